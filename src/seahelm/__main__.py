@@ -1,0 +1,3 @@
+from seahelm.cli import main
+
+main()

@@ -1,0 +1,39 @@
+"""The `seahelm` command. Each subcommand is imported only when it runs, to start quickly."""
+
+import sys
+
+from cyclopts import App, CycloptsError, Parameter
+
+from seahelm import __version__
+from seahelm.core.errors import InputError
+
+BAD_INPUT_STATUS = 2
+INTERRUPTED_STATUS = 130
+
+app = App(
+    name="seahelm",
+    help="Learned guidance for marine robots.",
+    version=__version__,
+    default_parameter=Parameter(negative=()),
+)
+for _name, _summary in {
+    "track": "Steer a vehicle to find and follow a transponder.",
+    "locate": "Fit transponder positions to ranges already collected.",
+    "report": "Write a run's offline HTML page.",
+    "export": "Write a run as GeoJSON, GPX or CSV.",
+    "replay": "Check that a run's journal gives the same commands again.",
+    "train": "Train a pilot.",
+}.items():
+    app.command(f"seahelm.cli.{_name}:{_name}", name=_name, help=_summary)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        app(arguments, exit_on_error=False)
+    except CycloptsError:  # cyclopts has already printed it
+        sys.exit(BAD_INPUT_STATUS)
+    except (InputError, OSError) as error:
+        print(f"seahelm: {error}", file=sys.stderr)
+        sys.exit(BAD_INPUT_STATUS)
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED_STATUS)

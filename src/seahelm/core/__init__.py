@@ -1,0 +1,1 @@
+"""Frames, physics and messages that every other layer builds on."""

@@ -1,0 +1,54 @@
+"""Conventions for code that runs under both NumPy and JAX.
+
+Such code is pure and fixed in shape, and takes its functions from `namespace(...)`. Any batch
+axes come last, so a function written for one vehicle broadcasts over thousands, and XLA vectorises
+along the batch rather than along a 2-vector. Small matrix products are spelled as sums for the same
+reason, which also keeps a GPU from multiplying them in reduced precision.
+"""
+
+from collections.abc import Sequence
+from typing import Annotated, Any, TypeAlias, TypeVar
+
+# NumPy and JAX arrays share no static type, so annotations document the axes instead.
+Array: TypeAlias = Any
+Scalar: TypeAlias = Annotated[Array, "*batch"]
+Mask: TypeAlias = Annotated[Array, "bool *batch"]
+Vector: TypeAlias = Annotated[Array, "east_north *batch"]
+Matrix: TypeAlias = Annotated[Array, "row column *batch"]
+
+Record = TypeVar("Record")
+
+TINY = 1e-20
+"""Keeps logarithms and quotients finite, in float32 too."""
+
+
+def namespace(array: Array) -> Any:
+    """`numpy` or `jax.numpy`, whichever made the array."""
+    return array.__array_namespace__()
+
+
+def column(values: Sequence[Any] | Array, like: Array) -> Array:
+    """Constants along new leading axes, shaped to broadcast in front of `like`'s axes."""
+    xp = namespace(like)
+    constants = xp.asarray(values, dtype=like.dtype)
+    return xp.reshape(constants, constants.shape + (1,) * like.ndim)
+
+
+def choose(mask: Mask, chosen: Record, otherwise: Record) -> Record:
+    """`where` over arrays, or over nested named tuples of them."""
+    if isinstance(chosen, tuple) and isinstance(otherwise, tuple):
+        fields = (choose(mask, one, other) for one, other in zip(chosen, otherwise, strict=True))
+        return type(chosen)(*fields)
+    result: Record = namespace(mask).where(mask, chosen, otherwise)
+    return result
+
+
+def outer(left: Array, right: Array) -> Matrix:
+    """The outer product over the first axis."""
+    return left[:, None] * right[None, :]
+
+
+def clamp(value: Array, lowest: Array, highest: Array) -> Array:
+    """`clip`, at a third of its cost for NumPy's small arrays."""
+    xp = namespace(value)
+    return xp.minimum(xp.maximum(value, lowest), highest)

@@ -1,0 +1,18 @@
+"""Where a vehicle may go, in geographic coordinates."""
+
+from typing import TypeAlias
+
+from msgspec import Struct
+
+Ring: TypeAlias = list[tuple[float, float]]
+"""Longitude then latitude, as in GeoJSON, with the first point repeated last."""
+
+Polygon: TypeAlias = list[Ring]
+"""The outline, then any holes."""
+
+
+class Chart(Struct, frozen=True):
+    """Stay inside one of `fence`, if it has any polygons, and off all of `land`."""
+
+    fence: list[Polygon] = []
+    land: list[Polygon] = []

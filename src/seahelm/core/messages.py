@@ -1,0 +1,111 @@
+"""Events that a vehicle reports, and the replies that guidance gives.
+
+These are the line protocol's objects, so fields keep its names. Units are metres, seconds and
+WGS 84 degrees.
+"""
+
+import math
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from seahelm.core.errors import InputError
+
+MAX_TIME_S = 1e11
+MAX_DEPTH_M = 12_000.0
+MAX_RANGE_M = 100_000.0
+MAX_SPEED_MPS = 50.0
+
+Covariance: TypeAlias = tuple[tuple[float, float], tuple[float, float]]
+Status: TypeAlias = Literal["waiting", "searching", "tracking", "holding", "done"]
+
+
+class Nav(Struct, frozen=True, tag="nav", omit_defaults=True):
+    """A position fix. `heading` is clockwise from true north; `depth` is the transducer's."""
+
+    time: float
+    lat: float
+    lon: float
+    heading: float
+    depth: float | None = None
+    speed: float | None = None
+    battery: float | None = None
+
+    def __post_init__(self) -> None:
+        require_within("time", self.time, -MAX_TIME_S, MAX_TIME_S)
+        require_within("lat", self.lat, -90, 90)
+        require_within("lon", self.lon, -360, 360)
+        require_within("heading", self.heading, -360, 360)
+        require_within("depth", self.depth, -100, MAX_DEPTH_M)
+        require_within("speed", self.speed, -MAX_SPEED_MPS, MAX_SPEED_MPS)
+        require_within("battery", self.battery, 0, 1)
+
+
+class Range(Struct, frozen=True, tag="range"):
+    """The one-way slant distance at 1500 m/s, or None where the ping got no answer."""
+
+    time: float
+    target: str | int
+    range: float | None
+
+    def __post_init__(self) -> None:
+        require_within("time", self.time, -MAX_TIME_S, MAX_TIME_S)
+        require_within("range", self.range, 0, MAX_RANGE_M)
+
+
+class Waypoint(Struct, frozen=True, tag="waypoint"):
+    lat: float
+    lon: float
+
+
+class Hold(Struct, frozen=True, tag="hold"):
+    pass
+
+
+Event: TypeAlias = Nav | Range
+Command: TypeAlias = Waypoint | Hold
+
+
+class TargetEstimate(Struct, frozen=True):
+    """`accuracy` is the semi-major axis of `cov`'s 95% ellipse; `velocity` is east, north."""
+
+    id: str
+    lat: float
+    lon: float
+    cov: Covariance
+    accuracy: float
+    depth: float
+    sound_speed: float
+    velocity: tuple[float, float]
+    motion: Literal["still", "straight", "turning"]
+
+
+class Sounding(Struct, frozen=True):
+    """Where the transducer was for a range that was heard, and what the estimator made of it.
+
+    `residual` is the range less the one that the updated estimate implies.
+    """
+
+    lat: float
+    lon: float
+    depth: float
+    kept: bool
+    residual: float
+
+
+class Reply(Struct, frozen=True, omit_defaults=True):
+    """A `command` of None means carry on. `reason` says why the vehicle holds."""
+
+    state: Status
+    ping: list[str]
+    command: Command | None
+    targets: list[TargetEstimate]
+    sounding: Sounding | None = None
+    reason: str | None = None
+    error: str | None = None
+
+
+def require_within(name: str, value: float | None, lowest: float, highest: float) -> None:
+    """Refuse a value outside its limits, NaN included. None passes."""
+    if value is not None and not (math.isfinite(value) and lowest <= value <= highest):
+        raise InputError(f"{name} must be from {lowest:g} to {highest:g}, not {value:g}")

@@ -1,0 +1,1 @@
+"""Files that users give to Seahelm, and files that it writes."""

@@ -1,0 +1,57 @@
+"""What the operator states about a tracking mission."""
+
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from seahelm.core.errors import InputError
+from seahelm.core.messages import MAX_DEPTH_M, MAX_RANGE_M, MAX_SPEED_MPS, require_within
+
+EstimatorName: TypeAlias = Literal["multi-hypothesis", "least-squares", "particle"]
+PilotName: TypeAlias = Literal["learned", "orbit", "greedy"]
+
+_LIMITS = {
+    "speed": (0.01, MAX_SPEED_MPS),
+    "turn_radius": (0.1, 5_000.0),
+    "ping_interval": (0.05, 3_600.0),
+    "max_range": (1.0, MAX_RANGE_M),
+    "range_noise": (0.001, 1_000.0),
+    "target_depth": (0.0, MAX_DEPTH_M),
+    "target_speed": (0.0, MAX_SPEED_MPS),
+    "smoothing": (0, 100),
+    "scale": (0.1, MAX_RANGE_M),
+    "stand_off": (0.0, MAX_RANGE_M),
+    "hold_after": (0.1, 1e7),
+    "accuracy": (0.001, MAX_RANGE_M),
+    "seed": (0, 2**32 - 1),
+}
+
+
+class TrackSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """Fields are named as the flags of `seahelm track`, and are in metres and seconds.
+
+    None means that the value is unknown, or follows from the others.
+    """
+
+    speed: float = 1.0
+    turn_radius: float = 20.0
+    ping_interval: float = 10.0
+    max_range: float = 1_000.0
+    range_noise: float = 1.0
+    target: str = "1"
+    target_depth: float | None = None
+    target_speed: float | None = None
+    estimator: EstimatorName = "multi-hypothesis"
+    smoothing: int = 0
+    pilot: PilotName = "learned"
+    scale: float | None = None
+    stand_off: float | None = None
+    hold_after: float | None = None
+    accuracy: float | None = None
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        for name, limits in _LIMITS.items():
+            require_within(name.replace("_", "-"), getattr(self, name), *limits)
+        if not self.target:
+            raise InputError("target must not be empty")

@@ -1,0 +1,1 @@
+"""Vehicles and modems: translation to and from events, and nothing else."""

@@ -1,0 +1,1 @@
+"""Compiled, batched environments for training and comparing pilots."""

@@ -1,0 +1,1 @@
+"""Finding a transponder from ranges: estimators, pilots and the survey fit."""
