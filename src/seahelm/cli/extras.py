@@ -1,0 +1,26 @@
+"""Parts of Seahelm that the bare install leaves out."""
+
+from importlib.util import find_spec
+from typing import Literal, TypeAlias
+
+from seahelm.core.errors import InputError
+
+Extra: TypeAlias = Literal["report", "train"]
+
+_MODULES: dict[Extra, tuple[str, ...]] = {
+    "report": ("plotly",),
+    "train": ("jax", "optax", "rich"),
+}
+
+
+def has_extra(extra: Extra) -> bool:
+    """Whether the extra is installed. Nothing is imported, so this is quick."""
+    return all(find_spec(module) for module in _MODULES[extra])
+
+
+def require_extra(extra: Extra) -> None:
+    if not has_extra(extra):
+        raise InputError(
+            f"this needs the {extra} extra, which is not installed; "
+            f'in a clone of Seahelm, run: pip install ".[{extra}]"'
+        )

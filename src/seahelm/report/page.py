@@ -1,0 +1,125 @@
+"""One self-contained HTML page, which opens on a ship with no network.
+
+All text is escaped here, bar that inside figures: pass such text through `look.literal`.
+"""
+
+from collections.abc import Sequence
+from html import escape
+from importlib.resources import files
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+import plotly.graph_objects as go
+from plotly.offline import get_plotlyjs
+
+from seahelm import __version__
+
+# The browser itself then refuses every request, whatever a figure might ask for.
+_CONTENT_POLICY = (
+    "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:"
+)
+_PLOT_CONFIG = {
+    "displaylogo": False,
+    "modeBarButtons": [["zoom2d", "pan2d", "zoomOut2d", "resetScale2d", "toImage"]],
+    "responsive": True,
+}
+
+
+class Block(Protocol):
+    def html(self) -> str: ...
+
+
+class Fact(NamedTuple):
+    label: str
+    value: str
+    detail: str = ""
+
+
+class Facts(NamedTuple):
+    """A row of headline figures."""
+
+    facts: Sequence[Fact]
+
+    def html(self) -> str:
+        cards = "".join(
+            f"<div><dt>{escape(label)}</dt><dd>{escape(value)}</dd>"
+            f'<dd class="detail">{escape(detail)}</dd></div>'
+            for label, value, detail in self.facts
+        )
+        return f'<dl class="facts">{cards}</dl>'
+
+
+class Note(NamedTuple):
+    text: str
+    warning: bool = False
+
+    def html(self) -> str:
+        return f'<p class="{"warning" if self.warning else "note"}">{escape(self.text)}</p>'
+
+
+class Table(NamedTuple):
+    columns: Sequence[str]
+    rows: Sequence[Sequence[object]]
+
+    def html(self) -> str:
+        head = _row("th", self.columns)
+        body = "".join(_row("td", row) for row in self.rows)
+        return f'<div class="table"><table><thead>{head}</thead><tbody>{body}</tbody></table></div>'
+
+
+class Plot(NamedTuple):
+    """A figure as wide as the page. `look.figure` and `look.map_figure` start one."""
+
+    figure: go.Figure
+    caption: str = ""
+
+    def html(self) -> str:
+        plot = self.figure.to_html(
+            config=_PLOT_CONFIG,
+            include_plotlyjs=False,
+            full_html=False,
+            auto_play=False,
+            validate=False,
+        )
+        return f"<figure>{plot}<figcaption>{escape(self.caption)}</figcaption></figure>"
+
+
+class Section(NamedTuple):
+    title: str
+    blocks: Sequence[Block]
+
+    def html(self) -> str:
+        return f"<section><h2>{escape(self.title)}</h2>{_join(self.blocks)}</section>"
+
+
+def write_page(path: Path, title: str, blocks: Sequence[Block], subtitle: str = "") -> None:
+    style = files("seahelm.report").joinpath("page.css").read_text(encoding="utf-8")
+    page = f"""<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="generator" content="Seahelm {__version__}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="{_CONTENT_POLICY}">
+<link rel="icon" href="data:,">
+<title>{escape(title)}</title>
+<style>{style}</style>
+<script>{get_plotlyjs()}</script>
+</head>
+<body>
+<header><h1>{escape(title)}</h1><p>{escape(subtitle)}</p></header>
+<main>{_join(blocks)}</main>
+<footer>Seahelm {__version__}</footer>
+</body>
+</html>
+"""
+    # A file name that is not valid Unicode may appear in the text.
+    path.write_text(page, encoding="utf-8", errors="replace")
+
+
+def _join(blocks: Sequence[Block]) -> str:
+    return "\n".join(block.html() for block in blocks)
+
+
+def _row(tag: str, cells: Sequence[object]) -> str:
+    return "<tr>" + "".join(f"<{tag}>{escape(str(cell))}</{tag}>" for cell in cells) + "</tr>"
