@@ -1,0 +1,27 @@
+"""`seahelm report`."""
+
+from pathlib import Path
+
+from seahelm.cli.extras import require_extra
+from seahelm.formats.journal import Journal
+
+
+def report(run: Path, /, *, out: Path | None = None) -> None:
+    """Write a run's offline HTML page, and print its path.
+
+    Parameters
+    ----------
+    run
+        The run's folder, or its journal.
+    out
+        The page. Left out, it is report.html in the run's folder.
+    """
+    require_extra("report")
+    from seahelm.report.run import FILE_NAME, write_run_report
+
+    journal = Journal(run)
+    path = out or journal.path.parent
+    if path.is_dir():
+        path /= FILE_NAME
+    write_run_report(journal, path)
+    print(path)

@@ -1,0 +1,75 @@
+"""GeoJSON (RFC 7946) for a GIS. Each feature's `kind` says what it shows."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, TypeAlias
+
+import msgspec
+import numpy as np
+from shapely.geometry import mapping
+
+from seahelm import __version__
+from seahelm.core.ellipse import outline_m
+from seahelm.core.geodesy import LocalFrame
+from seahelm.core.messages import TargetEstimate
+from seahelm.formats.antimeridian import cut_line, cut_polygon
+from seahelm.formats.history import Estimates, History, Track, latest_each_time, utc
+
+MARK = '{"type":"FeatureCollection","generator":"Seahelm'
+_DECIMALS = 9
+
+Json: TypeAlias = Mapping[str, Any]
+
+
+def text(history: History) -> Iterator[str]:
+    yield f'{MARK} {__version__}","features":['
+    for number, feature in enumerate(_features(history)):
+        yield ",\n" if number else "\n"
+        yield msgspec.json.encode(feature).decode()
+    yield "\n]}\n"
+
+
+def _features(history: History) -> Iterator[Json]:
+    """Areas come first, so that a viewer draws the lines and the fix on top of them."""
+    target = history.header.settings.target
+    for polygon in history.header.chart.fence:
+        yield _feature("fence", mapping(cut_polygon(polygon)))
+    if history.fix:
+        yield _feature("ellipse", _ellipse(history.fix), target=target)
+    yield from _track("vehicle", history.vehicle)
+    yield from _track("estimate", latest_each_time(history.estimates), target=target)
+    yield from _track("truth", latest_each_time(history.truth), target=target)
+    if fix := history.fix:
+        yield _feature(
+            "fix",
+            {"type": "Point", "coordinates": [fix.lon, fix.lat]},
+            target=target,
+            time=str(utc(history.estimates.time_s[-1])),
+            accuracy_m=fix.accuracy,
+            depth_m=fix.depth,
+            sound_speed_mps=fix.sound_speed,
+            motion=fix.motion,
+            cov=fix.cov,
+        )
+
+
+def _feature(kind: str, geometry: Json, **properties: object) -> Json:
+    return {"type": "Feature", "properties": {"kind": kind, **properties}, "geometry": geometry}
+
+
+def _ellipse(fix: TargetEstimate) -> Json:
+    lat, lon = LocalFrame(fix.lat, fix.lon).to_geodetic(outline_m(np.array(fix.cov)))
+    return mapping(cut_polygon([np.column_stack([lon, lat])]))
+
+
+def _track(kind: str, track: Track | Estimates, **properties: object) -> Iterator[Json]:
+    if not track.time_s.size:
+        return
+    pieces = [piece.round(_DECIMALS).tolist() for piece in cut_line(track.lat, track.lon)]
+    if track.time_s.size == 1:
+        geometry = {"type": "Point", "coordinates": pieces[0][0]}
+    elif len(pieces) == 1:
+        geometry = {"type": "LineString", "coordinates": pieces[0]}
+    else:
+        geometry = {"type": "MultiLineString", "coordinates": pieces}
+    start, end = utc(track.time_s[[0, -1]]).tolist()
+    yield _feature(kind, geometry, start=start, end=end, **properties)

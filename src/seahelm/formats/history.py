@@ -1,0 +1,199 @@
+"""A journal read once into columns, for reports and exports.
+
+Each table is a named tuple of equally long arrays, with a row for each event. Times are Unix
+seconds. Plots and files want a gap where a value is missing, so here NaN marks one.
+"""
+
+from array import array
+from math import nan
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from seahelm.core.arrays import Array, Scalar
+from seahelm.core.messages import Nav, Range, Reply, Status, TargetEstimate
+from seahelm.formats.journal import Entry, Header, Journal
+
+MAX_REFUSALS_KEPT = 50
+
+Table = TypeVar("Table", "Track", "Estimates", "Pings")
+
+
+class Track(NamedTuple):
+    time_s: Scalar
+    lat: Scalar
+    lon: Scalar
+
+
+class Estimates(NamedTuple):
+    time_s: Scalar
+    lat: Scalar
+    lon: Scalar
+    east_east_m2: Scalar
+    east_north_m2: Scalar
+    north_north_m2: Scalar
+    accuracy_m: Scalar
+    true_lat: Scalar
+    true_lon: Scalar
+
+    @property
+    def covariance_m2(self) -> Array:
+        return np.array(
+            [[self.east_east_m2, self.east_north_m2], [self.east_north_m2, self.north_north_m2]]
+        )
+
+
+class Pings(NamedTuple):
+    """The place is the transducer's. `kept` is 1 or 0 for a range that the estimator weighed."""
+
+    time_s: Scalar
+    range_m: Scalar
+    lat: Scalar
+    lon: Scalar
+    depth_m: Scalar
+    kept: Scalar
+    residual_m: Scalar
+    estimate_lat: Scalar
+    estimate_lon: Scalar
+    accuracy_m: Scalar
+
+
+class Spell(NamedTuple):
+    """A stretch of the run in one state, for one reason."""
+
+    start_s: float
+    length_s: float
+    state: Status
+    reason: str | None
+
+
+class Refusal(NamedTuple):
+    """`after_s` is the time of the last good event, since a bad one's own cannot be trusted."""
+
+    after_s: float | None
+    error: str
+    offered: Nav | Range | str | None
+
+
+class History(NamedTuple):
+    """`fix` is the last estimate. Only the first of the `refused` events are in `refusals`.
+
+    A run with no good event has no `spells`, and starts and ends at 0.
+    """
+
+    header: Header
+    vehicle: Track
+    truth: Track
+    estimates: Estimates
+    pings: Pings
+    spells: list[Spell]
+    refusals: list[Refusal]
+    refused: int
+    fix: TargetEstimate | None
+    start_s: float
+    end_s: float
+
+
+def read_history(journal: Journal) -> History:
+    recorder = _Recorder(journal.header)
+    for entry in journal:
+        recorder.add(entry)
+    return recorder.history()
+
+
+def rows(table: Table, which: Array) -> Table:
+    """The rows that an index, slice or mask picks."""
+    return type(table)(*(column[which] for column in table))
+
+
+def latest_each_time(table: Table) -> Table:
+    """A fix and a range often share a time, and a track wants one place for it."""
+    return rows(table, np.diff(table.time_s, append=np.inf) != 0)
+
+
+def utc(time_s: Scalar, unit: str = "ms") -> Array:
+    """ISO 8601 text. NumPy's calendar, unlike Python's, spans every time that an event may have."""
+    instants = np.round(np.multiply(time_s, 1000)).astype("datetime64[ms]")
+    return np.datetime_as_string(instants.astype(f"datetime64[{unit}]"), timezone="UTC")
+
+
+class _Recorder:
+    """Packs rows as plain doubles, at a small fraction of the memory that entries take."""
+
+    def __init__(self, header: Header) -> None:
+        self._header = header
+        self._vehicle, self._truth, self._estimates, self._pings = (array("d") for _ in range(4))
+        self._spells: list[Spell] = []
+        self._refusals: list[Refusal] = []
+        self._refused = 0
+        self._fix: TargetEstimate | None = None
+        self._now_s: float | None = None
+        self._transducer = (nan, nan, nan)
+
+    def add(self, entry: Entry) -> None:
+        event, reply = entry.event, entry.reply
+        if event is None or reply.error is not None:
+            self._add_refusal(entry)
+            return
+        self._now_s = event.time
+        target = self._header.settings.target
+        estimate = next((each for each in reply.targets if each.id == target), None)
+        if isinstance(event, Nav):
+            self._vehicle.extend(Track(event.time, event.lat, event.lon))
+            self._transducer = (event.lat, event.lon, nan if event.depth is None else event.depth)
+        elif str(event.target) == target:
+            self._add_ping(event, reply, estimate)
+        if entry.truth:
+            self._truth.extend(Track(event.time, *entry.truth))
+        if estimate:
+            self._add_estimate(event.time, estimate, entry.truth or (nan, nan))
+        self._extend_spells(event.time, reply)
+
+    def history(self) -> History:
+        return History(
+            header=self._header,
+            vehicle=_columns(Track, self._vehicle),
+            truth=_columns(Track, self._truth),
+            estimates=_columns(Estimates, self._estimates),
+            pings=_columns(Pings, self._pings),
+            spells=self._spells,
+            refusals=self._refusals,
+            refused=self._refused,
+            fix=self._fix,
+            start_s=self._spells[0].start_s if self._spells else 0.0,
+            end_s=self._now_s or 0.0,
+        )
+
+    def _extend_spells(self, time_s: float, reply: Reply) -> None:
+        if self._spells:
+            start_s, _, state, reason = self._spells[-1]
+            self._spells[-1] = Spell(start_s, time_s - start_s, state, reason)
+            if (state, reason) == (reply.state, reply.reason):
+                return
+        self._spells.append(Spell(time_s, 0.0, reply.state, reply.reason))
+
+    def _add_refusal(self, entry: Entry) -> None:
+        self._refused += 1
+        if len(self._refusals) < MAX_REFUSALS_KEPT:
+            offered = entry.event or entry.unreadable
+            self._refusals.append(Refusal(self._now_s, entry.reply.error or "", offered))
+
+    def _add_ping(self, event: Range, reply: Reply, estimate: TargetEstimate | None) -> None:
+        heard = reply.sounding
+        self._pings.extend((event.time, nan if event.range is None else event.range))
+        self._pings.extend((heard.lat, heard.lon, heard.depth) if heard else self._transducer)
+        self._pings.extend((heard.kept, heard.residual) if heard else (nan, nan))
+        self._pings.extend(
+            (estimate.lat, estimate.lon, estimate.accuracy) if estimate else (nan, nan, nan)
+        )
+
+    def _add_estimate(self, time_s: float, fix: TargetEstimate, truth: tuple[float, float]) -> None:
+        self._fix = fix
+        (east_east, east_north), (_, north_north) = fix.cov
+        self._estimates.extend(
+            (time_s, fix.lat, fix.lon, east_east, east_north, north_north, fix.accuracy, *truth)
+        )
+
+
+def _columns(table: type[Table], packed: "array[float]") -> Table:
+    return table(*np.frombuffer(packed).reshape(-1, len(table._fields)).T)

@@ -1,0 +1,35 @@
+"""Quantities as a reader wants them."""
+
+from seahelm.formats.history import utc
+
+
+def metres(length_m: float) -> str:
+    size_m = abs(length_m)
+    decimals = 3 if size_m < 0.1 else 2 if size_m < 10 else 1 if size_m < 100 else 0
+    return f"{length_m:,.{decimals}f} m"
+
+
+def duration(time_s: float) -> str:
+    """In the two largest units that apply."""
+    minutes, seconds = divmod(round(time_s), 60)
+    hours, minutes = divmod(minutes, 60)
+    days, hours = divmod(hours, 24)
+    if days:
+        return f"{days} d {hours} h"
+    if hours:
+        return f"{hours} h {minutes} min"
+    return f"{minutes} min {seconds} s" if minutes else f"{seconds} s"
+
+
+def instant(time_s: float) -> str:
+    return str(utc(time_s, "s")).replace("T", " ").removesuffix("Z")
+
+
+def degrees_and_minutes(lat: float, lon: float) -> str:
+    """As a chart plotter takes them, to about 0.2 m."""
+    return f"{_angle(lat, 'NS')}, {_angle(lon, 'EW')}"
+
+
+def _angle(angle_deg: float, hemispheres: str) -> str:
+    degrees, minutes = divmod(round(abs(angle_deg) * 60, 4), 60)
+    return f"{degrees:.0f}° {minutes:07.4f}\N{PRIME} {hemispheres[int(angle_deg < 0)]}"
