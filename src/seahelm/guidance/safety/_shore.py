@@ -1,0 +1,80 @@
+"""Distances to the edge of the water, be it fence or land."""
+
+from typing import Annotated, TypeAlias
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from seahelm.core.arrays import Array
+
+Points: TypeAlias = Annotated[Array, "complex *batch"]
+
+
+def edges(shape: BaseGeometry) -> tuple[Points, Points, Array]:
+    """The start, end and ring number of every edge, in order round each ring."""
+    rings = shapely.get_rings(shapely.get_parts(shape))
+    coordinates, ring = shapely.get_coordinates(rings, return_index=True)
+    corners = coordinates[:, 0] + 1j * coordinates[:, 1]
+    joined = (ring[:-1] == ring[1:]) & (corners[:-1] != corners[1:])
+    return corners[:-1][joined], corners[1:][joined], ring[:-1][joined]
+
+
+def lines(points_m: Points) -> Array:
+    """Shapely lines that run along the last axis."""
+    return shapely.linestrings(points_m.real, points_m.imag)
+
+
+class Shore:
+    """The water's edge, indexed so that a query costs no more on a long coast than on a short."""
+
+    def __init__(self, water: BaseGeometry, tolerance_m: float) -> None:
+        self._water = water
+        self.outline = shapely.simplify(water, tolerance_m)
+        starts_m, ends_m, _ = edges(self.outline)
+        self._index = shapely.STRtree(lines(np.stack([starts_m, ends_m], axis=-1)))
+        self._middles_m = (starts_m + ends_m) / 2
+        self._half_lengths_m = np.abs(ends_m - starts_m) / 2
+        self._directions = (ends_m - starts_m) / (2 * self._half_lengths_m)
+
+    def contains(self, points_m: Points) -> Array:
+        return shapely.contains_xy(self._water, points_m.real, points_m.imag)
+
+    def contains_line(self, points_m: Points) -> bool:
+        return bool(shapely.contains_properly(self._water, lines(points_m)))
+
+    def is_beyond(self, point_m: complex, distance_m: float) -> bool:
+        """A quick test that the point is afloat and far from the shore. It may err towards no."""
+        nearby = self._edges_near(point_m, distance_m, distance_m)
+        return not nearby.size and bool(self.contains(point_m))
+
+    def clearance_m(self, points_m: Points, up_to_m: float) -> Array:
+        """Each point's distance from the shore, capped at `up_to_m`, and negative out of water."""
+        flat_m = np.ravel(points_m)
+        lowest_m = complex(flat_m.real.min(), flat_m.imag.min())
+        half_span_m = (complex(flat_m.real.max(), flat_m.imag.max()) - lowest_m) / 2
+        centre_m = lowest_m + half_span_m
+        nearby = self._edges_near(centre_m, half_span_m.real + up_to_m, half_span_m.imag + up_to_m)
+        distances_m = np.minimum(self._distances_m(flat_m, nearby, centre_m), up_to_m)
+        return np.where(self.contains(flat_m), distances_m, -distances_m).reshape(points_m.shape)
+
+    def _edges_near(self, centre_m: complex, half_width_m: float, half_height_m: float) -> Array:
+        east_m = [centre_m.real - half_width_m, centre_m.real + half_width_m]
+        north_m = [centre_m.imag - half_height_m, centre_m.imag + half_height_m]
+        return self._index.query(shapely.linestrings(east_m, north_m))
+
+    def _distances_m(self, points_m: Points, edge: Array, centre_m: complex) -> Array:
+        """Every point against every edge. Centred, single precision is enough, and much faster."""
+        directions, half_lengths_m = self._directions[edge], self._half_lengths_m[edge]
+        # Each edge is turned to lie along the real axis.
+        middles_m = (self._middles_m[edge] - centre_m) / directions
+        turned_m = directions.conj().astype(np.complex64)[:, None] * (points_m - centre_m).astype(
+            np.complex64
+        )
+        first_m, last_m, level_m = np.array(
+            [middles_m.real - half_lengths_m, middles_m.real + half_lengths_m, middles_m.imag],
+            np.float32,
+        )[..., None]
+        turned_m.real -= np.clip(turned_m.real, first_m, last_m)
+        turned_m.imag -= level_m
+        return np.abs(turned_m).min(axis=0, initial=np.inf)
