@@ -12,13 +12,14 @@ from seahelm.formats.history import Estimates, History, Pings, Table, Track, row
 from seahelm.report import look
 from seahelm.report.page import Block, Plot
 from seahelm.report.run._chart import draw_chart
-from seahelm.report.run._slider import add_slider
 from seahelm.report.thinning import MAX_POINTS, MAX_TRACK_POINTS, evenly
+from seahelm.report.timeline import Moment, Timeline
 from seahelm.report.wording import duration, metres
 
 MOMENTS = 150
 LEAST_HALF_WIDTH_M = 10.0
 CHART_REACH_IN_VIEWS = 8
+MAX_FENCE_IN_RUNS = 3
 
 Trace: TypeAlias = dict[str, Any]
 
@@ -37,7 +38,7 @@ def overview(history: History) -> list[Block]:
     if not vehicle.time_s.size:
         return []
     frame = LocalFrame(vehicle.lat[0], vehicle.lon[0])
-    figure = look.map_figure(720)
+    figure = look.map_figure(640)
     centre_m, half_width_m = _set_view(figure, _worth_seeing_m(history, frame))
     draw_chart(figure, history.header.chart, frame, centre_m, CHART_REACH_IN_VIEWS * half_width_m)
     rejected_m = _local_m(frame, rows(pings, pings.kept == 0), MAX_POINTS // 10)
@@ -50,12 +51,12 @@ def overview(history: History) -> list[Block]:
     ]
     figure.add_traces([path for path in paths if path["x"]])
     times_s = np.unique(np.linspace(history.start_s, history.end_s, MOMENTS))
-    add_slider(figure, [(_label(history, at_s), _moment(history, frame, at_s)) for at_s in times_s])
+    moments = [Moment(_label(history, at_s), _scene(history, frame, at_s)) for at_s in times_s]
 
     caption = f"Metres from the first position, {frame.lat:.6f}, {frame.lon:.6f}."
     if vehicle.time_s.size > MAX_TRACK_POINTS:
         caption += f" {MAX_TRACK_POINTS:,} of {vehicle.time_s.size:,} positions are drawn."
-    return [Plot(figure, caption)]
+    return [Timeline(figure, moments, caption)]
 
 
 def close_up(history: History) -> list[Block]:
@@ -85,9 +86,20 @@ def _describe(covariance_m2: Matrix) -> str:
 
 
 def _worth_seeing_m(history: History, frame: LocalFrame) -> Vector:
-    """Early estimates are left out, as they may lie anywhere on the first range's ring."""
+    """The tracks and the fix, and the fence too unless it would dwarf them.
+
+    Early estimates are left out, as they may lie anywhere on the first range's ring.
+    """
     tracks = (history.vehicle, history.truth, rows(history.estimates, slice(-1, None)))
-    return np.hstack([_local_m(frame, track, MAX_TRACK_POINTS) for track in tracks])
+    run_m = np.hstack([_local_m(frame, track, MAX_TRACK_POINTS) for track in tracks])
+    corners = [corner for outline, *_ in history.header.chart.fence for corner in outline]
+    lon, lat = np.reshape(corners, (-1, 2)).T
+    fenced_m = np.hstack([run_m, frame.to_local(lat, lon)])
+    return fenced_m if _width_m(fenced_m) < MAX_FENCE_IN_RUNS * _width_m(run_m) else run_m
+
+
+def _width_m(points_m: Vector) -> float:
+    return float(np.ptp(points_m, axis=1).max())
 
 
 def _set_view(
@@ -95,13 +107,13 @@ def _set_view(
 ) -> tuple[Vector, float]:
     """Fixes a square view round the points, and returns its centre and half its width."""
     centre_m = (points_m.min(axis=1) + points_m.max(axis=1)) / 2
-    half_width_m = max(0.6 * np.ptp(points_m, axis=1).max(), least_half_width_m)
+    half_width_m = max(0.55 * _width_m(points_m), least_half_width_m)
     east_m, north_m = centre_m[:, None] + [-half_width_m, half_width_m]
     figure.update_layout(xaxis_range=east_m, yaxis_range=north_m)
     return centre_m, half_width_m
 
 
-def _moment(history: History, frame: LocalFrame, time_s: float) -> list[Trace]:
+def _scene(history: History, frame: LocalFrame, time_s: float) -> list[Trace]:
     estimate = _latest(history.estimates, time_s)
     estimate_m, ellipse_m = _local_m(frame, estimate), np.empty((2, 0))
     if estimate.time_s.size:
@@ -111,14 +123,14 @@ def _moment(history: History, frame: LocalFrame, time_s: float) -> list[Trace]:
         ellipse_m = frame.to_local(*outline)
     vehicle_m = _local_m(frame, _latest(history.vehicle, time_s))
     truth_m = _local_m(frame, _latest(history.truth, time_s))
-    in_legend_as_path = {"showlegend": False}
+    dots = [
+        _marks("Estimate", estimate_m, color=look.ORANGE, size=13),
+        _marks("True target", truth_m, color=look.GREEN, symbol="cross", size=9),
+        _marks("Vehicle", vehicle_m, color=look.BLUE, symbol="diamond", size=12),
+    ]
     return [
         _trace("95% ellipse", ellipse_m, showlegend=history.fix is not None, **_ELLIPSE),
-        _marks("Estimate", estimate_m, color=look.ORANGE, size=13) | in_legend_as_path,
-        _marks("True target", truth_m, color=look.GREEN, symbol="cross", size=9)
-        | in_legend_as_path,
-        _marks("Vehicle", vehicle_m, color=look.BLUE, symbol="diamond", size=12)
-        | in_legend_as_path,
+        *(dot | {"showlegend": False} for dot in dots),
     ]
 
 

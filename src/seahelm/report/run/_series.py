@@ -106,7 +106,7 @@ def ranges(history: History) -> list[Block]:
             residuals = _TimePlot(history, "Residual (m)")
             residuals.add(name, pings.time_s[which], pings.residual_m[which], **style)
             caption = f"{name} ranges, less those that the updated estimate implies."
-            blocks.append(Plot(residuals.figure.update_layout(height=260), caption))
+            blocks.append(Plot(residuals.figure.update_layout(height=280), caption))
     return blocks
 
 

@@ -1,0 +1,75 @@
+"""Journals with known contents, written without guidance."""
+
+import math
+
+from geographiclib.geodesic import Geodesic
+
+from seahelm.core.chart import Chart
+from seahelm.core.messages import Nav, Range, Reply, Sounding, TargetEstimate
+from seahelm.formats.journal import Entry, Header, Journal, JournalWriter
+from seahelm.guidance.settings import TrackSettings
+
+START_S = 1_790_000_000.0  # 2026-09-21 14:13:20 UTC
+MONTEREY = (36.75, -122.03)
+FIJI = (-17.0, 179.999999)
+RADIUS_M, DEPTH_M, MISS_M, ECHO_M = 100.0, 75.0, 0.5, 40.0
+SLANT_M = math.hypot(RADIUS_M, DEPTH_M)
+
+
+def write_run(folder, entries, chart=None, **settings):
+    header = Header(
+        seahelm="0.1.0",
+        vehicle="sim",
+        settings=TrackSettings(**settings),
+        chart=chart or Chart(),
+        policy_sha256=None,
+    )
+    with JournalWriter(folder, header) as writer:
+        for entry in entries:
+            writer.append(entry)
+    return Journal(folder)
+
+
+def away(place, bearing_deg, distance_m):
+    end = Geodesic.WGS84.Direct(*place, bearing_deg, distance_m)
+    return end["lat2"], end["lon2"]
+
+
+def square(place, half_width_m):
+    """A clockwise ring."""
+    corners = [away(place, bearing, half_width_m * 2**0.5) for bearing in (45, 135, 225, 315, 45)]
+    return [(lon, lat) for lat, lon in corners]
+
+
+def entry(event, state="searching", targets=(), truth=None, **reply):
+    return Entry(event=event, reply=Reply(state, [], None, list(targets), **reply), truth=truth)
+
+
+def orbit(place=MONTEREY, pings=20, target="1", truth=True):
+    """Clockwise from due north of a target, 20 pings a lap, 10 s apart.
+
+    Of every ten pings the first is unanswered and the sixth is a rejected echo. The estimate lies
+    `MISS_M` east of the target, in an ellipse whose long axis points east.
+    """
+    fix = TargetEstimate(
+        target,
+        *away(place, 90, MISS_M),
+        cov=((1.0, 0.0), (0.0, 0.25)),
+        accuracy=2.4477,
+        depth=DEPTH_M,
+        sound_speed=1500.0,
+        velocity=(0.0, 0.0),
+        motion="still",
+    )
+    lap = [away(place, 18 * step, RADIUS_M) for step in range(20)]
+    known = {"state": "searching", "truth": place if truth else None}
+    for number in range(pings):
+        time_s, (lat, lon) = START_S + 10 * number, lap[number % 20]
+        yield entry(Nav(time_s, lat, lon, 0.0), **known)
+        if number % 10 == 0:
+            yield entry(Range(time_s, target, None), **known)
+            continue
+        late_m = ECHO_M if number % 10 == 5 else 0.0
+        known |= {"state": "tracking", "targets": [fix]}
+        sounding = Sounding(lat, lon, 0.0, kept=not late_m, residual=late_m)
+        yield entry(Range(time_s, target, SLANT_M + late_m), sounding=sounding, **known)
