@@ -4,6 +4,8 @@ Inside this package a point is a complex number, east + i north, so that a turn 
 fan of predicted tracks is one array.
 """
 
-from seahelm.guidance.safety._layer import KeepOut, SafetyLayer, Situation
+from seahelm.guidance.safety._hazards import KeepOut
+from seahelm.guidance.safety._layer import SafetyLayer
+from seahelm.guidance.safety._motion import Situation
 
 __all__ = ["KeepOut", "SafetyLayer", "Situation"]

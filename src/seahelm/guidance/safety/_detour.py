@@ -8,7 +8,8 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from seahelm.core.arrays import Array
-from seahelm.guidance.safety._shore import Points, edges
+from seahelm.guidance.safety._motion import Points
+from seahelm.guidance.safety._shore import edges
 
 _MOST_OBSTACLES = 3  # the way round one may be blocked by another
 

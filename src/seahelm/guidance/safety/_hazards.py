@@ -1,20 +1,34 @@
 """How far the way to each waypoint falls short of the room that it needs."""
 
-from collections.abc import Callable
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from seahelm.core.arrays import Array
-from seahelm.guidance.safety._shore import Points
-from seahelm.guidance.safety._tracks import WIDEST_TURN, Motion, Stretch, Tracks
+from seahelm.core.arrays import Array, Vector
+from seahelm.guidance.safety._motion import Motion, Points
+from seahelm.guidance.safety._tracks import Stretch, Tracks
 
-Clearance: TypeAlias = Callable[[Points, float], Array]
-"""Signed distances of points from a hazard, which need be right only up to a given distance."""
+_EITHER_BEAM = np.array([[1j], [-1j]])
+_TURN_AWAY_RAD = 1.2  # the current sets the turning room downstream by its drift over this turn
+
+
+class Hazard(Protocol):
+    def clearance_m(self, points_m: Points, up_to_m: float) -> Array:
+        """Distances from the hazard, negative within it. Those over `up_to_m` may be capped."""
+
+
+class KeepOut(NamedTuple):
+    """The stand-off circle round the target."""
+
+    centre_m: Vector
+    radius_m: float
+
+    def clearance_m(self, points_m: Points, up_to_m: float) -> Array:
+        return np.minimum(np.abs(points_m - complex(*self.centre_m)) - self.radius_m, up_to_m)
 
 
 class Shortfall(NamedTuple):
-    """By waypoint, and zero where there is room enough."""
+    """By waypoint: zero where there is room enough, infinite where the way cannot be foreseen."""
 
     on_the_way_m: Array
     to_turn_m: Array
@@ -25,28 +39,38 @@ class Shortfall(NamedTuple):
         return self.on_the_way_m + self.to_turn_m / 2
 
 
-def turning_room_m(motion: Motion) -> float:
-    """The radius of a circle in which the vehicle can turn back, current and all."""
-    return WIDEST_TURN * motion.turn_radius_m * (1 + abs(motion.drift) + motion.drift_doubt)
-
-
-def shortfall(motion: Motion, tracks: Tracks, clearance: Clearance, margin_m: float) -> Shortfall:
+def shortfall(motion: Motion, tracks: Tracks, hazard: Hazard | None, margin_m: float) -> Shortfall:
     """A safe waypoint has a clear way to it, and a clear circle on one side to leave it by.
 
     The circle is what keeps a vehicle out of corners and dead ends.
     """
-    on_turns_m = _lacking_m(tracks.turns, clearance, margin_m)
-    on_legs_m = _lacking_m(tracks.legs, clearance, margin_m)
+    if hazard is None:
+        return Shortfall(np.zeros(tracks.side.shape), np.zeros(tracks.side.shape))
+    room_m, set_m = motion.turning_room_m, _TURN_AWAY_RAD * motion.wide_radius_m * motion.drift
+    centres_m = tracks.waypoints_m + set_m + _EITHER_BEAM * room_m * tracks.arrival
+    on_turns_m, on_legs_m, on_circles_m = _lacking_m(
+        hazard,
+        (tracks.turns.points_m, _needed_m(tracks.turns, margin_m)),
+        (tracks.legs.points_m, _needed_m(tracks.legs, margin_m)),
+        (centres_m, np.asarray(room_m + margin_m)),
+    )
     on_the_way_m = np.where(tracks.predictable, tracks.worst(on_turns_m, on_legs_m), np.inf)
-
-    radius_m = turning_room_m(motion)
-    centres_m = tracks.legs.points_m[0, :, -1] + np.array([[1j], [-1j]]) * radius_m * tracks.arrival
-    needed_m = radius_m + margin_m
-    to_turn_m = needed_m - clearance(centres_m, needed_m).max(axis=0)
-    return Shortfall(np.maximum(on_the_way_m, 0), np.maximum(to_turn_m, 0))
+    return Shortfall(on_the_way_m, on_circles_m.min(axis=0))
 
 
-def _lacking_m(stretch: Stretch, clearance: Clearance, margin_m: float) -> Array:
+def _needed_m(stretch: Stretch, margin_m: float) -> Array:
     # The hypotenuse keeps the margin between the points too, so no thin pier slips through.
-    needed_m = np.hypot(margin_m + stretch.doubt_m, stretch.spacing_m / 2)
-    return needed_m - clearance(stretch.points_m, needed_m.max() + margin_m)
+    return np.sqrt((margin_m + stretch.doubt_m) ** 2 + (stretch.spacing_m / 2) ** 2)
+
+
+def _lacking_m(hazard: Hazard, *groups: tuple[Points, Array]) -> list[Array]:
+    """The clearance that groups of points need and lack, in one query, since queries are dear."""
+    all_points_m = np.concatenate([points_m.ravel() for points_m, _ in groups])
+    clearance_m = hazard.clearance_m(
+        all_points_m, 2 * max(needed_m.max() for _, needed_m in groups)
+    )
+    lacking_m = []
+    for points_m, needed_m in groups:
+        own_m, clearance_m = clearance_m[: points_m.size], clearance_m[points_m.size :]
+        lacking_m.append(np.maximum(needed_m - own_m.reshape(points_m.shape), 0))
+    return lacking_m

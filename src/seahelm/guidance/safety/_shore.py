@@ -1,14 +1,11 @@
 """Distances to the edge of the water, be it fence or land."""
 
-from typing import Annotated, TypeAlias
-
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
 from seahelm.core.arrays import Array
-
-Points: TypeAlias = Annotated[Array, "complex *batch"]
+from seahelm.guidance.safety._motion import Points
 
 
 def edges(shape: BaseGeometry) -> tuple[Points, Points, Array]:
@@ -22,7 +19,7 @@ def edges(shape: BaseGeometry) -> tuple[Points, Points, Array]:
 
 def lines(points_m: Points) -> Array:
     """Shapely lines that run along the last axis."""
-    return shapely.linestrings(points_m.real, points_m.imag)
+    return shapely.linestrings(points_m[..., None].view(float))
 
 
 class Shore:
@@ -59,22 +56,26 @@ class Shore:
         return np.where(self.contains(flat_m), distances_m, -distances_m).reshape(points_m.shape)
 
     def _edges_near(self, centre_m: complex, half_width_m: float, half_height_m: float) -> Array:
-        east_m = [centre_m.real - half_width_m, centre_m.real + half_width_m]
-        north_m = [centre_m.imag - half_height_m, centre_m.imag + half_height_m]
-        return self._index.query(shapely.linestrings(east_m, north_m))
+        west_m, south_m = centre_m.real - half_width_m, centre_m.imag - half_height_m
+        east_m, north_m = centre_m.real + half_width_m, centre_m.imag + half_height_m
+        return self._index.query(shapely.box(west_m, south_m, east_m, north_m))
 
     def _distances_m(self, points_m: Points, edge: Array, centre_m: complex) -> Array:
         """Every point against every edge. Centred, single precision is enough, and much faster."""
-        directions, half_lengths_m = self._directions[edge], self._half_lengths_m[edge]
-        # Each edge is turned to lie along the real axis.
+        offsets_m = points_m - centre_m
+        east_m, north_m = np.array([offsets_m.real, offsets_m.imag], np.float32)
+        directions = self._directions[edge]
         middles_m = (self._middles_m[edge] - centre_m) / directions
-        turned_m = directions.conj().astype(np.complex64)[:, None] * (points_m - centre_m).astype(
-            np.complex64
-        )
-        first_m, last_m, level_m = np.array(
-            [middles_m.real - half_lengths_m, middles_m.real + half_lengths_m, middles_m.imag],
+        cos, sin, middle_m, level_m, half_length_m = np.array(
+            [
+                directions.real,
+                directions.imag,
+                middles_m.real,
+                middles_m.imag,
+                self._half_lengths_m[edge],
+            ],
             np.float32,
         )[..., None]
-        turned_m.real -= np.clip(turned_m.real, first_m, last_m)
-        turned_m.imag -= level_m
-        return np.abs(turned_m).min(axis=0, initial=np.inf)
+        past_end_m = np.maximum(np.abs(cos * east_m + sin * north_m - middle_m) - half_length_m, 0)
+        abeam_m = cos * north_m - sin * east_m - level_m
+        return np.sqrt((past_end_m**2 + abeam_m**2).min(axis=0, initial=np.inf))

@@ -10,38 +10,22 @@ from typing import NamedTuple
 import numpy as np
 
 from seahelm.core.arrays import TINY, Array
-from seahelm.guidance.safety._shore import Points
-
-WIDEST_TURN = 1.3
-"""The widest turning circle allowed for, as a multiple of the stated one."""
+from seahelm.guidance.safety._motion import WIDEST_TURN, Motion, Points
 
 # Three vehicles bracket the real one. The first pivots and holds a straight line over the ground,
 # the second is as stated, and the third turns wide.
 _RADIUS_SCALES = np.array([0.0, 0.95, WIDEST_TURN])
 _FEELS_CURRENT = np.array([0.0, 1.0, 1.0])
+_VEHICLES = np.arange(len(_RADIUS_SCALES))[:, None]
 
 _TURNED_RAD = np.linspace(0, 1.75 * math.pi, 29)
 _SIDES = np.array([1, -1])  # port, starboard
+_SIGNED_TURNS_RAD = _SIDES[:, None] * _TURNED_RAD
 _ASTERN_RAD = math.radians(170)  # past this bearing, noise decides which way the autopilot turns
 
 _LEG_POINTS = 8
 _LEG_LEFT = np.linspace(1, 0, _LEG_POINTS + 1)[1:]
 _BOW = -_LEG_LEFT * np.log(_LEG_LEFT + TINY)  # a pursuit curve, to first order in the current
-
-
-class Motion(NamedTuple):
-    """`drift` is the current over the speed through the water; `drift_doubt` bounds its error."""
-
-    position_m: complex
-    heading: complex
-    turn_radius_m: float
-    drift: complex
-    drift_doubt: float
-
-    def after_turn_m(self, turn_rad: Array, radius_m: Array) -> Points:
-        """The position after a hard turn, which is to port if positive."""
-        round_circle = 1j * np.sign(turn_rad) * self.heading * (1 - np.exp(1j * turn_rad))
-        return self.position_m + radius_m * (round_circle + self.drift * np.abs(turn_rad))
 
 
 class Stretch(NamedTuple):
@@ -55,6 +39,7 @@ class Stretch(NamedTuple):
 class Tracks(NamedTuple):
     """The ways to several waypoints. Those that turn to the same side share their turn."""
 
+    waypoints_m: Points
     turns: Stretch  # vehicle, side, step
     legs: Stretch  # vehicle, waypoint, step
     side: Array  # waypoint
@@ -65,7 +50,7 @@ class Tracks(NamedTuple):
     def worst(self, on_turns: Array, on_legs: Array) -> Array:
         """For each waypoint, the greatest of values given at every point of turns and legs."""
         so_far = np.maximum.accumulate(on_turns, axis=-1)
-        turning = so_far[np.arange(len(so_far))[:, None], self.side, self.turn_steps]
+        turning = so_far[_VEHICLES, self.side, self.turn_steps]
         return np.maximum(turning, on_legs.max(axis=-1)).max(axis=0)
 
     def ways_m(self, waypoint: int) -> list[Points]:
@@ -77,27 +62,33 @@ class Tracks(NamedTuple):
         ]
 
 
+def reach_m(motion: Motion, waypoint_m: complex) -> float:
+    """A bound on how far from the vehicle the way to a waypoint, and a turn there, can lead."""
+    return 1.5 * abs(waypoint_m - motion.position_m) + 4 * motion.turning_room_m
+
+
 def predict(motion: Motion, waypoints_m: Points) -> Tracks:
     radii_m = motion.turn_radius_m * _RADIUS_SCALES[:, None, None]
-    turned_rad = _SIDES[:, None] * _TURNED_RAD
     turns = Stretch(
-        motion.after_turn_m(turned_rad, radii_m),
+        motion.after_turn_m(_SIGNED_TURNS_RAD, radii_m),
         doubt_m=motion.drift_doubt * radii_m * _TURNED_RAD,
         spacing_m=radii_m * _TURNED_RAD[1],
     )
 
     bearing_rad = np.angle((waypoints_m - motion.position_m) / motion.heading)
     side = (bearing_rad < 0).astype(int)
-    bows = motion.heading * np.exp(1j * turned_rad)
-    seen_m = (waypoints_m[:, None] - turns.points_m[:, side]) * bows.conj()[side]
+    to_bow_frame = (motion.heading * np.exp(1j * _SIGNED_TURNS_RAD)).conj()
+    seen_m = (waypoints_m[:, None] - turns.points_m[:, side]) * to_bow_frame[side]
     lined_up = (_SIDES[side, None] * seen_m.imag <= 0) & (seen_m.real > 0)
     turn_steps = lined_up.argmax(axis=-1)
-    predictable = lined_up.any(axis=-1).all(axis=0) & (np.abs(bearing_rad) < _ASTERN_RAD)
+    # An autopilot that steers over the ground sees the bearing less its crab angle.
+    side_is_sure = np.abs(bearing_rad) < _ASTERN_RAD - min(abs(motion.drift), 1)
+    predictable = side_is_sure & lined_up.any(axis=-1).all(axis=0)
 
-    vehicle = np.arange(len(radii_m))[:, None]
-    legs_m = waypoints_m - turns.points_m[vehicle, side, turn_steps]
-    legs = _pursue(motion, waypoints_m, legs_m, turns.doubt_m[vehicle, 0, turn_steps])
-    return Tracks(turns, legs, side, turn_steps, predictable, np.exp(1j * np.angle(legs_m[-1])))
+    legs_m = waypoints_m - turns.points_m[_VEHICLES, side, turn_steps]
+    legs = _pursue(motion, waypoints_m, legs_m, turns.doubt_m[_VEHICLES, 0, turn_steps])
+    arrival = np.exp(1j * np.angle(legs_m[-1]))
+    return Tracks(waypoints_m, turns, legs, side, turn_steps, predictable, arrival)
 
 
 def _pursue(motion: Motion, waypoints_m: Points, legs_m: Points, first_doubt_m: Array) -> Stretch:

@@ -1,0 +1,63 @@
+"""What is known of the vehicle's motion, and how much is allowed for what is not."""
+
+import cmath
+from typing import Annotated, NamedTuple, TypeAlias
+
+import numpy as np
+
+from seahelm.core.arrays import Array, Vector
+from seahelm.core.motion import Pose
+
+Points: TypeAlias = Annotated[Array, "complex *batch"]
+
+WIDEST_TURN = 1.3
+"""The widest turning circle allowed for, as a multiple of the stated one."""
+
+_SPEED_DOUBT = 0.15  # share by which the speed through the water may differ from the stated one
+_CURRENT_SDS = 2.0
+
+
+class Situation(NamedTuple):
+    """`current_mps` is an estimate. `reaction_s` is the expected time until the next call."""
+
+    pose: Pose
+    current_mps: Vector
+    current_sd_mps: float
+    reaction_s: float
+
+
+class Motion(NamedTuple):
+    """A situation with time taken out: everything is per metre run through the water."""
+
+    position_m: complex
+    heading: complex
+    turn_radius_m: float
+    drift: complex  # the current over the speed
+    drift_doubt: float  # a bound on the error in `drift`
+    blind_m: float  # the furthest that the vehicle may go before the next call
+
+    @classmethod
+    def of(cls, situation: Situation, speed_mps: float, turn_radius_m: float) -> "Motion":
+        drift = complex(*situation.current_mps) / speed_mps
+        return cls(
+            complex(*situation.pose.position_m),
+            cmath.exp(1j * situation.pose.yaw_rad),
+            turn_radius_m,
+            drift,
+            _CURRENT_SDS * situation.current_sd_mps / speed_mps + _SPEED_DOUBT * abs(drift),
+            (1 + _SPEED_DOUBT + abs(drift)) * speed_mps * situation.reaction_s,
+        )
+
+    @property
+    def wide_radius_m(self) -> float:
+        return WIDEST_TURN * self.turn_radius_m
+
+    @property
+    def turning_room_m(self) -> float:
+        """The radius of a circle over the ground in which the vehicle can turn back."""
+        return self.wide_radius_m * (1 + abs(self.drift) + self.drift_doubt)
+
+    def after_turn_m(self, turn_rad: Array, radius_m: Array) -> Points:
+        """The position after a hard turn, which is to port if positive."""
+        round_circle = 1j * np.sign(turn_rad) * self.heading * (1 - np.exp(1j * turn_rad))
+        return self.position_m + radius_m * (round_circle + self.drift * np.abs(turn_rad))
