@@ -36,9 +36,9 @@ def away(place, bearing_deg, distance_m):
 
 
 def square(place, half_width_m):
-    """A clockwise ring."""
+    """A clockwise ring, whose longitudes run on past 180 as a chart's do."""
     corners = [away(place, bearing, half_width_m * 2**0.5) for bearing in (45, 135, 225, 315, 45)]
-    return [(lon, lat) for lat, lon in corners]
+    return [(place[1] + math.remainder(lon - place[1], 360), lat) for lat, lon in corners]
 
 
 def entry(event, state="searching", targets=(), truth=None, **reply):

@@ -1,7 +1,8 @@
+import json
 import sys
 
 import pytest
-from synthetic_runs import orbit, write_run
+from synthetic_runs import MONTEREY, orbit, write_run
 
 from seahelm.cli import main
 
@@ -68,3 +69,12 @@ def test_without_plotly_report_names_the_extra(run, capsys, monkeypatch):
     monkeypatch.setitem(sys.modules, "plotly", None)
     assert status("report", run) == 2
     assert 'pip install ".[report]"' in capsys.readouterr().err
+
+
+def test_locate_finds_the_target_from_the_csv(run, capsys):
+    assert status("export", run) == 0
+    capsys.readouterr()
+    assert status("locate", run / "pings.csv", "--json") == 0
+    (fit,) = json.loads(capsys.readouterr().out)
+    assert (fit["lat"], fit["lon"]) == pytest.approx(MONTEREY, abs=1e-6)
+    assert (fit["target"], fit["used"], fit["rejected"]) == ("1", 16, 2)

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seahelm.formats.antimeridian import cut_line, cut_polygon
+from seahelm.formats.antimeridian import cut_line, cut_polygon, cut_ring
 
 
 def box(west, south, east, north):
@@ -27,9 +27,9 @@ def test_no_piece_of_a_line_jumps_or_leaves_the_world(lons):
         assert np.all(np.abs(np.diff(piece[:, 0])) <= 180)
 
 
-@pytest.mark.parametrize("east", [-178, 182])
-def test_a_polygon_is_cut_keeps_its_hole_and_winds_as_the_rfc_says(east):
-    area = cut_polygon([box(179, 0, east, 3), box(-179.5, 1, -179, 2)])
+@pytest.mark.parametrize("lon", [-180, 180])
+def test_a_polygon_is_cut_keeps_its_hole_and_winds_as_the_rfc_says(lon):
+    area = cut_polygon([box(lon - 1, 0, lon + 2, 3), box(lon + 0.5, 1, lon + 1, 2)])
     west_part, east_part = sorted(area.geoms, key=lambda part: part.area)
     assert (west_part.bounds, east_part.bounds) == ((179, 0, 180, 3), (-180, 0, -178, 3))
     assert area.area == 9 - 0.5
@@ -40,5 +40,5 @@ def test_a_polygon_is_cut_keeps_its_hole_and_winds_as_the_rfc_says(east):
 
 @pytest.mark.parametrize("lat", [89, -89])
 def test_a_ring_round_a_pole_encloses_it(lat):
-    cap = cut_polygon([[(lon, lat) for lon in (10, 130, -110, 10)]])
+    cap = cut_ring(np.full(4, lat), np.array([10, 130, -110, 10]))
     assert cap.area == pytest.approx(360)

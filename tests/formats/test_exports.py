@@ -21,7 +21,7 @@ from synthetic_runs import (
 )
 
 from seahelm.core.chart import Chart
-from seahelm.core.messages import Nav
+from seahelm.core.messages import Nav, Range
 from seahelm.formats.exports import EXPORTS
 from seahelm.formats.history import read_history
 
@@ -101,6 +101,11 @@ def test_csv_has_a_row_for_each_ping_and_blanks_for_what_is_missing(exported):
     assert float(unanswered["lon"]) == MONTEREY[1]
     assert heard["time"] == "2026-09-21T14:13:30.000Z"
     assert float(heard["range_m"]) == SLANT_M
+
+
+def test_csv_sets_apart_a_range_that_has_no_position(exported):
+    (row,) = table(exported("csv", [entry(Range(START_S, "1", 12.5))]))
+    assert (row["lat"], row["range_m"], row["unused_range_m"]) == ("", "", "12.5000")
 
 
 @pytest.mark.parametrize(

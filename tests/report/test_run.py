@@ -22,7 +22,7 @@ from synthetic_runs import (
 from seahelm.core.chart import Chart
 from seahelm.core.messages import Nav
 from seahelm.report.run import write_run_report
-from seahelm.report.thinning import MAX_POINTS, MAX_TRACK_POINTS
+from seahelm.report.thinning import MAX_POINTS
 
 
 @pytest.fixture
@@ -60,13 +60,21 @@ def test_a_clean_run_leads_with_its_fix_and_warns_of_nothing(report):
     assert warnings(page) == []
 
 
-@pytest.mark.parametrize("place", [MONTEREY, FIJI, (89.9995, 0.0)])
+@pytest.mark.parametrize("place", [MONTEREY, FIJI, (89.9, 0.0)])
 def test_the_map_is_in_metres_anywhere_on_earth(report, place):
     page = report(orbit(place), chart=Chart([[square(place, 150)]]))
     track_m, target_m = drawn(page, "Vehicle")[0], drawn(page, "True target")[0][:, :1]
     np.testing.assert_allclose(np.hypot(*(track_m - target_m)), RADIUS_M, atol=1e-3)
     assert np.nanmin(np.hypot(*(drawn(page, "Fence")[0] - target_m))) > RADIUS_M
     np.testing.assert_allclose(drawn(page, "True error")[0][1], MISS_M, atol=1e-3)
+
+
+def test_a_track_may_go_round_the_pole(report):
+    fence = [(-180, 89.998), (180, 89.998), (180, 90), (-180, 90), (-180, 89.998)]
+    page = report(orbit((90.0, 0.0)), chart=Chart([[fence]]))
+    from_pole_m = np.hypot(*(drawn(page, "Fence")[0] - drawn(page, "True target")[0][:, :1]))
+    np.testing.assert_allclose(from_pole_m[np.isfinite(from_pole_m)], 223.4, atol=0.2)
+    assert warnings(page) == []
 
 
 def test_the_slider_runs_from_no_fix_to_the_final_ellipse(report):
@@ -124,7 +132,7 @@ def test_a_run_with_no_fix_says_so(report, pings, warning):
 
 def test_a_long_run_is_drawn_thinned_but_counted_whole(report):
     page = report(orbit(pings=25_000))
-    assert drawn(page, "Vehicle")[0].shape[1] == MAX_TRACK_POINTS
+    assert drawn(page, "Vehicle")[0].shape[1] == MAX_POINTS
     assert drawn(page, "Kept")[0].shape[1] <= MAX_POINTS + 2
     assert "<td>Kept</td><td>20,000</td>" in page
 

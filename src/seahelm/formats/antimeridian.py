@@ -1,7 +1,4 @@
-"""Lines and polygons in longitude and latitude, cut as RFC 7946 asks where they cross 180°.
-
-Every edge is taken to go the short way round the earth.
-"""
+"""Lines and polygons in longitude and latitude, cut as RFC 7946 asks where they cross 180°."""
 
 from collections.abc import Sequence
 
@@ -21,7 +18,7 @@ def wrap_lon(lon: Scalar) -> Scalar:
 
 
 def cut_line(lat: Scalar, lon: Scalar) -> list[Array]:
-    """Pieces of a line, in order, each with rows of longitude and latitude."""
+    """Pieces of a line whose legs go the short way round, as rows of longitude and latitude."""
     lon = wrap_lon(lon)
     starts = np.flatnonzero(np.abs(np.diff(lon)) > 180) + 1
     pieces = np.split(np.column_stack([lon, lat]), starts)
@@ -36,27 +33,25 @@ def cut_line(lat: Scalar, lon: Scalar) -> list[Array]:
 
 
 def cut_polygon(rings: Sequence[ArrayLike]) -> shapely.MultiPolygon:
-    """The area inside the first ring and outside the others; outlines run anticlockwise."""
-    outline, *holes = map(_inside, rings)
-    area = shapely.difference(outline, shapely.union_all(holes))
+    """A chart's polygon, whose longitudes may run on past 180. Outlines come out anticlockwise."""
+    outline, *holes = map(np.asarray, rings)
+    whole = shapely.make_valid(shapely.Polygon(outline, holes), method="structure")
+    first_lap, last_lap = (int((lon + 180) // 360) for lon in whole.bounds[::2])
+    copies = (translate(whole, -360 * lap) for lap in range(first_lap, last_lap + 1))
+    area = shapely.union_all([part for copy in copies for part in polygons_in(copy & _WORLD)])
     return shapely.MultiPolygon(polygons_in(shapely.orient_polygons(area)))
+
+
+def cut_ring(lat: Scalar, lon: Scalar) -> shapely.MultiPolygon:
+    """The inside of a closed ring, each of whose edges goes the short way round the earth."""
+    lon = np.unwrap(lon, period=360)
+    if abs(lon[-1] - lon[0]) > 180:  # it went right round a pole, so it closes through the pole
+        pole_lat = np.copysign(90, lat.mean())
+        lon, lat = np.append(lon, lon[[-1, 0]]), np.append(lat, [pole_lat, pole_lat])
+    return cut_polygon([np.column_stack([lon, lat])])
 
 
 def polygons_in(geometry: shapely.Geometry) -> list[shapely.Polygon]:
     """Without the stray lines and points that clipping leaves."""
     parts = shapely.get_parts(geometry)
     return [part for part in parts if isinstance(part, shapely.Polygon) and not part.is_empty]
-
-
-def _inside(ring: ArrayLike) -> shapely.Geometry:
-    lon, lat = np.asarray(ring, dtype=float).T
-    lon = np.unwrap(lon, period=360)
-    if abs(lon[-1] - lon[0]) > 180:  # it went right round a pole, so it closes through the pole
-        pole_lat = np.copysign(90, lat.mean())
-        lon, lat = np.append(lon, lon[[-1, 0]]), np.append(lat, [pole_lat, pole_lat])
-    unwrapped = shapely.make_valid(
-        shapely.Polygon(np.column_stack([lon, lat])), method="structure", keep_collapsed=False
-    )
-    first_turn, last_turn = (int((end + 180) // 360) for end in (lon.min(), lon.max()))
-    copies = (translate(unwrapped, -360 * turn) for turn in range(first_turn, last_turn + 1))
-    return shapely.union_all([part for copy in copies for part in polygons_in(copy & _WORLD)])

@@ -3,12 +3,14 @@
 import math
 from collections.abc import Iterator
 
+import numpy as np
+
 from seahelm.formats.antimeridian import wrap_lon
 from seahelm.formats.history import History, utc
 
 MARK = (
     "time,target,lat,lon,transducer_depth_m,range_m,"
-    "kept,residual_m,estimate_lat,estimate_lon,estimate_accuracy_m"
+    "kept,residual_m,estimate_lat,estimate_lon,estimate_accuracy_m,unused_range_m"
 )
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
@@ -16,16 +18,19 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
 def text(history: History) -> Iterator[str]:
     pings = history.pings
     target = _text_cell(history.header.settings.target)
+    # A range that guidance gave no position has a column of its own, where no fit will use it.
+    unused = np.isnan(pings.kept)
     columns_and_decimals = [
         (pings.lat, 9),
         (wrap_lon(pings.lon), 9),
         (pings.depth_m, 3),
-        (pings.range_m, 4),
+        (np.where(unused, np.nan, pings.range_m), 4),
         (pings.kept, 0),
         (pings.residual_m, 4),
         (pings.estimate_lat, 9),
         (pings.estimate_lon, 9),
         (pings.accuracy_m, 4),
+        (np.where(unused, pings.range_m, np.nan), 4),
     ]
     yield MARK + "\r\n"
     for row, time in enumerate(utc(pings.time_s)):

@@ -11,7 +11,7 @@ from seahelm import __version__
 from seahelm.core.ellipse import outline_m
 from seahelm.core.geodesy import LocalFrame
 from seahelm.core.messages import TargetEstimate
-from seahelm.formats.antimeridian import cut_line, cut_polygon
+from seahelm.formats.antimeridian import cut_line, cut_polygon, cut_ring
 from seahelm.formats.history import Estimates, History, Track, latest_each_time, utc
 
 MARK = '{"type":"FeatureCollection","generator":"Seahelm'
@@ -58,7 +58,7 @@ def _feature(kind: str, geometry: Json, **properties: object) -> Json:
 
 def _ellipse(fix: TargetEstimate) -> Json:
     lat, lon = LocalFrame(fix.lat, fix.lon).to_geodetic(outline_m(np.array(fix.cov)))
-    return mapping(cut_polygon([np.column_stack([lon, lat])]))
+    return mapping(cut_ring(lat, lon))
 
 
 def _track(kind: str, track: Track | Estimates, **properties: object) -> Iterator[Json]:

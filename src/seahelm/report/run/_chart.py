@@ -7,7 +7,7 @@ import shapely
 from seahelm.core.arrays import Array, Vector
 from seahelm.core.chart import Chart, Polygon
 from seahelm.core.geodesy import LocalFrame
-from seahelm.formats.antimeridian import cut_polygon, polygons_in
+from seahelm.formats.antimeridian import cut_polygon, cut_ring, polygons_in
 from seahelm.report import look
 
 _SAND = "#e9dfc4"
@@ -33,8 +33,7 @@ def _project(
     polygons: list[Polygon], frame: LocalFrame, near: shapely.Polygon
 ) -> shapely.MultiPolygon:
     """Clipped first in degrees, since the far side of the earth has no place in the plane."""
-    lat, lon = frame.to_geodetic(shapely.get_coordinates(near).T)
-    window = cut_polygon([np.column_stack([lon, lat])])
+    window = cut_ring(*frame.to_geodetic(shapely.get_coordinates(near).T))
     pieces = [part for each in polygons for part in polygons_in(cut_polygon(each) & window)]
     # An edge that is straight in degrees curves in the plane.
     curved = shapely.segmentize(pieces, window.length / 500)

@@ -43,7 +43,7 @@ def overview(history: History) -> list[Block]:
     draw_chart(figure, history.header.chart, frame, centre_m, CHART_REACH_IN_VIEWS * half_width_m)
     rejected_m = _local_m(frame, rows(pings, pings.kept == 0), MAX_POINTS // 10)
     paths = [
-        _path("Vehicle", _local_m(frame, vehicle, MAX_TRACK_POINTS), look.SKY),
+        _vehicle_path(vehicle, frame),
         _path("Estimate", _local_m(frame, history.estimates), look.translucent(look.ORANGE, 0.6)),
         _path("True target", _local_m(frame, history.truth), look.GREEN),
         _marks("Range rejected", rejected_m, color=look.RED, symbol="x-thin-open", size=6),
@@ -55,7 +55,7 @@ def overview(history: History) -> list[Block]:
 
     caption = f"Metres from the first position, {frame.lat:.6f}, {frame.lon:.6f}."
     if vehicle.time_s.size > MAX_TRACK_POINTS:
-        caption += f" {MAX_TRACK_POINTS:,} of {vehicle.time_s.size:,} positions are drawn."
+        caption += f" {MAX_POINTS:,} of {vehicle.time_s.size:,} positions are drawn."
     return [Timeline(figure, moments, caption)]
 
 
@@ -100,6 +100,13 @@ def _worth_seeing_m(history: History, frame: LocalFrame) -> Vector:
 
 def _width_m(points_m: Vector) -> float:
     return float(np.ptp(points_m, axis=1).max())
+
+
+def _vehicle_path(vehicle: Track, frame: LocalFrame) -> Trace:
+    """A thinned track is dots, since lines would cut corners that the vehicle went round."""
+    if vehicle.time_s.size > MAX_TRACK_POINTS:
+        return _marks("Vehicle", _local_m(frame, vehicle), color=look.SKY, size=3)
+    return _path("Vehicle", _local_m(frame, vehicle, MAX_TRACK_POINTS), look.SKY)
 
 
 def _set_view(

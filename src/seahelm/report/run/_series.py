@@ -8,9 +8,9 @@ import plotly.graph_objects as go
 from seahelm.core.arrays import Mask, Scalar
 from seahelm.formats.history import History
 from seahelm.report import look
-from seahelm.report.page import Block, Plot, Table
+from seahelm.report.page import Block, Note, Plot, Table
 from seahelm.report.run._errors import true_errors
-from seahelm.report.thinning import evenly, keeping_peaks
+from seahelm.report.thinning import MAX_POINTS, evenly, keeping_peaks
 from seahelm.report.wording import metres
 
 MAX_SHADED_HOLDS = 100
@@ -99,6 +99,8 @@ def ranges(history: History) -> list[Block]:
         _counts(outcomes, pings.residual_m),
         Plot(slant.figure, "Ranges are as the modem gave them, at 1500 m/s."),
     ]
+    if any(which.sum() > MAX_POINTS for which in outcomes.values()):
+        blocks.append(Note("Of so many pings, only the extremes of each short stretch are drawn."))
 
     # Echoes can be hundreds of times the noise, so each kind has an axis of its own.
     for name, (which, style) in weighed.items():
