@@ -1,0 +1,121 @@
+"""The page for `seahelm locate`: each target's fix, the track round it, and the residuals."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+import plotly.graph_objects as go
+
+from seahelm.core.arrays import Array, Vector
+from seahelm.core.ellipse import outline_m
+from seahelm.core.geodesy import LocalFrame
+from seahelm.formats.located import Located, position, position_and_depth, spread
+from seahelm.report import look
+from seahelm.report.page import Block, Fact, Facts, Note, Plot, Section, Table, write_page
+from seahelm.report.thinning import evenly
+from seahelm.report.wording import degrees_and_minutes, metres
+from seahelm.tracking.survey import Fix
+
+MAX_PLOTTED_TARGETS = 40
+_RESIDUAL_AXIS_IN_RMS = 8
+_VISIBLE_SHARE_OF_RANGE = 0.05
+
+
+def write_survey_report(results: Sequence[Located], path: Path) -> None:
+    blocks: list[Block] = [_overview(results)] if len(results) > 1 else []
+    for index, result in enumerate(results):
+        plots = _plots(result) if index < MAX_PLOTTED_TARGETS else []
+        blocks.append(Section(f"Target {result.target}, {result.file}", [*_words(result), *plots]))
+    subtitle = "Positions are WGS 84. Accuracy is the semi-major axis of the 95% ellipse."
+    write_page(path, "Transponder survey", blocks, subtitle)
+
+
+def _overview(results: Sequence[Located]) -> Section:
+    rows = [
+        (
+            Path(result.file).name,
+            result.target,
+            position(result.fix.place),
+            metres(result.accuracy_m),
+            metres(result.fix.place.depth_m),
+            len(result.warnings) or "",
+        )
+        for result in results
+    ]
+    columns = ("File", "Target", "Position", "Accuracy", "Depth", "Warnings")
+    return Section("All targets", [Table(columns, rows)])
+
+
+def _words(result: Located) -> Iterator[Block]:
+    fix = result.fix
+    yield from (Note(warning, warning=True) for warning in result.warnings)
+    yield Facts(
+        [
+            Fact("Position", position(fix.place), degrees_and_minutes(*fix.place[:2])),
+            Fact("Accuracy", metres(result.accuracy_m), "95%"),
+            Fact("Depth", metres(fix.place.depth_m), spread(fix.depth_sd_m, "m")),
+            Fact(
+                "Sound speed",
+                f"{fix.sound_speed_mps:,.1f} m/s",
+                spread(fix.sound_speed_sd_mps, "m/s"),
+            ),
+            Fact("Pings used", f"{result.used:,}", f"{result.rejected:,} rejected"),
+        ]
+    )
+    if fix.alternative:
+        yield Note(f"The other solution is {position_and_depth(fix.alternative)}.")
+    yield Note("Assumed: " + " ".join(result.assumed))
+
+
+def _plots(result: Located) -> Iterator[Block]:
+    fix = result.fix
+    frame = LocalFrame(fix.place.lat, fix.place.lon)
+    survey_map = look.map_figure(height_px=520)
+    _add_pings(survey_map, frame.to_local(result.pings.lat, result.pings.lon), fix.kept)
+    yield Plot(_with_fix(survey_map, fix, frame), "Where each ping was made, from the fix.")
+    if result.accuracy_m < _VISIBLE_SHARE_OF_RANGE * np.median(result.pings.range_m):
+        close_up = _with_fix(look.map_figure(height_px=320), fix, frame)
+        yield Plot(close_up, "The fix and its 95% ellipse, close up.")
+    yield _residuals(fix)
+
+
+def _with_fix(figure: go.Figure, fix: Fix, frame: LocalFrame) -> go.Figure:
+    east_m, north_m = outline_m(fix.covariance_m2)
+    figure.add_scatter(
+        x=east_m,
+        y=north_m,
+        name="95% ellipse",
+        mode="lines",
+        line_color=look.GREEN,
+        fill="toself",
+        fillcolor=look.translucent(look.GREEN),
+    )
+    solutions = [("Fix", fix.place, "star"), ("Other solution", fix.alternative, "star-open")]
+    for name, place, symbol in solutions:
+        if place:
+            east_m, north_m = frame.to_local([place.lat], [place.lon])
+            marker = {"symbol": symbol, "size": 13, "color": look.INK}
+            figure.add_scatter(x=east_m, y=north_m, name=name, mode="markers", marker=marker)
+    return figure
+
+
+def _residuals(fix: Fix) -> Plot:
+    """Outliers are pinned to the edge, or one of them would flatten all the rest."""
+    edge_m = max(_RESIDUAL_AXIS_IN_RMS * fix.residual_rms_m, abs(fix.residual_m[fix.kept]).max())
+    figure = look.figure("Answered ping", "Measured less fitted range (m)")
+    points = np.array([np.arange(len(fix.kept)) + 1, fix.residual_m.clip(-edge_m, edge_m)])
+    _add_pings(figure, points, fix.kept)
+    return Plot(
+        figure,
+        f"Used pings fit to {metres(fix.residual_rms_m)} rms. "
+        f"Any that miss by more than {metres(edge_m)} are drawn at that distance.",
+    )
+
+
+def _add_pings(figure: go.Figure, points: Vector, kept: Array) -> None:
+    for name, chosen, marker in [
+        ("Used", kept, {"color": look.BLUE, "size": 5}),
+        ("Rejected", ~kept, {"color": look.RED, "size": 8, "symbol": "x"}),
+    ]:
+        x, y = points[:, chosen][:, evenly(int(chosen.sum()))]
+        figure.add_scatter(x=x, y=y, name=name, mode="markers", marker=marker)
