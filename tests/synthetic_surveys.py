@@ -38,8 +38,8 @@ class Scene:
         track_m = self.size_m * self._shape() + 1j * self.offset_m
         track_m *= np.exp(1j * random.uniform(0, math.tau))
         lat, lon = self._places(track_m)
-        target_m = _earth_centred(self.lat, self.lon, self.depth_m)
-        slant_m = np.linalg.norm(_earth_centred(lat, lon, self.vehicle_depth_m) - target_m, axis=1)
+        target_m = earth_centred(self.lat, self.lon, self.depth_m)
+        slant_m = np.linalg.norm(earth_centred(lat, lon, self.vehicle_depth_m) - target_m, axis=1)
         range_m = slant_m * 1500 / (self.sound_speed_mps or random.uniform(1460, 1540))
         if self.fix_noise_m:
             jitter_m = random.normal(0, self.fix_noise_m, (self.pings, 2)) @ [1, 1j]
@@ -93,7 +93,7 @@ def write_log(path, pings, delay_s=0.0):
     return path
 
 
-def _earth_centred(lat, lon, depth_m):
+def earth_centred(lat, lon, depth_m):
     """By way of the reduced latitude, which Seahelm's own conversion does not use."""
     lat, lon, squash = np.radians(lat), np.radians(lon), 1 - Constants.WGS84_f
     reduced = np.arctan(squash * np.tan(lat))

@@ -141,6 +141,10 @@ def _find_header(
     path: Path, lines: Sequence[str], spellings: Spellings, required: Collection[str]
 ) -> tuple[int, str, list[str]]:
     """The header's line number, separator and headings."""
+    if not any(text.strip() for text in lines):
+        raise InputError(f"{path}, line 1: the file is empty")
+    if "\0" in lines[0]:
+        raise InputError(f"{path}, line 1: this is not UTF-8 text; save it as CSV UTF-8")
     closest_line, fewest_missing = 1, list(required)
     for line, text in enumerate(lines[:_MAX_TITLE_LINES], 1):
         for separator in _SEPARATORS:
@@ -153,10 +157,6 @@ def _find_header(
                 return line, separator, [heading.strip() for heading in row]
             if 0 < len(missing) < len(fewest_missing):
                 closest_line, fewest_missing = line, missing
-    if not any(text.strip() for text in lines):
-        raise InputError(f"{path}, line 1: the file is empty")
-    if "\0" in lines[0]:
-        raise InputError(f"{path}, line 1: this is not UTF-8 text; save it as CSV UTF-8")
     raise InputError(
         f"{path}, line {closest_line}: no header row names a column {' or '.join(fewest_missing)}"
     )

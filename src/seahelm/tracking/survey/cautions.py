@@ -5,16 +5,22 @@ from collections.abc import Iterator
 import numpy as np
 
 from seahelm.core.arrays import Array
+from seahelm.core.ellipse import accuracy_m
 from seahelm.tracking.survey.model import SOUND_SPEED_SD_MPS
 from seahelm.tracking.survey.records import Fix, Known
 from seahelm.tracking.survey.solution import Solution
 from seahelm.tracking.survey.track import Shape
 
 _FEW_PINGS = 10
+_VAGUE_SHARE_OF_RANGE = 0.1
+_POOR_FIT_M, _POOR_FIT_SHARE_OF_RANGE = 3.0, 0.01
 _NATURAL_SOUND_SPEEDS_MPS = (1400, 1570)
 
 
-def geometry_cautions(solution: Solution, shape: Shape, fix: Fix, known: Known) -> Iterator[str]:
+def geometry_cautions(
+    solution: Solution, shape: Shape, fix: Fix, known: Known, range_m: Array
+) -> Iterator[str]:
+    vague = accuracy_m(fix.covariance_m2) > _VAGUE_SHARE_OF_RANGE * np.median(range_m)
     if shape == "spot":
         yield (
             "The pings were all made from one spot, so the target's direction is ambiguous. "
@@ -37,11 +43,13 @@ def geometry_cautions(solution: Solution, shape: Shape, fix: Fix, known: Known) 
             f"{np.linalg.norm(gap_m):,.1f} m apart, fit. The uncertainty covers both. "
             f"{cure} settles it."
         )
-    elif solution.smeared or shape == "line":
+    elif solution.smeared or vague:
         yield (
-            "The track is too narrow to fix the target across it, so the position is ambiguous. "
-            "Range from other directions."
+            "The ranges leave the position ambiguous, as they do when the track is close to a "
+            "straight line. Range from other directions."
         )
+    elif shape == "line":
+        yield "The track is a straight line, which tells little of the position across it."
     if known.depth_m is None and fix.sound_speed_sd_mps > SOUND_SPEED_SD_MPS / 2:
         yield (
             "The ranges cannot separate depth from sound speed, as on a circle round the target, "
@@ -55,7 +63,7 @@ def fit_cautions(fix: Fix, range_m: Array) -> Iterator[str]:
         yield f"Only {used} pings were used: too few to be sure of their noise, or of outliers."
     if used < len(range_m) / 2:
         yield "More than half the pings were rejected. Check that they are all to one still target."
-    if fix.residual_rms_m > 3 + 0.01 * np.median(range_m):
+    if fix.residual_rms_m > _POOR_FIT_M + _POOR_FIT_SHARE_OF_RANGE * np.median(range_m):
         yield (
             f"The ranges fit poorly, by {fix.residual_rms_m:,.1f} m rms. The target may have been "
             "moving, or a stated depth, sound speed or turn-around time may be wrong."

@@ -55,7 +55,7 @@ def fit_survey(pings: Pings, known: Known) -> Fix:
         residual_rms_m=math.sqrt(np.mean(residual_m[kept] ** 2)),
         warnings=[],
     )
-    warnings = [*geometry_cautions(found, shape, fix, known), *fit_cautions(fix, range_m)]
+    warnings = [*geometry_cautions(found, shape, fix, known, range_m), *fit_cautions(fix, range_m)]
     return fix._replace(warnings=warnings)
 
 
