@@ -94,14 +94,14 @@ class Fairway:
 
 
 def _round_cape(coast_m: Points) -> tuple[complex, float] | None:
-    """The point of a coast that is seen furthest round from dead ahead, and the length by it.
+    """The point of a coast that is seen furthest round to its own side, and the length by it.
 
     The angle is summed along the coast, so from inside a bay the cape may lie astern.
     """
     swept_rad = np.cumsum(np.angle(coast_m[1:] * coast_m[:-1].conj()))
     if abs(swept_rad[-1]) > math.pi:  # this coast goes round the vehicle, not the obstacle
         return None
-    cape = 1 + np.abs(swept_rad).argmax()
+    cape = 1 + np.argmax(swept_rad * np.sign(swept_rad[0]))
     return complex(coast_m[cape]), abs(coast_m[cape]) + np.abs(np.diff(coast_m[cape:])).sum()
 
 

@@ -20,10 +20,12 @@ _TURN_COST = 0.4  # per radian, so that a vehicle that slides along a wall keeps
 
 
 class Fan(NamedTuple):
+    """Waypoints, cheapest first."""
+
     waypoints_m: Points
     costs: Array
 
-    def where(self, kept: Array) -> "Fan":
+    def where(self, kept: Array | slice) -> "Fan":
         return Fan(self.waypoints_m[kept], self.costs[kept])
 
 
@@ -34,9 +36,10 @@ def spread(motion: Motion, course: complex) -> Fan:
     """
     wanted_rad = cmath.phase(course / motion.heading)
     turns_rad = _TURNS_RAD + math.remainder(wanted_rad, _STEP_RAD)
-    runs_m = (motion.blind_m + motion.turn_radius_m * _RUNS) * motion.heading
+    blind_after_turn_m = np.maximum(motion.blind_m - motion.turn_radius_m * np.abs(turns_rad), 0)
+    runs_m = (blind_after_turn_m + motion.turn_radius_m * _RUNS) * motion.heading
     waypoints_m = motion.after_turn_m(turns_rad, motion.wide_radius_m) + runs_m * np.exp(
         1j * turns_rad
     )
     costs = np.abs(wrap(turns_rad - wanted_rad)) + _TURN_COST * np.abs(turns_rad) + _RUN_COSTS
-    return Fan(waypoints_m.ravel(), costs.ravel())
+    return Fan(waypoints_m.ravel(), costs.ravel()).where(costs.argsort(axis=None, kind="stable"))

@@ -66,9 +66,7 @@ def _needed_m(stretch: Stretch, margin_m: float) -> Array:
 def _lacking_m(hazard: Hazard, *groups: tuple[Points, Array]) -> list[Array]:
     """The clearance that groups of points need and lack, in one query, since queries are dear."""
     all_points_m = np.concatenate([points_m.ravel() for points_m, _ in groups])
-    clearance_m = hazard.clearance_m(
-        all_points_m, 2 * max(needed_m.max() for _, needed_m in groups)
-    )
+    clearance_m = hazard.clearance_m(all_points_m, max(needed_m.max() for _, needed_m in groups))
     lacking_m = []
     for points_m, needed_m in groups:
         own_m, clearance_m = clearance_m[: points_m.size], clearance_m[points_m.size :]

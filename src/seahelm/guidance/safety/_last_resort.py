@@ -16,24 +16,26 @@ _LONGEST_RETURN = 5.0  # margins that a vehicle just outside may run before it i
 _COST_WEIGHT = 0.05  # margins per unit of cost, so the wanted course only settles near ties
 
 
-def least_bad(
+def least_bad_m(
     motion: Motion, tracks: Tracks, lacking: Shortfall, costs: Array, shore: Shore, margin_m: float
-) -> int | None:
-    """The index of the waypoint to take, or None where holding is safer."""
+) -> complex | None:
+    """The waypoint to take, or None where holding is safer."""
     best = int(np.argmin(lacking.total_m + _COST_WEIGHT * margin_m * costs))
     if not tracks.predictable[best]:
         return None
     if not all(_stays_afloat(way_m, shore, margin_m) for way_m in tracks.ways_m(best)):
         return None
-    if lacking.on_the_way_m[best] < margin_m:
-        return best
-    # The way is clear only if the current is as estimated. Try it while a hold is still in hand,
-    # or where it is too late for one.
+    # A way that is clear only if the current is as estimated is tried while a hold is still in
+    # hand, or where it is too late for one.
+    if lacking.on_the_way_m[best] >= margin_m and _is_last_chance_to_stop(motion, shore):
+        return None
+    return complex(tracks.waypoints_m[best])
+
+
+def _is_last_chance_to_stop(motion: Motion, shore: Shore) -> bool:
     coast_m = _COASTING * motion.turn_radius_m
-    last_chance_to_stop = _clear_ahead(motion, shore, coast_m) and not _clear_ahead(
-        motion, shore, coast_m + motion.blind_m
-    )
-    return None if last_chance_to_stop else best
+    can_stop_later = _clear_ahead(motion, shore, coast_m + motion.blind_m)
+    return not can_stop_later and _clear_ahead(motion, shore, coast_m)
 
 
 def _stays_afloat(way_m: Points, shore: Shore, margin_m: float) -> bool:

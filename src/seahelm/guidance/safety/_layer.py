@@ -8,16 +8,17 @@ from seahelm.core.arrays import Vector
 from seahelm.core.chart import Chart
 from seahelm.core.geodesy import LocalFrame
 from seahelm.guidance.safety._detour import Fairway
-from seahelm.guidance.safety._fan import spread
+from seahelm.guidance.safety._fan import Fan, spread
 from seahelm.guidance.safety._hazards import KeepOut, shortfall
-from seahelm.guidance.safety._last_resort import least_bad
-from seahelm.guidance.safety._motion import Motion, Situation
+from seahelm.guidance.safety._last_resort import least_bad_m
+from seahelm.guidance.safety._motion import Motion, Points, Situation
 from seahelm.guidance.safety._shore import Shore
 from seahelm.guidance.safety._tracks import predict, reach_m
 from seahelm.guidance.safety._water import open_water
 
 _FIX_MARGIN_M = 1.0
 _SMALLEST_RADIUS_M = 2.0  # a vehicle that pivots still needs waypoints beyond the noise in its fix
+_SHORTLIST = 20  # one of the cheapest few alternatives is usually safe, which saves time
 
 # In turn radii.
 _STEERING_MARGIN = 0.2
@@ -43,6 +44,15 @@ class SafetyLayer:
         """Whether a position is inside the fence and off the land."""
         return not self._charted or bool(self._shore.contains(complex(*position_m)))
 
+    def in_sight(self, position_m: Vector, destination_m: Vector) -> bool:
+        """Whether the straight line between two places is all in the water.
+
+        A waypoint a short way ahead does not say whether a bay is the destination or is in the way.
+        For a destination that is out of sight, screen the destination itself.
+        """
+        line_m = np.array([complex(*position_m), complex(*destination_m)])
+        return not self._charted or self._shore.contains_line(line_m)
+
     def screen(
         self, situation: Situation, wanted_m: Vector, keep_out: KeepOut | None = None
     ) -> Vector | None:
@@ -57,40 +67,48 @@ class SafetyLayer:
             keep_out = None
 
         course = goal_m - motion.position_m
-        if shore and not shore.contains_line(np.array([motion.position_m, goal_m])):
+        if shore and not self.in_sight(situation.pose.position_m, wanted_m):
             beyond_m = _LOOK_BEHIND_LAND * self._radius_m
             course = self._fairway.course(motion.position_m, motion.heading, goal_m, beyond_m)
-        elif self._is_safe(motion, goal_m, shore, keep_out):
+        elif self._first_safe_m(motion, np.array([goal_m]), shore, keep_out) is not None:
             return wanted_m
         waypoint_m = self._alternative_m(motion, course, keep_out)
         return None if waypoint_m is None else np.array([waypoint_m.real, waypoint_m.imag])
 
-    def _is_safe(
-        self, motion: Motion, waypoint_m: complex, shore: Shore | None, keep_out: KeepOut | None
-    ) -> bool:
+    def _first_safe_m(
+        self, motion: Motion, waypoints_m: Points, shore: Shore | None, keep_out: KeepOut | None
+    ) -> complex | None:
+        """The first safe waypoint, if there is one among the first few that are worth a look."""
         hazards = [hazard for hazard in (shore, keep_out) if hazard]
         if not hazards:
-            return True
-        tracks = predict(motion, np.array([waypoint_m]))
-        return not any(
-            shortfall(motion, tracks, each, self._margin_m).total_m[0] for each in hazards
-        )
+            return complex(waypoints_m[0])
+        if keep_out:
+            waypoints_m = waypoints_m[keep_out.clearance_m(waypoints_m, np.inf) > self._margin_m]
+        if not waypoints_m.size:
+            return None
+        tracks = predict(motion, waypoints_m[:_SHORTLIST])
+        lacking_m = sum(shortfall(motion, tracks, each, self._margin_m).total_m for each in hazards)
+        return next(iter(tracks.waypoints_m[lacking_m == 0]), None)
 
     def _alternative_m(
         self, motion: Motion, course: complex, keep_out: KeepOut | None
     ) -> complex | None:
         fan, shore = spread(motion, course), self._shore if self._charted else None
         if shore:
-            fan = fan.where(shore.clearance_m(fan.waypoints_m, 2 * self._margin_m) > self._margin_m)
+            fan = fan.where(shore.clearance_m(fan.waypoints_m, self._margin_m) >= self._margin_m)
             if not fan.waypoints_m.size:
                 return None
+        safe_m = self._first_safe_m(motion, fan.waypoints_m, shore, keep_out)
+        return self._best_of_all_m(motion, fan, shore, keep_out) if safe_m is None else safe_m
+
+    def _best_of_all_m(
+        self, motion: Motion, fan: Fan, shore: Shore | None, keep_out: KeepOut | None
+    ) -> complex | None:
         tracks = predict(motion, fan.waypoints_m)
         lacking = shortfall(motion, tracks, shore, self._margin_m)
         unsafe = lacking.total_m > 0
         if shore and unsafe.all():
-            best = least_bad(motion, tracks, lacking, fan.costs, shore, self._margin_m)
-        else:
-            intrusion_m = shortfall(motion, tracks, keep_out, self._margin_m).total_m
-            # The last key ranks first: fence and land, then the stand-off, then the pilot's wish.
-            best = int(np.lexsort([fan.costs, intrusion_m, unsafe])[0])
-        return None if best is None else complex(fan.waypoints_m[best])
+            return least_bad_m(motion, tracks, lacking, fan.costs, shore, self._margin_m)
+        intrusion_m = shortfall(motion, tracks, keep_out, self._margin_m).total_m
+        # The last key ranks first: fence and land, then the stand-off, then the pilot's wish.
+        return complex(fan.waypoints_m[np.lexsort([fan.costs, intrusion_m, unsafe])[0]])

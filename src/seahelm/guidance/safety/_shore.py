@@ -7,6 +7,8 @@ from shapely.geometry.base import BaseGeometry
 from seahelm.core.arrays import Array
 from seahelm.guidance.safety._motion import Points
 
+_PAIRS_AT_ONCE = 12_000  # of a point and an edge; larger arrays miss the cache
+
 
 def edges(shape: BaseGeometry) -> tuple[Points, Points, Array]:
     """The start, end and ring number of every edge, in order round each ring."""
@@ -63,19 +65,19 @@ class Shore:
     def _distances_m(self, points_m: Points, edge: Array, centre_m: complex) -> Array:
         """Every point against every edge. Centred, single precision is enough, and much faster."""
         offsets_m = points_m - centre_m
-        east_m, north_m = np.array([offsets_m.real, offsets_m.imag], np.float32)
+        homogeneous = np.array([offsets_m.real, offsets_m.imag, np.ones(len(points_m))], np.float32)
         directions = self._directions[edge]
         middles_m = (self._middles_m[edge] - centre_m) / directions
-        cos, sin, middle_m, level_m, half_length_m = np.array(
-            [
-                directions.real,
-                directions.imag,
-                middles_m.real,
-                middles_m.imag,
-                self._half_lengths_m[edge],
-            ],
-            np.float32,
-        )[..., None]
-        past_end_m = np.maximum(np.abs(cos * east_m + sin * north_m - middle_m) - half_length_m, 0)
-        abeam_m = cos * north_m - sin * east_m - level_m
-        return np.sqrt((past_end_m**2 + abeam_m**2).min(axis=0, initial=np.inf))
+        along = [directions.real, directions.imag, -middles_m.real]
+        across = [-directions.imag, directions.real, -middles_m.imag]
+        to_edge_frames = np.array([along, across], np.float32).mT
+        half_lengths_m = self._half_lengths_m[edge, None].astype(np.float32)
+
+        squares_m2 = np.empty(len(points_m))
+        batch = 1 + _PAIRS_AT_ONCE // (1 + len(edge))
+        for first in range(0, len(points_m), batch):
+            along_m, across_m = to_edge_frames @ homogeneous[:, first : first + batch]
+            past_end_m = np.maximum(np.abs(along_m) - half_lengths_m, 0)
+            to_each_m2 = past_end_m**2 + across_m**2
+            squares_m2[first : first + batch] = to_each_m2.min(axis=0, initial=np.inf)
+        return np.sqrt(squares_m2)
