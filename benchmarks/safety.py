@@ -83,8 +83,8 @@ def timings() -> None:
         "far from the coast": (coast, 5, sea.towards(0), None),
         "along a harbour wall": (harbour, 5, sea.at_the_wall(HARBOUR), None),
         "round a stand-off in a harbour": (harbour, 5, sea.towards(20), stand_off),
-        "along the coast, 20 m radius": (coast, 20, sea.towards(9_000), None),
-        "along the coast, 100 m radius": (coast, 100, sea.towards(9_000), None),
+        "along the coast, 20 m radius": (coast, 20, sea.towards(4_000), None),
+        "along the coast, 100 m radius": (coast, 100, sea.towards(4_000), None),
     }
     for name, (chart, radius_m, pilot, keep_out) in cases.items():
         boat = sea.Boat(radius=radius_m, fix_interval=0.3 * radius_m, current=0.05j)

@@ -50,7 +50,7 @@ def test_a_waypoint_by_the_wall_passes_only_along_it(basin):
 def test_a_waypoint_outside_becomes_one_inside_on_the_nearer_side(basin):
     answer = basin.screen(situation(94 + 0j, 0.8), vector(104 + 10j))
     assert basin.contains(answer)
-    assert answer[1] > 5
+    assert 0.8 < math.atan2(answer[1], answer[0] - 94) < NORTH
 
 
 def test_a_turn_that_would_swing_into_the_wall_is_refused(basin):
@@ -168,3 +168,9 @@ def test_overlapping_fences_join_and_land_is_taken_out():
     layer = SafetyLayer(Chart(fence, polygons(shapely.Point(0, 30).buffer(5))), FRAME, 1.0, 5.0)
     assert passes(layer, situation(-20 + 0j), 20 + 0j)
     assert not layer.contains(vector(30j))
+
+
+def test_a_hold_that_might_work_is_not_traded_for_a_turn_in_an_unknown_current(basin):
+    wanted = vector(50 + 0j)
+    assert basin.screen(situation(97.6 + 0j, -0.85, sd=0.2, reaction=1.5), wanted) is None
+    assert basin.screen(situation(97.6 + 0j, -0.85, sd=0.01, reaction=1.5), wanted) is not None

@@ -11,7 +11,7 @@ from seahelm.guidance.safety._motion import Motion, Points
 from seahelm.guidance.safety._shore import Shore
 from seahelm.guidance.safety._tracks import Tracks
 
-_COASTING = 0.5  # turn radii that a vehicle carries on after it is told to hold
+_COASTING = (0.2, 0.5)  # turn radii that a vehicle carries on after it is told to hold
 _LONGEST_RETURN = 5.0  # margins that a vehicle just outside may run before it is back
 _COST_WEIGHT = 0.05  # margins per unit of cost, so the wanted course only settles near ties
 
@@ -33,9 +33,10 @@ def least_bad_m(
 
 
 def _is_last_chance_to_stop(motion: Motion, shore: Shore) -> bool:
-    coast_m = _COASTING * motion.turn_radius_m
-    can_stop_later = _clear_ahead(motion, shore, coast_m + motion.blind_m)
-    return not can_stop_later and _clear_ahead(motion, shore, coast_m)
+    """Whether a hold might still work now, and may not at the next call."""
+    shortest_m, longest_m = (radii * motion.turn_radius_m for radii in _COASTING)
+    might_stop_now = _clear_ahead(motion._replace(drift_doubt=0), shore, shortest_m)
+    return might_stop_now and not _clear_ahead(motion, shore, longest_m + motion.blind_m)
 
 
 def _stays_afloat(way_m: Points, shore: Shore, margin_m: float) -> bool:

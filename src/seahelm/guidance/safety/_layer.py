@@ -60,20 +60,23 @@ class SafetyLayer:
         motion, goal_m = Motion.of(situation, self._speed_mps, self._radius_m), complex(*wanted_m)
         if not all(map(cmath.isfinite, (goal_m, *motion))):
             return None
-        horizon_m = reach_m(motion, goal_m) + self._margin_m
-        shore_is_near = self._charted and not self._shore.is_beyond(motion.position_m, horizon_m)
-        shore = self._shore if shore_is_near else None
-        if keep_out and keep_out.clearance_m(motion.position_m, horizon_m) >= horizon_m:
-            keep_out = None
-
+        shore, stand_off = self._hazards_in_reach(motion, goal_m, keep_out)
         course = goal_m - motion.position_m
         if shore and not self.in_sight(situation.pose.position_m, wanted_m):
             beyond_m = _LOOK_BEHIND_LAND * self._radius_m
             course = self._fairway.course(motion.position_m, motion.heading, goal_m, beyond_m)
-        elif self._first_safe_m(motion, np.array([goal_m]), shore, keep_out) is not None:
+        elif self._first_safe_m(motion, np.array([goal_m]), shore, stand_off) is not None:
             return wanted_m
         waypoint_m = self._alternative_m(motion, course, keep_out)
         return None if waypoint_m is None else np.array([waypoint_m.real, waypoint_m.imag])
+
+    def _hazards_in_reach(
+        self, motion: Motion, goal_m: complex, keep_out: KeepOut | None
+    ) -> tuple[Shore | None, KeepOut | None]:
+        here_m, horizon_m = motion.position_m, reach_m(motion, goal_m) + self._margin_m
+        near_shore = self._charted and not self._shore.is_beyond(here_m, horizon_m)
+        near_target = keep_out and keep_out.clearance_m(here_m, horizon_m) < horizon_m
+        return self._shore if near_shore else None, keep_out if near_target else None
 
     def _first_safe_m(
         self, motion: Motion, waypoints_m: Points, shore: Shore | None, keep_out: KeepOut | None
