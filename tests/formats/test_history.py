@@ -32,10 +32,17 @@ def test_a_spell_ends_when_the_state_or_its_reason_changes(tmp_path):
     changes += [(9, "holding", "fence"), (12, "holding", "fence")]
     entries = [entry(Nav(at, *MONTEREY, 0), state, reason=why) for at, state, why in changes]
     assert read_history(write_run(tmp_path, entries)).spells == [
-        Spell(0, 7, "tracking", None),
-        Spell(7, 2, "holding", "silence"),
-        Spell(9, 3, "holding", "fence"),
+        Spell(0, 0, 7, "tracking", None),
+        Spell(7, 7, 2, "holding", "silence"),
+        Spell(9, 9, 3, "holding", "fence"),
     ]
+
+
+def test_elapsed_time_runs_on_when_the_clock_is_set_back(tmp_path):
+    history = read_history(write_run(tmp_path, [entry(Nav(at, 0, 0, 0)) for at in (50, 60, 0, 5)]))
+    assert list(history.vehicle.time_s) == [50, 60, 0, 5]
+    assert list(history.vehicle.elapsed_s) == [0, 10, 10, 15]
+    assert history.length_s == history.spells[0].length_s == 15
 
 
 def test_a_numeric_id_is_the_same_target_and_another_id_is_not(tmp_path):

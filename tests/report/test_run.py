@@ -90,6 +90,7 @@ def test_pings_are_drawn_by_outcome(report):
     assert drawn(page, "Kept")[0].shape == (2, 16)
     np.testing.assert_allclose(drawn(page, "Unanswered")[0][0] * 60, [0, 100])
     np.testing.assert_allclose(drawn(page, "Rejected")[1][1], [ECHO_M, ECHO_M])
+    assert "<td>Rejected</td><td>2</td><td>10.0%</td><td>40.0 m</td>" in page
 
 
 def test_land_is_clipped_to_the_neighbourhood(report):

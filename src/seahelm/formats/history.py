@@ -1,7 +1,8 @@
 """A journal read once into columns, for reports and exports.
 
-Each table is a named tuple of equally long arrays, with a row for each event. Times are Unix
-seconds. Plots and files want a gap where a value is missing, so here NaN marks one.
+Each table is a named tuple of equally long arrays, with a row for each event. `time_s` is the
+vehicle's Unix time; `elapsed_s` counts from the start, and never falls, even if that clock is set
+back. Plots and files want a gap where a value is missing, so here NaN marks one.
 """
 
 from array import array
@@ -21,12 +22,14 @@ Table = TypeVar("Table", "Track", "Estimates", "Pings")
 
 class Track(NamedTuple):
     time_s: Scalar
+    elapsed_s: Scalar
     lat: Scalar
     lon: Scalar
 
 
 class Estimates(NamedTuple):
     time_s: Scalar
+    elapsed_s: Scalar
     lat: Scalar
     lon: Scalar
     east_east_m2: Scalar
@@ -47,6 +50,7 @@ class Pings(NamedTuple):
     """The place is the transducer's. `kept` is 1 or 0 for a range that the estimator weighed."""
 
     time_s: Scalar
+    elapsed_s: Scalar
     range_m: Scalar
     lat: Scalar
     lon: Scalar
@@ -61,7 +65,8 @@ class Pings(NamedTuple):
 class Spell(NamedTuple):
     """A stretch of the run in one state, for one reason."""
 
-    start_s: float
+    time_s: float
+    elapsed_s: float
     length_s: float
     state: Status
     reason: str | None
@@ -76,10 +81,7 @@ class Refusal(NamedTuple):
 
 
 class History(NamedTuple):
-    """`fix` is the last estimate. Only the first of the `refused` events are in `refusals`.
-
-    A run with no good event has no `spells`, and starts and ends at 0.
-    """
+    """`fix` is the last estimate. Only the first of the `refused` events are in `refusals`."""
 
     header: Header
     vehicle: Track
@@ -90,8 +92,8 @@ class History(NamedTuple):
     refusals: list[Refusal]
     refused: int
     fix: TargetEstimate | None
-    start_s: float
-    end_s: float
+    end_s: float | None
+    length_s: float
 
 
 def read_history(journal: Journal) -> History:
@@ -128,6 +130,7 @@ class _Recorder:
         self._refused = 0
         self._fix: TargetEstimate | None = None
         self._now_s: float | None = None
+        self._elapsed_s = 0.0
         self._transducer = (nan, nan, nan)
 
     def add(self, entry: Entry) -> None:
@@ -135,16 +138,18 @@ class _Recorder:
         if event is None or reply.error is not None:
             self._add_refusal(entry)
             return
+        if self._now_s is not None:
+            self._elapsed_s += max(event.time - self._now_s, 0)
         self._now_s = event.time
         target = self._header.settings.target
         estimate = next((each for each in reply.targets if each.id == target), None)
         if isinstance(event, Nav):
-            self._vehicle.extend(Track(event.time, event.lat, event.lon))
+            self._vehicle.extend(Track(event.time, self._elapsed_s, event.lat, event.lon))
             self._transducer = (event.lat, event.lon, nan if event.depth is None else event.depth)
         elif str(event.target) == target:
             self._add_ping(event, reply, estimate)
         if entry.truth:
-            self._truth.extend(Track(event.time, *entry.truth))
+            self._truth.extend(Track(event.time, self._elapsed_s, *entry.truth))
         if estimate:
             self._add_estimate(event.time, estimate, entry.truth or (nan, nan))
         self._extend_spells(event.time, reply)
@@ -160,17 +165,17 @@ class _Recorder:
             refusals=self._refusals,
             refused=self._refused,
             fix=self._fix,
-            start_s=self._spells[0].start_s if self._spells else 0.0,
-            end_s=self._now_s or 0.0,
+            end_s=self._now_s,
+            length_s=self._elapsed_s,
         )
 
     def _extend_spells(self, time_s: float, reply: Reply) -> None:
         if self._spells:
-            start_s, _, state, reason = self._spells[-1]
-            self._spells[-1] = Spell(start_s, time_s - start_s, state, reason)
-            if (state, reason) == (reply.state, reply.reason):
+            last = self._spells[-1]
+            self._spells[-1] = last._replace(length_s=self._elapsed_s - last.elapsed_s)
+            if (last.state, last.reason) == (reply.state, reply.reason):
                 return
-        self._spells.append(Spell(time_s, 0.0, reply.state, reply.reason))
+        self._spells.append(Spell(time_s, self._elapsed_s, 0.0, reply.state, reply.reason))
 
     def _add_refusal(self, entry: Entry) -> None:
         self._refused += 1
@@ -180,7 +185,9 @@ class _Recorder:
 
     def _add_ping(self, event: Range, reply: Reply, estimate: TargetEstimate | None) -> None:
         heard = reply.sounding
-        self._pings.extend((event.time, nan if event.range is None else event.range))
+        self._pings.extend(
+            (event.time, self._elapsed_s, nan if event.range is None else event.range)
+        )
         self._pings.extend((heard.lat, heard.lon, heard.depth) if heard else self._transducer)
         self._pings.extend((heard.kept, heard.residual) if heard else (nan, nan))
         self._pings.extend(
@@ -190,9 +197,8 @@ class _Recorder:
     def _add_estimate(self, time_s: float, fix: TargetEstimate, truth: tuple[float, float]) -> None:
         self._fix = fix
         (east_east, east_north), (_, north_north) = fix.cov
-        self._estimates.extend(
-            (time_s, fix.lat, fix.lon, east_east, east_north, north_north, fix.accuracy, *truth)
-        )
+        self._estimates.extend((time_s, self._elapsed_s, fix.lat, fix.lon))
+        self._estimates.extend((east_east, east_north, north_north, fix.accuracy, *truth))
 
 
 def _columns(table: type[Table], packed: "array[float]") -> Table:

@@ -32,6 +32,6 @@ def write_run_report(journal: Journal, path: Path) -> None:
 
 def _subtitle(journal: Journal, history: History) -> str:
     parts = [f"Run {journal.path.resolve().parent.name}", f"vehicle {history.header.vehicle}"]
-    if history.spells:
-        parts.append(f"{instant(history.start_s)} to {instant(history.end_s)} UTC")
+    if history.end_s is not None:
+        parts.append(f"{instant(history.spells[0].time_s)} to {instant(history.end_s)} UTC")
     return " · ".join(parts)

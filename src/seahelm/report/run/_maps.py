@@ -35,7 +35,7 @@ _HOVER = "%{x:,.2f} m east, %{y:,.2f} m north"
 
 def overview(history: History) -> list[Block]:
     vehicle, pings = history.vehicle, history.pings
-    if not vehicle.time_s.size:
+    if not vehicle.elapsed_s.size:
         return []
     frame = LocalFrame(vehicle.lat[0], vehicle.lon[0])
     figure = look.map_figure(640)
@@ -50,12 +50,12 @@ def overview(history: History) -> list[Block]:
         _marks("Start", np.zeros((2, 1)), color=look.INK, symbol="square-open", size=9),
     ]
     figure.add_traces([path for path in paths if path["x"]])
-    times_s = np.unique(np.linspace(history.start_s, history.end_s, MOMENTS))
+    times_s = np.unique(np.linspace(0, history.length_s, MOMENTS))
     moments = [Moment(_label(history, at_s), _scene(history, frame, at_s)) for at_s in times_s]
 
     caption = f"Metres from the first position, {frame.lat:.6f}, {frame.lon:.6f}."
-    if vehicle.time_s.size > MAX_TRACK_POINTS:
-        caption += f" {MAX_POINTS:,} of {vehicle.time_s.size:,} positions are drawn."
+    if vehicle.elapsed_s.size > MAX_TRACK_POINTS:
+        caption += f" {MAX_POINTS:,} of {vehicle.elapsed_s.size:,} positions are drawn."
     return [Timeline(figure, moments, caption)]
 
 
@@ -104,7 +104,7 @@ def _width_m(points_m: Vector) -> float:
 
 def _vehicle_path(vehicle: Track, frame: LocalFrame) -> Trace:
     """A thinned track is dots, since lines would cut corners that the vehicle went round."""
-    if vehicle.time_s.size > MAX_TRACK_POINTS:
+    if vehicle.elapsed_s.size > MAX_TRACK_POINTS:
         return _marks("Vehicle", _local_m(frame, vehicle), color=look.SKY, size=3)
     return _path("Vehicle", _local_m(frame, vehicle, MAX_TRACK_POINTS), look.SKY)
 
@@ -120,16 +120,16 @@ def _set_view(
     return centre_m, half_width_m
 
 
-def _scene(history: History, frame: LocalFrame, time_s: float) -> list[Trace]:
-    estimate = _latest(history.estimates, time_s)
+def _scene(history: History, frame: LocalFrame, elapsed_s: float) -> list[Trace]:
+    estimate = _latest(history.estimates, elapsed_s)
     estimate_m, ellipse_m = _local_m(frame, estimate), np.empty((2, 0))
-    if estimate.time_s.size:
+    if estimate.elapsed_s.size:
         # A covariance is on true axes, which far from the origin are not the map's.
         own_frame = LocalFrame(estimate.lat[0], estimate.lon[0])
         outline = own_frame.to_geodetic(outline_m(estimate.covariance_m2[..., 0]))
         ellipse_m = frame.to_local(*outline)
-    vehicle_m = _local_m(frame, _latest(history.vehicle, time_s))
-    truth_m = _local_m(frame, _latest(history.truth, time_s))
+    vehicle_m = _local_m(frame, _latest(history.vehicle, elapsed_s))
+    truth_m = _local_m(frame, _latest(history.truth, elapsed_s))
     dots = [
         _marks("Estimate", estimate_m, color=look.ORANGE, size=13),
         _marks("True target", truth_m, color=look.GREEN, symbol="cross", size=9),
@@ -141,20 +141,20 @@ def _scene(history: History, frame: LocalFrame, time_s: float) -> list[Trace]:
     ]
 
 
-def _label(history: History, time_s: float) -> str:
-    accuracies_m = _latest(history.estimates, time_s).accuracy_m
+def _label(history: History, elapsed_s: float) -> str:
+    accuracies_m = _latest(history.estimates, elapsed_s).accuracy_m
     fix = f"within {metres(accuracies_m[0])}" if accuracies_m.size else "no fix"
-    return f"{duration(time_s - history.start_s)}: {fix}"
+    return f"{duration(elapsed_s)}: {fix}"
 
 
-def _latest(table: Table, time_s: float) -> Table:
+def _latest(table: Table, elapsed_s: float) -> Table:
     """The last row up to a time, or no rows."""
-    count = np.searchsorted(table.time_s, time_s, side="right")
+    count = np.searchsorted(table.elapsed_s, elapsed_s, side="right")
     return rows(table, slice(max(count - 1, 0), count))
 
 
 def _local_m(frame: LocalFrame, table: Track | Estimates | Pings, most: int = MAX_POINTS) -> Vector:
-    drawn = evenly(table.time_s.size, most)
+    drawn = evenly(table.elapsed_s.size, most)
     return frame.to_local(table.lat[drawn], table.lon[drawn])
 
 

@@ -25,23 +25,19 @@ class _TimePlot:
     """Metres against time from the start of the run, with the holds shaded."""
 
     def __init__(self, history: History, y_title: str) -> None:
-        self._start_s = history.start_s
-        length_s = max(history.end_s - history.start_s, 1)
+        length_s = max(history.length_s, 1)
         unit, self._unit_s = ("Minutes", 60) if length_s < 4 * 3600 else ("Hours", 3600)
         self.figure: go.Figure = look.figure(f"{unit} from the start", y_title)
         self.figure.update_xaxes(range=np.array([-0.01, 1.01]) * length_s / self._unit_s)
         self.figure.update_layout(showlegend=True, shapes=self._hold_shapes(history))
 
-    def add(self, name: str, time_s: Scalar, values_m: Scalar, **style: Any) -> None:
-        if time_s.size:
+    def add(self, name: str, elapsed_s: Scalar, values_m: Scalar, **style: Any) -> None:
+        if elapsed_s.size:
             drawn = keeping_peaks(values_m)
             style.setdefault("hovertemplate", "%{y:,.3f} m at %{x:.1f}")
             self.figure.add_scatter(
-                name=name, x=self._elapsed(time_s[drawn]), y=values_m[drawn], **style
+                name=name, x=elapsed_s[drawn] / self._unit_s, y=values_m[drawn], **style
             )
-
-    def _elapsed(self, time_s: Scalar) -> Scalar:
-        return (time_s - self._start_s) / self._unit_s
 
     def _hold_shapes(self, history: History) -> list[dict[str, Any]]:
         holds = [spell for spell in history.spells if spell.state == "holding"]
@@ -52,8 +48,8 @@ class _TimePlot:
                 "name": "Holding",
                 "showlegend": number == 0,
                 "legendgroup": "holding",
-                "x0": self._elapsed(hold.start_s),
-                "x1": self._elapsed(hold.start_s + hold.length_s),
+                "x0": hold.elapsed_s / self._unit_s,
+                "x1": (hold.elapsed_s + hold.length_s) / self._unit_s,
                 "yref": "paper",
                 "y0": 0,
                 "y1": 1,
@@ -67,21 +63,21 @@ class _TimePlot:
 
 def accuracy(history: History) -> list[Block]:
     estimates = history.estimates
-    if not estimates.time_s.size:
+    if not estimates.elapsed_s.size:
         return []
     plot = _TimePlot(history, "Metres")
     plot.figure.update_yaxes(type="log", dtick="D2", minorloglabels="complete", tickformat=",~r")
-    plot.add("Accuracy (95%)", estimates.time_s, estimates.accuracy_m, line_color=look.ORANGE)
+    plot.add("Accuracy (95%)", estimates.elapsed_s, estimates.accuracy_m, line_color=look.ORANGE)
     caption = "Accuracy is the semi-major axis of the 95% ellipse."
     if errors := true_errors(estimates):
-        plot.add("True error", errors.time_s, errors.distance_m, line_color=look.GREEN)
+        plot.add("True error", errors.elapsed_s, errors.distance_m, line_color=look.GREEN)
         caption += f" The truth was inside {errors.inside_ellipse.mean():.1%} of the ellipses."
     return [Plot(plot.figure, caption)]
 
 
 def ranges(history: History) -> list[Block]:
     pings = history.pings
-    if not pings.time_s.size:
+    if not pings.elapsed_s.size:
         return []
     unanswered = np.isnan(pings.range_m)
     weighed = {"Kept": (pings.kept == 1, _KEPT), "Rejected": (pings.kept == 0, _REJECTED)}
@@ -89,8 +85,8 @@ def ranges(history: History) -> list[Block]:
 
     slant = _TimePlot(history, "Slant range (m)")
     for name, (which, style) in heard.items():
-        slant.add(name, pings.time_s[which], pings.range_m[which], **style)
-    silent_s = pings.time_s[unanswered][evenly(unanswered.sum())]
+        slant.add(name, pings.elapsed_s[which], pings.range_m[which], **style)
+    silent_s = pings.elapsed_s[unanswered][evenly(unanswered.sum())]
     slant.add(
         "Unanswered", silent_s, np.zeros_like(silent_s), hovertemplate="at %{x:.1f}", **_UNANSWERED
     )
@@ -106,7 +102,7 @@ def ranges(history: History) -> list[Block]:
     for name, (which, style) in weighed.items():
         if which.any():
             residuals = _TimePlot(history, "Residual (m)")
-            residuals.add(name, pings.time_s[which], pings.residual_m[which], **style)
+            residuals.add(name, pings.elapsed_s[which], pings.residual_m[which], **style)
             caption = f"{name} ranges, less those that the updated estimate implies."
             blocks.append(Plot(residuals.figure.update_layout(height=280), caption))
     return blocks
@@ -118,9 +114,9 @@ def _counts(outcomes: dict[str, Mask], residuals_m: Scalar) -> Table:
         for name, which in outcomes.items()
         if which.any()
     ]
-    return Table(["Pings", "Count", "Share", "RMS residual"], rows)
+    return Table(["Pings", "Count", "Share", "Median |residual|"], rows)
 
 
 def _spread(residuals_m: Scalar) -> str:
-    root_mean_square_m = np.sqrt(np.mean(residuals_m**2))
-    return metres(root_mean_square_m) if np.isfinite(root_mean_square_m) else ""
+    """The median, since the first few residuals, before the fix settles, would swamp a mean."""
+    return metres(np.median(np.abs(residuals_m))) if np.isfinite(residuals_m).all() else ""

@@ -57,7 +57,7 @@ def _mission(history: History) -> Iterator[Fact]:
     yield Fact("Ranges kept", f"{np.sum(kept == 1):,}", f"of {kept.size:,} pings")
     legs_m = np.diff(earth_centred(history.vehicle.lat, history.vehicle.lon), axis=0)
     sailed_km = np.linalg.norm(legs_m, axis=1).sum() / 1000
-    yield Fact("Duration", duration(history.end_s - history.start_s), f"{sailed_km:,.2f} km sailed")
+    yield Fact("Duration", duration(history.length_s), f"{sailed_km:,.2f} km sailed")
     yield Fact("Last state", history.spells[-1].state)
 
 
@@ -70,7 +70,7 @@ def _doubts(history: History) -> Iterator[str]:
     if history.fix is None:
         yield "There is no fix." if heard else "No range was heard, so there is no fix."
         return
-    silence_s = history.end_s - pings.time_s[pings.kept == 1].max(initial=history.start_s)
+    silence_s = history.length_s - pings.elapsed_s[pings.kept == 1].max(initial=0)
     if silence_s > STALE_AFTER_PINGS * settings.ping_interval:
         yield f"No range was kept in the last {duration(silence_s)}, so the fix is a prediction."
     rejected = np.sum(pings.kept == 0)

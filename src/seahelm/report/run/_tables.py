@@ -38,7 +38,7 @@ def states(history: History) -> list[Block]:
         ]
         spells = spells[: MAX_SPELLS // 2] + spells[-MAX_SPELLS // 2 :]
     rows = [
-        (instant(spell.start_s), spell.state, duration(spell.length_s), spell.reason or "")
+        (instant(spell.time_s), spell.state, duration(spell.length_s), spell.reason or "")
         for spell in spells
     ]
     return [*blocks, Table(["From (UTC)", "State", "For", "Reason"], rows)]
