@@ -18,7 +18,7 @@ Matrix: TypeAlias = Annotated[Array, "row column *batch"]
 
 Record = TypeVar("Record")
 
-TINY = 1e-20
+TINY = 1e-24
 """Keeps logarithms and quotients finite, in float32 too."""
 
 
@@ -36,6 +36,8 @@ def column(values: Sequence[Any] | Array, like: Array) -> Array:
 
 def choose(mask: Mask, chosen: Record, otherwise: Record) -> Record:
     """`where` over arrays, or over nested named tuples of them."""
+    if chosen is None:
+        return chosen
     if isinstance(chosen, tuple) and isinstance(otherwise, tuple):
         fields = (choose(mask, one, other) for one, other in zip(chosen, otherwise, strict=True))
         return type(chosen)(*fields)

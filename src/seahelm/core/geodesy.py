@@ -82,9 +82,12 @@ class LocalFrame:
     def to_heading_deg(self, yaw_rad: float, lat: float, lon: float) -> float:
         return (90 - math.degrees(yaw_rad - self.twist_rad(lat, lon))) % 360
 
-    def to_true_covariance(self, covariance_m2: Matrix, lat: float, lon: float) -> Matrix:
-        """A covariance in the plane, on the true east and north axes of a place."""
+    def true_axes(self, lat: float, lon: float) -> Matrix:
+        """Rows: true east and true north at a place, as directions in the plane."""
         twist_rad = self.twist_rad(lat, lon)
         cos, sin = math.cos(twist_rad), math.sin(twist_rad)
-        true_axes = np.array([[cos, sin], [-sin, cos]])
-        return true_axes @ covariance_m2 @ true_axes.T
+        return np.array([[cos, sin], [-sin, cos]])
+
+    def to_true_covariance(self, covariance_m2: Matrix, lat: float, lon: float) -> Matrix:
+        axes = self.true_axes(lat, lon)
+        return axes @ covariance_m2 @ axes.T

@@ -18,6 +18,7 @@ MAX_SPEED_MPS = 50.0
 
 Covariance: TypeAlias = tuple[tuple[float, float], tuple[float, float]]
 Status: TypeAlias = Literal["waiting", "searching", "tracking", "holding", "done"]
+Motion: TypeAlias = Literal["unknown", "still", "straight", "turning"]
 
 
 class Nav(Struct, frozen=True, tag="nav", omit_defaults=True):
@@ -77,7 +78,7 @@ class TargetEstimate(Struct, frozen=True):
     depth: float
     sound_speed: float
     velocity: tuple[float, float]
-    motion: Literal["still", "straight", "turning"]
+    motion: Motion
 
 
 class Sounding(Struct, frozen=True):

@@ -2,13 +2,17 @@
 
 from typing import Literal, TypeAlias
 
+import numpy as np
 from msgspec import Struct
 
 from seahelm.core.errors import InputError
 from seahelm.core.messages import MAX_DEPTH_M, MAX_RANGE_M, MAX_SPEED_MPS, require_within
+from seahelm.tracking.estimators import EstimatorName
+from seahelm.tracking.mission import Mission
 
-EstimatorName: TypeAlias = Literal["multi-hypothesis", "least-squares", "particle"]
 PilotName: TypeAlias = Literal["learned", "orbit", "greedy"]
+
+HOLD_AFTER_INTERVALS = 60
 
 _LIMITS = {
     "speed": (0.01, MAX_SPEED_MPS),
@@ -19,7 +23,7 @@ _LIMITS = {
     "target_depth": (0.0, MAX_DEPTH_M),
     "target_speed": (0.0, MAX_SPEED_MPS),
     "smoothing": (0, 100),
-    "scale": (0.1, MAX_RANGE_M),
+    "scale": (0.001, 1_000.0),
     "stand_off": (0.0, MAX_RANGE_M),
     "hold_after": (0.1, 1e7),
     "accuracy": (0.001, MAX_RANGE_M),
@@ -55,3 +59,21 @@ class TrackSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
             require_within(name.replace("_", "-"), getattr(self, name), *limits)
         if not self.target:
             raise InputError("target must not be empty")
+
+    def mission(self) -> Mission:
+        # A target that is faster than the vehicle could not be followed in any case.
+        target_speed = self.speed if self.target_speed is None else self.target_speed
+        stated = (
+            self.speed,
+            self.turn_radius,
+            self.ping_interval,
+            self.max_range,
+            self.range_noise,
+            target_speed,
+            self.target_depth,
+            self.scale,
+        )
+        return Mission(*(None if value is None else np.float64(value) for value in stated))
+
+    def hold_after_s(self) -> float:
+        return self.hold_after or HOLD_AFTER_INTERVALS * self.ping_interval

@@ -1,0 +1,120 @@
+"""Where the vehicle is and what time it is, from fixes that cannot all be believed."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from seahelm.core.current import Current, forget_current, observe_current
+from seahelm.core.geodesy import LocalFrame, earth_centred
+from seahelm.core.messages import Nav
+from seahelm.core.motion import Pose
+from seahelm.core.plane import length, unit
+from seahelm.tracking.mission import Mission
+
+JUMP_FLOOR_M = 15.0
+JUMP_SPEED_FLOOR_MPS = 3.0
+LONGEST_GAP_S = 30 * 86_400.0
+FIXES_TO_CONFIRM = 10
+"""So many refused fixes in a row, agreeing with each other, mean that the jump was real."""
+FRAME_RADIUS_M = 1_000_000.0
+
+
+class Navigation(NamedTuple):
+    """`clock_s` counts from the first fix and never steps, whatever the events' clock does."""
+
+    frame: LocalFrame
+    fix: Nav
+    clock_s: float
+    pose: Pose
+    depth_m: float
+    current: Current
+    odometer_m: float
+    interval_s: float
+    """The usual time between fixes, erring long."""
+
+    def clock_at(self, time: float) -> float:
+        return self.clock_s + (time - self.fix.time)
+
+
+class Doubt(NamedTuple):
+    """The latest of a run of refused fixes that agree with each other."""
+
+    fix: Nav
+    fixes: int
+
+
+def first_navigation(mission: Mission, fix: Nav) -> Navigation:
+    frame = LocalFrame(fix.lat, fix.lon)
+    pose = _pose(frame, fix)
+    current = Current.unknown(pose.position_m)
+    return Navigation(
+        frame, fix, 0.0, pose, fix.depth or 0.0, current, 0.0, mission.ping_interval_s
+    )
+
+
+def objection(mission: Mission, before: Nav, fix: Nav) -> str | None:
+    """Why one fix cannot follow another, or None if it can."""
+    elapsed_s = fix.time - before.time
+    if elapsed_s == 0:
+        return "this fix repeats the time of the last"
+    if elapsed_s < 0:
+        return f"time went back by {-elapsed_s:g} s"
+    if elapsed_s > LONGEST_GAP_S:
+        return f"time jumped forward by {elapsed_s:g} s"
+    moved_m = math.dist(earth_centred(before.lat, before.lon), earth_centred(fix.lat, fix.lon))
+    if moved_m > JUMP_FLOOR_M + (2 * mission.speed_mps + JUMP_SPEED_FLOOR_MPS) * elapsed_s:
+        return f"the position jumped {moved_m:.0f} m in {elapsed_s:g} s"
+    return None
+
+
+def deepen(mission: Mission, doubt: Doubt | None, fix: Nav) -> Doubt:
+    agrees = doubt is not None and objection(mission, doubt.fix, fix) is None
+    return Doubt(fix, doubt.fixes + 1 if doubt and agrees else 1)
+
+
+def navigate(mission: Mission, before: Navigation, fix: Nav, under_way: bool) -> Navigation:
+    """Take a fix that follows from the last."""
+    elapsed_s = fix.time - before.fix.time
+    pose = _pose(before.frame, fix)
+    # Over a long gap the vehicle may have gone round in circles, and dead reckoning says nothing.
+    reckonable = elapsed_s < max(
+        2 * mission.ping_interval_s, mission.turn_radius_m / mission.speed_mps
+    )
+    if under_way and reckonable:
+        current = observe_current(
+            before.current, before.pose, pose, elapsed_s, mission.speed_mps, mission.turn_radius_m
+        )
+    else:
+        current = forget_current(before.current, elapsed_s)
+    latest_s = min(elapsed_s, 3 * before.interval_s)
+    return _moved(before, fix, pose, elapsed_s)._replace(
+        current=current,
+        odometer_m=before.odometer_m + length(pose.position_m - before.pose.position_m),
+        interval_s=max(latest_s, (before.interval_s + latest_s) / 2),
+    )
+
+
+def rejoin(before: Navigation, fix: Nav, now_s: float) -> Navigation:
+    """Take a fix after a confirmed jump of position or time. `now_s` is the latest event's."""
+    elapsed_s = fix.time - before.fix.time
+    if not now_s - before.clock_s <= elapsed_s <= LONGEST_GAP_S:
+        elapsed_s = now_s - before.clock_s + FIXES_TO_CONFIRM * before.interval_s
+    return _moved(before, fix, _pose(before.frame, fix), elapsed_s)
+
+
+def reckon(mission: Mission, navigation: Navigation, clock_s: float, under_way: bool) -> Pose:
+    """The pose some time after the last fix."""
+    position_m, yaw_rad = navigation.pose
+    velocity_mps = mission.speed_mps * unit(yaw_rad) + navigation.current.velocity_mps
+    return Pose(position_m + under_way * velocity_mps * (clock_s - navigation.clock_s), yaw_rad)
+
+
+def _moved(before: Navigation, fix: Nav, pose: Pose, elapsed_s: float) -> Navigation:
+    depth_m = before.depth_m if fix.depth is None else fix.depth
+    return before._replace(fix=fix, clock_s=before.clock_s + elapsed_s, pose=pose, depth_m=depth_m)
+
+
+def _pose(frame: LocalFrame, fix: Nav) -> Pose:
+    yaw_rad = frame.to_yaw_rad(fix.heading, fix.lat, fix.lon)
+    return Pose(frame.to_local(fix.lat, fix.lon), np.float64(yaw_rad))

@@ -1,0 +1,81 @@
+"""A plausible sea for a simulated mission, made to fit what the operator has stated."""
+
+import math
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from seahelm.core.acoustics import Channel
+from seahelm.core.arrays import Vector
+from seahelm.core.chart import Chart
+from seahelm.core.errors import InputError
+from seahelm.core.geodesy import LocalFrame
+from seahelm.core.motion import Pose
+from seahelm.core.plane import unit
+from seahelm.guidance.safety import open_water
+from seahelm.guidance.settings import TrackSettings
+from seahelm.tracking.mission import lengths
+from seahelm.tracking.world import Conditions, World
+
+OPEN_WATER = (36.8, -122.0)
+"""In Monterey Bay, for a mission with no chart."""
+
+
+def stage(
+    settings: TrackSettings, chart: Chart, random: np.random.Generator
+) -> tuple[LocalFrame, Conditions, World]:
+    """The target is moored unless a target speed is stated. Then it wanders at most of that."""
+    if settings.target_depth is None:
+        depth_m = min(50.0, settings.max_range / 10)
+    else:
+        depth_m = settings.target_depth * random.uniform(0.98, 1.02)
+    bearings_rad = random.uniform(0, math.tau, 3)
+    conditions = Conditions(
+        speed_mps=np.float64(settings.speed * random.uniform(0.95, 1.05)),
+        turn_radius_m=np.float64(settings.turn_radius),
+        fix_noise_m=np.float64(0.3 * settings.range_noise),
+        heading_noise_rad=np.radians(1.0),
+        current_mps=random.uniform(0, 0.2) * settings.speed * unit(bearings_rad[0]),
+        channel=Channel(
+            max_range_m=np.float64(settings.max_range),
+            noise_m=np.float64(settings.range_noise),
+            stretch=np.float64(random.uniform(0.99, 1.01)),
+            dropout_chance=np.float64(0.1),
+            late_echo_chance=np.float64(0.05),
+            longest_detour_m=np.float64(0.3 * settings.max_range),
+        ),
+        target_depth_m=np.float64(depth_m),
+        target_speed_mps=np.float64(0.75 * (settings.target_speed or 0.0)),
+        target_wander_rad2ps=np.float64(2e-4),
+        target_whim_hz=np.float64(0.0),
+    )
+    mission_lengths = lengths(settings.mission(), conditions.target_depth_m)
+    farthest_m = min(0.7 * mission_lengths.reach_m, 25 * mission_lengths.stride_m)
+    frame = _launch_site(chart, 3 * settings.turn_radius + farthest_m)
+    target_m = _place_in(open_water(chart, frame) & shapely.Point(0, 0).buffer(farthest_m), random)
+    vehicle, target = Pose(np.zeros(2), bearings_rad[1]), Pose(target_m, bearings_rad[2])
+    return frame, conditions, World(vehicle, target, np.False_)
+
+
+def _launch_site(chart: Chart, room_m: float) -> LocalFrame:
+    """The most open spot inside the fence or, with no fence, near the middle of the coast."""
+    if not (chart.fence or chart.land):
+        return LocalFrame(*OPEN_WATER)
+    outline = shapely.Polygon(max((rings[0] for rings in chart.fence or chart.land), key=len))
+    middle = shapely.shortest_line(outline.exterior, outline.envelope.centroid)
+    lon, lat = middle.coords[0]
+    frame = LocalFrame(lat, lon)
+    water = open_water(chart, frame)
+    if not chart.fence:
+        water &= shapely.Point(0, 0).buffer(2 * room_m)
+    if not isinstance(water, shapely.Polygon | shapely.MultiPolygon) or water.is_empty:
+        raise InputError("the fence and the land leave no water to sail in")
+    centre_m = shapely.get_coordinates(shapely.maximum_inscribed_circle(water))[0]
+    return LocalFrame(*map(float, frame.to_geodetic(centre_m)))
+
+
+def _place_in(water: BaseGeometry, random: np.random.Generator) -> Vector:
+    west, south, east, north = shapely.bounds(water)
+    places_m = random.uniform((west, south), (east, north), (256, 2))
+    return places_m[np.argmax(shapely.contains_xy(water, places_m))]

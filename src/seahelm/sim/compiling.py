@@ -1,0 +1,19 @@
+"""`jax.jit`, with the compiler settings that suit many small filters."""
+
+from collections.abc import Callable
+from typing import ParamSpec, TypeVar
+
+import jax
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+_CPU_OPTIONS: dict[str, str | int] = {
+    # XLA hands sums to a library that is tuned for long last axes. Ours are short and come first,
+    # and run four times faster in XLA's own loops.
+    "xla_cpu_experimental_ynn_fusion_type": "",
+}
+
+
+def compiled(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    return jax.jit(function, compiler_options=_CPU_OPTIONS)

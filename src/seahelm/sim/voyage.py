@@ -1,0 +1,132 @@
+"""A batch of tracking missions, advanced one ping at a time with the vehicle's own code."""
+
+from typing import Any, NamedTuple
+
+import jax
+import jax.numpy as jnp
+
+from seahelm.core.acoustics import ChannelDraws
+from seahelm.core.arrays import Scalar, Vector
+from seahelm.core.current import Current, observe_current
+from seahelm.core.motion import Pose
+from seahelm.sim.scenario import Scenario, draw
+from seahelm.tracking.estimators.interface import Estimator, Ping
+from seahelm.tracking.pilots.interface import Pilot, View, waypoint_m
+from seahelm.tracking.world import (
+    Conditions,
+    FixDraws,
+    MotionDraws,
+    World,
+    echo,
+    fix,
+    move_target,
+    move_vehicle,
+)
+
+
+class Voyage(NamedTuple):
+    conditions: Conditions
+    world: World
+    estimate: Any
+    current: Current
+    ping: Ping
+    view: View
+
+    @property
+    def miss_m(self) -> Vector:
+        return self.view.belief.position_m - self.world.target.position_m
+
+
+class Leg(NamedTuple):
+    """One ping and the decision that followed it."""
+
+    world: World
+    ping: Ping
+    view: View
+    waypoint_m: Vector
+
+
+def launch(scenario: Scenario, estimator: Estimator[Any], key: jax.Array, batch: int) -> Voyage:
+    """Missions at first contact. Until then guidance searches, and no pilot is asked."""
+    scenario_key, key = jax.random.split(key)
+    mission, conditions, world = draw(scenario, scenario_key, batch)
+    _, fix_draws, channel_draws, estimator_draws = _draws(estimator, key, batch)
+    pose = fix(conditions, world, fix_draws)
+    range_m, _ = echo(conditions, world, channel_draws)
+    zero = jnp.zeros_like(range_m)
+    ping = Ping(pose.position_m, zero, range_m, jnp.ones(batch, bool), zero)
+    estimate, _ = estimator.correct(estimator.start(mission), mission, ping, estimator_draws)
+    current = Current.unknown(pose.position_m)
+    view = View(
+        mission, pose, zero, current.velocity_mps, estimator.belief(estimate), range_m, zero
+    )
+    return Voyage(conditions, world, estimate, current, ping, view)
+
+
+def steer(view: View, turn_rad: Scalar) -> Vector:
+    return waypoint_m(view.mission, view.lengths.stride_m, view.pose, turn_rad)
+
+
+def advance(
+    estimator: Estimator[Any], voyage: Voyage, heading_for_m: Vector, key: jax.Array
+) -> Voyage:
+    """Sail for one ping interval, then take a fix and a range."""
+    conditions, view = voyage.conditions, voyage.view
+    mission, elapsed_s = view.mission, view.mission.ping_interval_s
+    motion_draws, fix_draws, channel_draws, estimator_draws = _draws(estimator, key, len(elapsed_s))
+
+    vehicle: Pose = move_vehicle(conditions, voyage.world.vehicle, heading_for_m, elapsed_s)
+    world = move_target(conditions, voyage.world._replace(vehicle=vehicle), elapsed_s, motion_draws)
+    pose = fix(conditions, world, fix_draws)
+    range_m, heard = echo(conditions, world, channel_draws)
+    ping = voyage.ping._replace(position_m=pose.position_m, range_m=range_m, heard=heard)
+
+    current = observe_current(
+        voyage.current, view.pose, pose, elapsed_s, mission.speed_mps, mission.turn_radius_m
+    )
+    estimate = estimator.predict(voyage.estimate, mission, elapsed_s)
+    estimate, _ = estimator.correct(estimate, mission, ping, estimator_draws)
+    view = view._replace(
+        pose=pose,
+        current_mps=current.velocity_mps,
+        belief=estimator.belief(estimate),
+        range_m=jnp.where(heard, range_m, view.range_m),
+        misses=jnp.where(heard, 0.0, view.misses + 1),
+    )
+    return Voyage(conditions, world, estimate, current, ping, view)
+
+
+def sail(
+    scenario: Scenario, estimator: Estimator[Any], pilot: Pilot, key: jax.Array, batch: int
+) -> tuple[Conditions, Leg]:
+    """Whole missions. Every array of the legs has the pings on a new first axis.
+
+    The same key gives every pilot and estimator the same vehicles, seas and targets.
+    """
+    launch_key, key = jax.random.split(key)
+
+    def leg(carry: tuple[Voyage, Any], key: jax.Array) -> tuple[tuple[Voyage, Any], Leg]:
+        voyage, memory = carry
+        turn_rad, memory = pilot.decide(voyage.view, memory)
+        heading_for_m = steer(voyage.view, turn_rad)
+        record = Leg(voyage.world, voyage.ping, voyage.view, heading_for_m)
+        return (advance(estimator, voyage, heading_for_m, key), memory), record
+
+    start = launch(scenario, estimator, launch_key, batch)
+    blank = jax.tree.map(jnp.zeros_like, pilot.decide(start.view).memory)
+    _, legs = jax.lax.scan(leg, (start, blank), jax.random.split(key, scenario.pings))
+    return start.conditions, legs
+
+
+def _draws(
+    estimator: Estimator[Any], key: jax.Array, batch: int
+) -> tuple[MotionDraws, FixDraws, ChannelDraws, jax.Array]:
+    normal_key, even_key, estimator_key = jax.random.split(key, 3)
+    normal = jax.random.normal(normal_key, (5, batch))
+    even = jax.random.uniform(even_key, (5, batch))
+    return (
+        MotionDraws(normal[0], even[0], even[1]),
+        FixDraws(normal[1:3], normal[3]),
+        ChannelDraws(normal[4], even[2], even[3], even[4]),
+        jax.random.normal(estimator_key, (*estimator.draws_shape, batch)),
+    )

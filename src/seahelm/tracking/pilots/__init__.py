@@ -1,0 +1,1 @@
+"""Ways to steer, behind one interface."""
