@@ -5,9 +5,11 @@ from typing import Literal, TypeAlias
 
 from seahelm.core.errors import InputError
 
-Extra: TypeAlias = Literal["report", "train"]
+Extra: TypeAlias = Literal["mavlink", "serial", "report", "train"]
 
 _MODULES: dict[Extra, tuple[str, ...]] = {
+    "mavlink": ("pymavlink", "serial"),
+    "serial": ("serial",),
     "report": ("plotly",),
     "train": ("jax", "optax", "rich"),
 }

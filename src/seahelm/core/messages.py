@@ -21,10 +21,16 @@ Status: TypeAlias = Literal["waiting", "searching", "tracking", "holding", "done
 Motion: TypeAlias = Literal["unknown", "still", "straight", "turning"]
 
 
-class Nav(Struct, frozen=True, tag="nav", omit_defaults=True):
-    """A position fix. `heading` is clockwise from true north; `depth` is the transducer's."""
-
+class Timed(Struct, frozen=True):
     time: float
+
+    def __post_init__(self) -> None:
+        require_within("time", self.time, -MAX_TIME_S, MAX_TIME_S)
+
+
+class Nav(Timed, frozen=True, tag="nav", omit_defaults=True):
+    """A position fix. `heading` is clockwise from true north."""
+
     lat: float
     lon: float
     heading: float
@@ -33,7 +39,7 @@ class Nav(Struct, frozen=True, tag="nav", omit_defaults=True):
     battery: float | None = None
 
     def __post_init__(self) -> None:
-        require_within("time", self.time, -MAX_TIME_S, MAX_TIME_S)
+        super().__post_init__()
         require_within("lat", self.lat, -90, 90)
         require_within("lon", self.lon, -360, 360)
         require_within("heading", self.heading, -360, 360)
@@ -42,16 +48,27 @@ class Nav(Struct, frozen=True, tag="nav", omit_defaults=True):
         require_within("battery", self.battery, 0, 1)
 
 
-class Range(Struct, frozen=True, tag="range"):
-    """The one-way slant distance at 1500 m/s, or None where the ping got no answer."""
+class Range(Timed, frozen=True, tag="range", omit_defaults=True):
+    """The one-way slant distance at 1500 m/s, or None where the ping got no answer.
 
-    time: float
+    `age` is how long before `time` the ping reached the target, for a modem that reports late.
+    """
+
     target: str | int
     range: float | None
+    age: float = 0.0
 
     def __post_init__(self) -> None:
-        require_within("time", self.time, -MAX_TIME_S, MAX_TIME_S)
+        super().__post_init__()
         require_within("range", self.range, 0, MAX_RANGE_M)
+        require_within("age", self.age, 0, MAX_TIME_S)
+
+
+class Control(Timed, frozen=True, tag="control", omit_defaults=True):
+    """The vehicle grants or withdraws leave to steer. Guidance has it until told otherwise."""
+
+    granted: bool
+    reason: str | None = None
 
 
 class Waypoint(Struct, frozen=True, tag="waypoint"):

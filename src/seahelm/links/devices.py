@@ -1,0 +1,98 @@
+"""What a vehicle or a modem must provide, and how its health is told.
+
+A driver owns no port and no clock. Many times a second its caller passes `receive` the bytes that
+have come, which may be none, and writes out what `transmit` returns. `now_s` is close to Unix time
+and never goes back, so a driver stamps its events with it and times its own time-outs by it.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol, TypeVar
+
+from seahelm.core.messages import Control, Nav, Reply
+
+News_co = TypeVar("News_co", covariant=True)
+
+
+class Driver(Protocol[News_co]):
+    @property
+    def trouble(self) -> str | None:
+        """What is wrong at present, in words for the operator."""
+
+    def reset(self, now_s: float) -> None:
+        """The port has opened, for the first time or again. Drop partial input, and set up."""
+
+    def receive(self, data: bytes, now_s: float) -> Sequence[News_co]:
+        """Never raises, whatever the bytes. Also called while the port is down."""
+
+    def transmit(self, now_s: float) -> bytes:
+        """The bytes that are due. They are lost if the port is down."""
+
+
+class VehicleDriver(Driver[Nav | Control], Protocol):
+    """Gives at most one `Nav` a call, and only with a valid fix.
+
+    A vehicle with no notion of a takeover gives no `Control`. Guidance itself notices when fixes
+    stop, and answers with a hold.
+    """
+
+    def obey(self, reply: Reply, now_s: float) -> None:
+        """Sees every reply. A command stands until the next, and the last of a run is a hold."""
+
+    @property
+    def settled(self) -> bool:
+        """Whether the standing command has been delivered, so that the run may end."""
+
+
+class Echo(NamedTuple):
+    """The outcome of a ping. `pinged_s` is when its sound left the transducer.
+
+    `range_m` is one-way at 1500 m/s, free of the turn-around, or None where no answer came.
+    """
+
+    target: str
+    range_m: float | None
+    pinged_s: float
+
+
+class ModemDriver(Driver[Echo], Protocol):
+    """Gives at most one `Echo` a ping, and none for a stale, repeated or foreign reply."""
+
+    def ping(self, target: str, now_s: float) -> None:
+        """A modem that is busy, or only listens, ignores this."""
+
+
+class ModemOptions(NamedTuple):
+    """None leaves a value to the make of modem. A driver refuses bad ones with `InputError`."""
+
+    target: str
+    max_range_m: float
+    own_address: int | None = None
+    turnaround_s: float | None = None
+
+
+class Port(Protocol):
+    """A byte stream that never blocks or raises, and opens again by itself."""
+
+    @property
+    def trouble(self) -> str | None:
+        """Why the port is down, or None while it is open."""
+
+    @property
+    def openings(self) -> int:
+        """How many times it has opened."""
+
+    def read(self, now_s: float) -> bytes: ...
+
+    def write(self, data: bytes) -> None: ...
+
+    def close(self) -> None: ...
+
+
+class LinkHealth(NamedTuple):
+    """`role` is vehicle, modem or journal. `silent_s` is None until a first byte has come."""
+
+    role: str
+    address: str
+    connected: bool
+    silent_s: float | None
+    trouble: str | None

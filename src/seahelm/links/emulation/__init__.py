@@ -1,0 +1,1 @@
+"""A simulated boat and modem, served over their real protocols."""
