@@ -11,7 +11,7 @@ _MODULES: dict[Extra, tuple[str, ...]] = {
     "mavlink": ("pymavlink", "serial"),
     "serial": ("serial",),
     "report": ("plotly",),
-    "train": ("jax", "optax", "rich"),
+    "train": ("filelock", "jax", "optax", "tensorboardX", "tomli_w"),
 }
 
 

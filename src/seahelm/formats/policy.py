@@ -1,58 +1,84 @@
 """Policy files: a network, the features that it reads, a test vector, and how it was trained."""
 
 from pathlib import Path
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Meta, Struct
 
+from seahelm.core.arrays import Array
 from seahelm.core.errors import InputError
-from seahelm.core.network import Layer, forward
+from seahelm.core.network import Layer, Network, act
 from seahelm.formats.tensors import TensorFormat, encode_tensors, read_tensors
+from seahelm.tracking.pilots.learned import SENSES_BY_FEATURES, Learned
 
 FILE_NAME = "policy.safetensors"
 FORMAT = TensorFormat("policy", version=1, max_bytes=64 * 2**20)
 SHIPPED = Path(__file__).parents[1] / "policies" / "tracking.safetensors"
 
+_TEST_CASES = 8
+
 
 class Policy(NamedTuple):
-    """`command` trains it again."""
+    """`training` is the whole of the settings that made it, as TOML."""
 
-    layers: tuple[Layer, ...]
+    actor: Network
     features: tuple[str, ...]
-    command: str
+    history_steps: int
+    training: str
 
 
 class _About(Struct):
     features: tuple[str, ...]
-    command: str
+    history_steps: Annotated[int, Meta(ge=0)]
     layers: int
+    training: str
 
 
 def encode_policy(policy: Policy) -> bytes:
-    layers = [Layer(*(np.asarray(part, np.float32) for part in layer)) for layer in policy.layers]
+    actor = policy.actor
+    parts = {f"layer.{number}": layer for number, layer in enumerate(actor.layers)}
+    if actor.lstm is not None:
+        parts["lstm"] = actor.lstm
     arrays = {
-        f"layer.{number}.{name}": part
-        for number, layer in enumerate(layers)
-        for name, part in layer._asdict().items()
+        f"{part}.{name}": np.asarray(array, np.float32)
+        for part, layer in parts.items()
+        for name, array in layer._asdict().items()
     }
-    arrays["test.input"] = np.random.default_rng(0).normal(size=(8, len(policy.features)))
-    arrays["test.output"] = forward(layers, arrays["test.input"])
-    return encode_tensors(FORMAT, arrays, _About(policy.features, policy.command, len(layers)))
+    about = _About(policy.features, policy.history_steps, len(actor.layers), policy.training)
+    random, features = np.random.default_rng(0), len(policy.features)
+    # Small inputs, so that the actions do not all saturate.
+    observation = random.normal(0, 0.3, (_TEST_CASES, features))
+    history = random.normal(0, 0.3, (_TEST_CASES, policy.history_steps, features + 1))
+    action = act(_actor(arrays, about), observation, history)
+    test = {"test.observation": observation, "test.history": history, "test.action": action}
+    return encode_tensors(FORMAT, arrays | test, about)
 
 
 def read_policy(path: Path) -> Policy:
     """The policy in double precision, once it has given the right answers to its test vector."""
     arrays, about = read_tensors(FORMAT, path, _About)
     try:
-        layers = tuple(
-            Layer(*(arrays[f"layer.{number}.{name}"].astype(float) for name in Layer._fields))
-            for number in range(about.layers)
-        )
-        answers = forward(layers, arrays["test.input"])
-        sound = np.allclose(answers, arrays["test.output"], atol=1e-6)
+        actor = _actor(arrays, about)
+        action = act(actor, arrays["test.observation"], arrays["test.history"])
+        sound = np.allclose(action, arrays["test.action"], atol=1e-6)
     except (LookupError, ValueError):
         sound = False
     if not sound:
         raise InputError(f"{path}: the policy is damaged (it fails its own test vector)")
-    return Policy(layers, about.features, about.command)
+    return Policy(actor, about.features, about.history_steps, about.training)
+
+
+def read_pilot(path: Path) -> Learned:
+    policy = read_policy(path)
+    if policy.features not in SENSES_BY_FEATURES:
+        raise InputError(f"{path}: the policy reads features that no tracking pilot provides")
+    return Learned(SENSES_BY_FEATURES[policy.features], policy.actor, policy.history_steps)
+
+
+def _actor(arrays: dict[str, Array], about: _About) -> Network:
+    def layer(part: str) -> Layer:
+        return Layer(*(arrays[f"{part}.{name}"].astype(float) for name in Layer._fields))
+
+    layers = tuple(layer(f"layer.{number}") for number in range(about.layers))
+    return Network(layers, layer("lstm") if about.history_steps else None)

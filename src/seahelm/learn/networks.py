@@ -6,14 +6,27 @@ from itertools import pairwise
 import jax
 import jax.numpy as jnp
 
-from seahelm.core.network import Layer
+from seahelm.core.network import Layer, Network
 
 
-def perceptron(key: jax.Array, sizes: Sequence[int], output_gain: float) -> tuple[Layer, ...]:
-    """Layers that keep unit variance, but for the last, whose outputs start near `output_gain`."""
-    gains = [1.0] * (len(sizes) - 2) + [output_gain]
-    keys = jax.random.split(key, len(gains))
-    return tuple(
-        Layer(gain * jax.random.normal(key, (inputs, outputs)) / inputs**0.5, jnp.zeros(outputs))
-        for (inputs, outputs), gain, key in zip(pairwise(sizes), gains, keys, strict=True)
-    )
+def fresh_network(
+    key: jax.Array,
+    sizes: Sequence[int],
+    output_gain: float,
+    history_width: int = 0,
+    lstm_units: int = 0,
+) -> Network:
+    """`sizes` runs from inputs to outputs, and the outputs start at about `output_gain`."""
+    shapes = list(pairwise([sizes[0] + lstm_units, *sizes[1:]]))
+    gains = [1.0] * (len(shapes) - 1) + [output_gain]
+    lstm_key, *keys = jax.random.split(key, len(shapes) + 1)
+    layers = tuple(map(_fresh_layer, keys, shapes, gains))
+    if not lstm_units:
+        return Network(layers)
+    gates = _fresh_layer(lstm_key, (history_width + lstm_units, 4 * lstm_units), gain=1.0)
+    # An open forget gate lets the first gradients reach the oldest step.
+    return Network(layers, gates._replace(bias=gates.bias.at[lstm_units : 2 * lstm_units].set(1)))
+
+
+def _fresh_layer(key: jax.Array, shape: tuple[int, int], gain: float) -> Layer:
+    return Layer(gain * jax.random.normal(key, shape) / shape[0] ** 0.5, jnp.zeros(shape[1]))

@@ -7,33 +7,34 @@ from typing import Any, NamedTuple
 import jax
 import jax.numpy as jnp
 import optax
-from msgspec import Struct
 
 from seahelm.core.arrays import Array, Scalar
-from seahelm.core.network import Layer, forward
-from seahelm.learn.networks import perceptron
+from seahelm.core.network import Network, forward
+from seahelm.learn.learner import Count, Discount, Units, episode_scalars
+from seahelm.learn.networks import fresh_network
+from seahelm.sim.dice import Chance, Positive, Settings
 from seahelm.sim.environment import Environment, Observations, Outcome, restart_finished
 
 
-class PPOSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    environments: int = 128
-    rollout_steps: int = 160
-    epochs: int = 3
-    minibatches: int = 20
-    actor_units: tuple[int, ...] = (64, 64)
-    critic_units: tuple[int, ...] = (96, 96)
-    learning_rate: float = 1.5e-3
+class PPOSettings(Settings, frozen=True):
+    environments: Count = 128
+    rollout_steps: Count = 160
+    epochs: Count = 3
+    minibatches: Count = 20
+    actor_units: tuple[Units, ...] = (64, 64)
+    critic_units: tuple[Units, ...] = (96, 96)
+    learning_rate: Positive = 1.5e-3
     """At the start. It falls evenly to nothing over the run."""
-    discount: float = 0.98
-    trace_decay: float = 0.9
-    clip: float = 0.2
-    first_action_sd: float = 0.6
-    last_action_sd: float = 0.2
+    discount: Discount = 0.98
+    trace_decay: Chance = 0.9
+    clip: Positive = 0.2
+    first_action_sd: Positive = 0.3
+    last_action_sd: Positive = 0.12
 
 
 class Networks(NamedTuple):
-    actor: tuple[Layer, ...]
-    critic: tuple[Layer, ...]
+    actor: Network
+    critic: Network
 
 
 class Progress(NamedTuple):
@@ -47,6 +48,7 @@ class Sample(NamedTuple):
     observation: Observations
     truths: Observations
     action: Scalar
+    """Before it is squashed."""
     log_chance: Scalar
     advantage: Scalar
     value: Scalar
@@ -57,6 +59,7 @@ class PPO:
     environment: Environment[Any]
     settings: PPOSettings
     steps: int
+    history_steps: int = 0
 
     @property
     def steps_per_round(self) -> int:
@@ -68,8 +71,8 @@ class PPO:
         seen = len(self.environment.features)
         known = seen + self.environment.reveal(episodes).shape[-1]
         networks = Networks(
-            perceptron(actor_key, (seen, *self.settings.actor_units, 1), output_gain=0.01),
-            perceptron(critic_key, (known, *self.settings.critic_units, 1), output_gain=0.3),
+            fresh_network(actor_key, (seen, *self.settings.actor_units, 1), output_gain=0.01),
+            fresh_network(critic_key, (known, *self.settings.critic_units, 1), output_gain=0.3),
         )
         return Progress(networks, self._optimiser.init(networks), episodes, jnp.zeros((), int))
 
@@ -79,7 +82,7 @@ class PPO:
         rollout_key, shuffle_key = jax.random.split(key)
         narrowing = settings.last_action_sd / settings.first_action_sd
         action_sd = settings.first_action_sd * narrowing ** (progress.rounds / self._rounds)
-        episodes, samples, reward = self._roll_out(progress, action_sd, rollout_key)
+        episodes, samples, outcomes = self._roll_out(progress, action_sd, rollout_key)
 
         def descend(carry: tuple[Networks, Any], rows: Array) -> tuple[Any, dict[str, Scalar]]:
             networks, optimiser = carry
@@ -94,10 +97,10 @@ class PPO:
         (networks, optimiser), losses = jax.lax.scan(
             descend, (progress.networks, progress.optimiser), rows
         )
-        scalars = {"reward": reward, **{name: loss.mean() for name, loss in losses.items()}}
+        scalars = episode_scalars(outcomes) | {name: loss.mean() for name, loss in losses.items()}
         return Progress(networks, optimiser, episodes, progress.rounds + 1), scalars
 
-    def actor(self, progress: Progress) -> tuple[Layer, ...]:
+    def actor(self, progress: Progress) -> Network:
         return progress.networks.actor
 
     def value(self, networks: Networks, observation: Observations, truths: Observations) -> Scalar:
@@ -116,7 +119,7 @@ class PPO:
 
     def _roll_out(
         self, progress: Progress, action_sd: Scalar, key: jax.Array
-    ) -> tuple[Any, Sample, Scalar]:
+    ) -> tuple[Any, Sample, Outcome]:
         environment, networks = self.environment, progress.networks
 
         def appraise(episodes: Any) -> Scalar:
@@ -127,7 +130,7 @@ class PPO:
             observation, truths = environment.observe(episodes), environment.reveal(episodes)
             noise = jax.random.normal(action_key, (len(observation),))
             action = forward(networks.actor, observation)[:, 0] + action_sd * noise
-            episodes, outcome = environment.step(episodes, action, step_key)
+            episodes, outcome = environment.step(episodes, jnp.tanh(action), step_key)
             # The future of an episode that ran out of time must be valued before it is replaced.
             cut_value = jax.lax.cond(
                 outcome.truncated.any(), appraise, lambda _: jnp.zeros_like(noise), episodes
@@ -145,7 +148,7 @@ class PPO:
         )
         fields = (*taken, advantage, value + advantage)
         samples = Sample(*(field.reshape(-1, *field.shape[2:]) for field in fields))
-        return episodes, samples, outcome.reward.mean()
+        return episodes, samples, outcome
 
     def _loss(
         self, networks: Networks, batch: Sample, action_sd: Scalar

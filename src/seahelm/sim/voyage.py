@@ -9,7 +9,7 @@ from seahelm.core.acoustics import ChannelDraws
 from seahelm.core.arrays import Scalar, Vector
 from seahelm.core.current import Current, observe_current
 from seahelm.core.motion import Pose
-from seahelm.sim.scenario import Scenario, draw
+from seahelm.sim.scenario import Scenario, Voyage
 from seahelm.tracking.estimators.interface import Estimator, Ping
 from seahelm.tracking.pilots.interface import Pilot, View, waypoint_m
 from seahelm.tracking.world import (
@@ -24,19 +24,6 @@ from seahelm.tracking.world import (
 )
 
 
-class Voyage(NamedTuple):
-    conditions: Conditions
-    world: World
-    estimate: Any
-    current: Current
-    ping: Ping
-    view: View
-
-    @property
-    def miss_m(self) -> Vector:
-        return self.view.belief.position_m - self.world.target.position_m
-
-
 class Leg(NamedTuple):
     """One ping and the decision that followed it."""
 
@@ -47,20 +34,19 @@ class Leg(NamedTuple):
 
 
 def launch(scenario: Scenario, estimator: Estimator[Any], key: jax.Array, batch: int) -> Voyage:
-    """Missions at first contact. Until then guidance searches, and no pilot is asked."""
+    """Missions after their first ping."""
     scenario_key, key = jax.random.split(key)
-    mission, conditions, world = draw(scenario, scenario_key, batch)
+    mission, conditions, world, in_contact = scenario.draw(scenario_key, batch)
     _, fix_draws, channel_draws, estimator_draws = _draws(estimator, key, batch)
     pose = fix(conditions, world, fix_draws)
-    range_m, _ = echo(conditions, world, channel_draws)
+    range_m, heard = echo(conditions, world, channel_draws)
     zero = jnp.zeros_like(range_m)
-    ping = Ping(pose.position_m, zero, range_m, jnp.ones(batch, bool), zero)
+    ping = Ping(pose.position_m, zero, range_m, heard | in_contact, zero)
     estimate, _ = estimator.correct(estimator.start(mission), mission, ping, estimator_draws)
     current = Current.unknown(pose.position_m)
-    view = View(
-        mission, pose, zero, current.velocity_mps, estimator.belief(estimate), range_m, zero
-    )
-    return Voyage(conditions, world, estimate, current, ping, view)
+    belief, misses = estimator.belief(estimate), zero + ~ping.heard
+    view = View(mission, pose, zero, current.velocity_mps, belief, range_m, misses)
+    return Voyage(conditions, world, estimate, current, ping, view, zero)
 
 
 def steer(view: View, turn_rad: Scalar) -> Vector:
@@ -93,7 +79,7 @@ def advance(
         range_m=jnp.where(heard, range_m, view.range_m),
         misses=jnp.where(heard, 0.0, view.misses + 1),
     )
-    return Voyage(conditions, world, estimate, current, ping, view)
+    return Voyage(conditions, world, estimate, current, ping, view, voyage.pings + 1)
 
 
 def sail(

@@ -8,6 +8,8 @@ from seahelm.core.arrays import Mask, Scalar, Vector, namespace
 from seahelm.core.motion import Pose, chase
 from seahelm.core.plane import unit
 
+TYPICAL_RUN_S = 150.0
+
 
 class Conditions(NamedTuple):
     """The truth that holds for a whole mission, which differs from what the operator states."""
@@ -23,12 +25,15 @@ class Conditions(NamedTuple):
     target_wander_rad2ps: Scalar
     target_whim_hz: Scalar
     """How often the target stops, or sets off on a new course."""
+    target_levy_index: Scalar = 0.0
+    """If above 0, the target runs straight for times whose tail is a power law of this index."""
 
 
 class World(NamedTuple):
     vehicle: Pose
     target: Pose
     target_rests: Mask
+    target_run_s: Scalar = 0.0
 
 
 class MotionDraws(NamedTuple):
@@ -60,10 +65,13 @@ def move_target(
     whim = draws.whim < conditions.target_whim_hz * elapsed_s
     rests = xp.where(whim, ~world.target_rests, world.target_rests)
     turn_rad = xp.sqrt(conditions.target_wander_rad2ps * elapsed_s) * draws.wander
-    yaw_rad = xp.where(whim, math.tau * draws.course, world.target.yaw_rad + turn_rad)
+    # The longer a Levy walker has run, the less likely it is to stop now.
+    tiring_s = conditions.target_levy_index * elapsed_s
+    veers = whim | (draws.whim * (TYPICAL_RUN_S + world.target_run_s + tiring_s) < tiring_s)
+    yaw_rad = xp.where(veers, math.tau * draws.course, world.target.yaw_rad + turn_rad)
     distance_m = xp.where(rests, 0.0, conditions.target_speed_mps * elapsed_s)
     target = Pose(world.target.position_m + distance_m * unit(yaw_rad), yaw_rad)
-    return World(world.vehicle, target, rests)
+    return World(world.vehicle, target, rests, xp.where(veers, 0.0, world.target_run_s + elapsed_s))
 
 
 def fix(conditions: Conditions, world: World, draws: FixDraws) -> Pose:

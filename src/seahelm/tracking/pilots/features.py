@@ -67,7 +67,7 @@ def sight(view: View) -> Sight:
     limit_rad = turn_limit_rad(view.mission, view.lengths.stride_m)
     off_bow_rad = xp.abs(wrap(angle(along) - view.pose.yaw_rad))
     abeam_turn_rad = clamp(off_bow_rad - xp.pi / 2, -limit_rad, limit_rad)
-    authority_rad = xp.minimum(1.5 * limit_rad, 1.0)
+    authority_rad = xp.minimum(3 * limit_rad, 2.2)
     return Sight(distance_m, along, -side * to_port(along), side, abeam_turn_rad, authority_rad)
 
 
@@ -106,7 +106,7 @@ def features(view: View) -> Annotated[Array, "*batch feature"]:
         2 * distance_m / xp.hypot(distance_m, lengths.vertical_m) - 1,
         xp.minimum(distance_m / mission.turn_radius_m, 4.0) - 2,
         *resolved(1.5 * unit(view.pose.yaw_rad)),
-        seen.abeam_turn_rad / seen.authority_rad,
+        2 * seen.abeam_turn_rad / seen.authority_rad,
         *resolved(3 * belief.velocity_mps / mission.speed_mps),
         *resolved(3 * (belief.velocity_mps - view.current_mps) / mission.speed_mps),
         2 * log(position_sd_m / mission.range_noise_m, 0.05, 1000.0),

@@ -1,0 +1,69 @@
+"""`seahelm train`"""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from cyclopts import Parameter
+
+from seahelm.cli.extras import require_extra
+from seahelm.cli.folders import new_run_folder
+from seahelm.cli.overrides import overrides
+
+
+def train(
+    scenario: str,
+    /,
+    *,
+    algorithm: Literal["sac", "td3", "ddpg", "ppo"] | None = None,
+    lstm: bool | None = None,
+    steps: int | None = None,
+    seed: int | None = None,
+    assignments: Annotated[list[str] | None, Parameter(name="--set")] = None,
+    out: Path | None = None,
+) -> None:
+    """Train a pilot. The same command with the same --out resumes a run that was stopped.
+
+    Parameters
+    ----------
+    scenario
+        default, paper, or a TOML file.
+    algorithm
+        Default: ppo, or sac for the paper's scenario.
+    lstm
+        Give the actor and the critics a memory of recent steps.
+    steps
+        Steps of the simulator, rounded up to a whole round.
+    seed
+        Default 0.
+    assignments
+        KEY=VALUE for any setting of the TOML file, such as scenario.pings=100. May be repeated.
+    out
+        The run's folder. Default: a new one under runs/.
+    """
+    require_extra("train")
+    import jax
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from seahelm.formats.policy import FILE_NAME
+    from seahelm.learn import run
+    from seahelm.learn.training import read_training
+
+    flags = overrides(assignments, algorithm=algorithm, lstm=lstm, steps=steps, seed=seed)
+    training = read_training(scenario, flags)
+    folder, console = out or new_run_folder("train"), Console(stderr=True)
+    console.print(
+        f"Training {training.algorithm} for {training.steps:,} steps "
+        f"on the {jax.default_backend()}, in {folder}",
+        markup=False,
+    )
+    with Progress(console=console, refresh_per_second=2) as bar:
+        task = bar.add_task("compiling", total=training.steps)
+
+        def show(figures: dict[str, float]) -> None:
+            bar.update(
+                task, completed=figures["steps"], description=f"return {figures['return']:.1f}"
+            )
+
+        show(run.train(training, folder, show)[-1])
+    print(folder / FILE_NAME)

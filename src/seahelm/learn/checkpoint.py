@@ -1,0 +1,50 @@
+"""A learner's whole progress, saved so that a killed run carries on as if it had not been."""
+
+from pathlib import Path
+from typing import Any, NamedTuple, TypeAlias
+
+import jax
+from msgspec import Struct
+
+from seahelm.core.errors import InputError
+from seahelm.formats.atomic import write_atomically
+from seahelm.formats.tensors import TensorFormat, encode_tensors, read_tensors
+
+FORMAT = TensorFormat("checkpoint", version=1, max_bytes=32 * 2**30)
+
+Curve: TypeAlias = list[dict[str, float]]
+"""The figures of each round so far."""
+
+
+class Checkpoint(NamedTuple):
+    progress: Any
+    curve: Curve
+
+
+class _About(Struct):
+    curve: Curve
+
+
+def write_checkpoint(path: Path, checkpoint: Checkpoint) -> None:
+    write_atomically(
+        path, encode_tensors(FORMAT, _named(checkpoint.progress), _About(checkpoint.curve))
+    )
+
+
+def read_checkpoint(path: Path, like: Any) -> Checkpoint:
+    """`like` gives the structure, shapes and types that the progress must have."""
+    arrays, about = read_tensors(FORMAT, path, _About)
+    wanted = _named(like)
+    for name, leaf in wanted.items():
+        if name not in arrays or (arrays[name].shape, arrays[name].dtype) != (
+            leaf.shape,
+            leaf.dtype,
+        ):
+            raise InputError(f"{path}: the checkpoint does not fit these settings, at {name}")
+    progress = jax.tree.unflatten(jax.tree.structure(like), [arrays[name] for name in wanted])
+    return Checkpoint(progress, about.curve)
+
+
+def _named(progress: Any) -> dict[str, Any]:
+    leaves = jax.tree.leaves_with_path(progress)
+    return {jax.tree_util.keystr(path, simple=True, separator="."): leaf for path, leaf in leaves}

@@ -1,0 +1,101 @@
+"""The compiled loop of the off-policy learners: act, store, sample, update."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import jax
+import jax.numpy as jnp
+
+from seahelm.core.arrays import Scalar
+from seahelm.core.network import Network, blank_history, remember
+from seahelm.learn.actor_critic import (
+    Agent,
+    Algorithm,
+    OffPolicySettings,
+    Situation,
+    Trainee,
+    Transition,
+)
+from seahelm.learn.learner import episode_scalars
+from seahelm.learn.networks import fresh_network
+from seahelm.learn.replay import Replay
+from seahelm.sim.environment import Environment, restart_finished
+
+
+class Progress(NamedTuple):
+    agent: Agent
+    replay: Replay[Transition]
+    episodes: Any
+    situation: Situation
+
+
+@dataclass(frozen=True)
+class OffPolicy:
+    environment: Environment[Any]
+    algorithm: Algorithm
+    settings: OffPolicySettings
+    lstm: bool
+
+    @property
+    def steps_per_round(self) -> int:
+        return self.settings.environments * self.settings.rollout_steps
+
+    @property
+    def history_steps(self) -> int:
+        return self.settings.history_steps if self.lstm else 0
+
+    def start(self, key: jax.Array) -> Progress:
+        reset_key, actor_key, *critic_keys = jax.random.split(key, 2 + self.algorithm.critics)
+        seen = len(self.environment.features)
+
+        def fresh(key: jax.Array, inputs: int, outputs: int) -> Network:
+            sizes = (inputs, *self.settings.units, outputs)
+            return fresh_network(key, sizes, 0.1, seen + 1, self.lstm * self.settings.lstm_units)
+
+        actor = fresh(actor_key, seen, self.algorithm.actor_outputs)
+        critics = tuple(fresh(key, seen + 1, 1) for key in critic_keys)
+        extra = self.algorithm.first_extra()
+        agent = Agent(Trainee.of(actor), Trainee.of(critics), (actor, critics), extra)
+
+        episodes = self.environment.reset(reset_key, self.settings.environments)
+        observation = self.environment.observe(episodes)
+        situation = Situation(observation, blank_history(observation, self.history_steps))
+        zero = jnp.zeros(self.settings.environments)
+        like = Transition(situation, zero, zero, zero > 0, situation)
+        return Progress(agent, Replay.empty(like, self.settings.replay), episodes, situation)
+
+    def improve(self, progress: Progress, key: jax.Array) -> tuple[Progress, dict[str, Scalar]]:
+        keys = jax.random.split(key, self.settings.rollout_steps)
+        progress, (outcomes, losses) = jax.lax.scan(self._step, progress, keys)
+        return progress, episode_scalars(outcomes) | jax.tree.map(jnp.mean, losses)
+
+    def actor(self, progress: Progress) -> Network:
+        network: Network = progress.agent.actor.weights
+        return network
+
+    def _step(self, progress: Progress, key: jax.Array) -> tuple[Progress, Any]:
+        environment, settings, before = self.environment, self.settings, progress.situation
+        action_key, step_key, reset_key, sample_key, update_key = jax.random.split(key, 5)
+        action = self.algorithm.explore(self.actor(progress), before, action_key)
+        episodes, outcome = environment.step(progress.episodes, action, step_key)
+        history = remember(before.history, before.observation, action)
+        after = Situation(environment.observe(episodes), history)
+        transition = Transition(before, action, outcome.reward, outcome.terminated, after)
+        replay = progress.replay.add(transition)
+
+        episodes = restart_finished(environment, episodes, outcome, reset_key)
+        ended = (outcome.terminated | outcome.truncated)[:, None, None]
+        situation = Situation(environment.observe(episodes), jnp.where(ended, 0.0, history))
+
+        def update(agent: Agent, given: tuple[Transition, jax.Array]) -> tuple[Agent, Any]:
+            return self.algorithm.update(agent, *given)
+
+        # Sampled before the inner loop, which would otherwise have to carry the whole replay.
+        updates, size = settings.updates_a_step, settings.batch
+        samples = replay.sample(sample_key, updates * size, like=transition)
+        batches = jax.tree.map(
+            lambda field: field.reshape(updates, size, *field.shape[1:]), samples
+        )
+        keys = jax.random.split(update_key, updates)
+        agent, losses = jax.lax.scan(update, progress.agent, (batches, keys))
+        return Progress(agent, replay, episodes, situation), (outcome, losses)

@@ -1,0 +1,76 @@
+"""Soft actor-critic (Haarnoja and others, 2018), with a fixed or an automatic entropy weight."""
+
+import math
+from dataclasses import dataclass
+
+import jax
+import jax.numpy as jnp
+
+from seahelm.core.arrays import Scalar
+from seahelm.core.network import Network, forward
+from seahelm.learn.actor_critic import (
+    Agent,
+    OffPolicySettings,
+    Situation,
+    Trainee,
+    Transition,
+    fit_critics,
+    values,
+)
+
+TARGET_ENTROPY = -1.0
+LOG_SD_SPAN = (-5.0, 1.0)
+
+
+@dataclass(frozen=True)
+class SAC:
+    settings: OffPolicySettings
+    critics: int = 2
+    actor_outputs: int = 2
+
+    def first_extra(self) -> Trainee:
+        """The logarithm of the automatic entropy weight."""
+        return Trainee.of(jnp.zeros(()))
+
+    def explore(self, actor: Network, situation: Situation, key: jax.Array) -> Scalar:
+        return sample_action(actor, situation, jax.random.normal(key, (len(situation.history),)))[0]
+
+    def update(
+        self, agent: Agent, batch: Transition, key: jax.Array
+    ) -> tuple[Agent, dict[str, Scalar]]:
+        settings, stated = self.settings, self.settings.entropy_weight
+        weight: Scalar = jnp.exp(agent.extra.weights) if stated == "automatic" else stated
+        noise, next_noise = jax.random.normal(key, (2, settings.batch))
+
+        def soft_value(
+            actor: Network, critics: tuple[Network, ...], situation: Situation, noise: Scalar
+        ) -> tuple[Scalar, Scalar]:
+            action, log_density = sample_action(actor, situation, noise)
+            least = jnp.minimum(*values(critics, situation, action))
+            return least - weight * log_density, log_density
+
+        next_value, _ = soft_value(agent.actor.weights, agent.targets[1], batch.after, next_noise)
+        critics, critic_loss = fit_critics(agent.critics, batch, next_value, settings)
+
+        def actor_loss(actor: Network) -> tuple[Scalar, Scalar]:
+            value, log_density = soft_value(actor, critics.weights, batch.before, noise)
+            return -value.mean(), -log_density.mean()
+
+        gradient, entropy = jax.grad(actor_loss, has_aux=True)(agent.actor.weights)
+        agent = agent._replace(
+            actor=agent.actor.descend(gradient, settings.actor_learning_rate),
+            critics=critics,
+            extra=agent.extra.descend(entropy - TARGET_ENTROPY, settings.actor_learning_rate),
+        )
+        scalars = {"critic_loss": critic_loss, "entropy": entropy, "entropy_weight": weight}
+        return agent.trailed(settings.target_rate), scalars
+
+
+def sample_action(actor: Network, situation: Situation, noise: Scalar) -> tuple[Scalar, Scalar]:
+    """An action from the squashed Gaussian, and the logarithm of its density."""
+    mean, log_sd = forward(actor, *situation).T
+    log_sd = jnp.clip(log_sd, *LOG_SD_SPAN)
+    unsquashed = mean + jnp.exp(log_sd) * noise
+    # log(1 - tanh^2), in a form that stays finite when tanh rounds to 1.
+    log_slope = 2 * (math.log(2) - unsquashed - jax.nn.softplus(-2 * unsquashed))
+    return jnp.tanh(unsquashed), -(noise**2 + math.log(math.tau)) / 2 - log_sd - log_slope

@@ -1,0 +1,67 @@
+"""Deterministic policy gradients: TD3 (Fujimoto and others, 2018), and DDPG, which it refines."""
+
+from dataclasses import dataclass
+
+import jax
+import jax.numpy as jnp
+
+from seahelm.core.arrays import Scalar
+from seahelm.core.network import Network, act
+from seahelm.learn.actor_critic import (
+    Agent,
+    OffPolicySettings,
+    Situation,
+    Transition,
+    fit_critics,
+    values,
+)
+
+SMOOTHING_LIMIT = 0.5
+
+
+@dataclass(frozen=True)
+class TD3:
+    settings: OffPolicySettings
+    critics: int = 2
+    smoothing_sd: float = 0.2
+    actor_delay: int = 2
+    actor_outputs: int = 1
+
+    def first_extra(self) -> Scalar:
+        """The count of updates."""
+        return jnp.zeros((), int)
+
+    def explore(self, actor: Network, situation: Situation, key: jax.Array) -> Scalar:
+        action = act(actor, *situation)
+        noise = self.settings.exploration_sd * jax.random.normal(key, action.shape)
+        return jnp.clip(action + noise, -1, 1)
+
+    def update(
+        self, agent: Agent, batch: Transition, key: jax.Array
+    ) -> tuple[Agent, dict[str, Scalar]]:
+        settings, (target_actor, target_critics) = self.settings, agent.targets
+        noise = self.smoothing_sd * jax.random.normal(key, batch.action.shape)
+        smoothed = act(target_actor, *batch.after) + jnp.clip(
+            noise, -SMOOTHING_LIMIT, SMOOTHING_LIMIT
+        )
+        next_value = values(target_critics, batch.after, jnp.clip(smoothed, -1, 1)).min(axis=0)
+        critics, critic_loss = fit_critics(agent.critics, batch, next_value, settings)
+
+        def actor_loss(actor: Network) -> Scalar:
+            return -values(critics.weights[:1], batch.before, act(actor, *batch.before)).mean()
+
+        def improve_actor(agent: Agent) -> Agent:
+            gradient = jax.grad(actor_loss)(agent.actor.weights)
+            actor = agent.actor.descend(gradient, settings.actor_learning_rate)
+            return agent._replace(actor=actor).trailed(settings.target_rate)
+
+        agent = agent._replace(critics=critics, extra=agent.extra + 1)
+        due = agent.extra % self.actor_delay == 0
+        return jax.lax.cond(due, improve_actor, lambda same: same, agent), {
+            "critic_loss": critic_loss
+        }
+
+
+def ddpg(settings: OffPolicySettings) -> TD3:
+    """DDPG (Lillicrap and others, 2016) is TD3 without its three refinements."""
+    return TD3(settings, critics=1, smoothing_sd=0.0, actor_delay=1)

@@ -1,0 +1,69 @@
+"""Independent draws for setting up a batch of missions."""
+
+import math
+from typing import Annotated, TypeAlias
+
+import jax
+import jax.numpy as jnp
+from msgspec import Meta, Struct
+from msgspec.structs import asdict
+
+from seahelm.core.arrays import Mask, Scalar
+from seahelm.core.errors import InputError
+
+Amount: TypeAlias = Annotated[float, Meta(ge=0, le=1e6)]
+Positive: TypeAlias = Annotated[float, Meta(gt=0, le=1e6)]
+Chance: TypeAlias = Annotated[float, Meta(ge=0, le=1)]
+Span: TypeAlias = tuple[Amount, Amount]
+PositiveSpan: TypeAlias = tuple[Positive, Positive]
+ChanceSpan: TypeAlias = tuple[Chance, Chance]
+Pings: TypeAlias = Annotated[int, Meta(ge=2, le=100_000)]
+
+
+class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """The base of a table of settings. It refuses unknown keys."""
+
+
+def require_ordered_spans(settings: Settings) -> None:
+    for name, span in asdict(settings).items():
+        if isinstance(span, tuple) and span[0] > span[1]:
+            raise InputError(f"{name} must be [lowest, highest]")
+
+
+class Dice:
+    """Hands out up to `throws` arrays, each with a value for every mission of the batch."""
+
+    def __init__(self, key: jax.Array, batch: int, throws: int) -> None:
+        self._evens = iter(jax.random.uniform(key, (throws, batch), minval=1e-6, maxval=1 - 1e-6))
+
+    def even(self, lowest: float = 0.0, highest: float = 1.0) -> Scalar:
+        return lowest + (highest - lowest) * next(self._evens)
+
+    def within(self, span: Span) -> Scalar:
+        """Even in the logarithm, unless the span starts at 0."""
+        if span[0] == 0:
+            return self.even(*span)
+        return jnp.exp(self.even(math.log(span[0]), math.log(span[1])))
+
+    def normal(self) -> Scalar:
+        return jax.scipy.special.ndtri(self.even())
+
+    def bearing_rad(self) -> Scalar:
+        return self.even(-math.pi, math.pi)
+
+    def kinds(self, frequencies: Settings) -> dict[str, Mask]:
+        """One kind for each mission, as a mask for each field of `frequencies`."""
+        table = asdict(frequencies)
+        mark, below, masks = self.even(0.0, sum(table.values())), 0.0, {}
+        for name, frequency in table.items():
+            masks[name] = (mark >= below) & (mark < below + frequency)
+            below += frequency
+        return masks
+
+
+class Frequencies(Settings, frozen=True):
+    """Relative frequencies, one a field."""
+
+    def __post_init__(self) -> None:
+        if not any(asdict(self).values()):
+            raise InputError("at least one kind of target must have a frequency above 0")

@@ -1,0 +1,130 @@
+"""The `paper` scenario: the paper's vehicle, range model and reward (equations 1 to 3)."""
+
+from typing import Annotated, Any, Literal
+
+import jax
+import jax.numpy as jnp
+from msgspec import Meta
+
+from seahelm.core.acoustics import Channel
+from seahelm.core.arrays import Mask, Scalar
+from seahelm.core.motion import Pose
+from seahelm.core.plane import length, unit
+from seahelm.sim.dice import (
+    Amount,
+    Chance,
+    Dice,
+    Frequencies,
+    Pings,
+    Positive,
+    Settings,
+    Span,
+    require_ordered_spans,
+)
+from seahelm.sim.environment import Observations
+from seahelm.sim.scenario import Start, Voyage
+from seahelm.tracking.estimators import Estimator, LeastSquares, ParticleFilter
+from seahelm.tracking.mission import Mission
+from seahelm.tracking.pilots.learned import PAPER_SENSES, Senses
+from seahelm.tracking.world import Conditions, World
+
+LEVY_INDEX = 1.9
+RANDOM_TURN_RAD = 1.0
+"""The standard deviation, for each step, of a random walker's change of course."""
+
+
+class PaperTargets(Frequencies, frozen=True):
+    still: Amount = 0.0
+    straight: Amount = 0.0
+    random: Amount = 0.0
+    levy: Amount = 0.0
+
+
+class PaperScenario(Settings, frozen=True, tag_field="base", tag="paper"):
+    """Spans are drawn evenly. The reward's thresholds are in kilometres, as in the paper."""
+
+    pings: Pings = 200
+    estimator: Literal["least-squares", "particle"] = "least-squares"
+    particles: Annotated[int, Meta(ge=10, le=100_000)] = 1000
+    speed_mps: Positive = 1.0
+    ping_interval_s: Positive = 30.0
+    sharpest_turn_rad: Positive = 0.3
+    start_distance_m: Span = (40.0, 1000.0)
+    depth_m: Span = (15.0, 300.0)
+    current_mps: Span = (0.0, 0.3)
+    target_speed_mps: Span = (0.0, 0.6)
+    range_noise_m: Positive = 1.0
+    range_bias_share: Annotated[float, Meta(ge=-0.5, le=0.5)] = 0.01
+    dropout_chance: Chance = 0.1
+    max_range_m: Positive = 900.0
+    reward_slope: Amount = 0.01
+    near_km: Amount = 0.3
+    accurate_km: Amount = 0.003
+    nearest_km: Amount = 0.02
+    farthest_km: Amount = 1.0
+    targets: PaperTargets = PaperTargets(still=1.0)
+
+    def __post_init__(self) -> None:
+        require_ordered_spans(self)
+
+    @property
+    def senses(self) -> Senses:
+        return PAPER_SENSES
+
+    def training_estimator(self) -> Estimator[Any]:
+        return ParticleFilter(self.particles) if self.estimator == "particle" else LeastSquares()
+
+    def draw(self, key: jax.Array, batch: int) -> Start:
+        dice, zero = Dice(key, batch, throws=9), jnp.zeros(batch)
+        kind, depth_m = dice.kinds(self.targets), dice.even(*self.depth_m)
+        mission = Mission(
+            speed_mps=zero + self.speed_mps,
+            turn_radius_m=zero + self.speed_mps * self.ping_interval_s / self.sharpest_turn_rad,
+            ping_interval_s=zero + self.ping_interval_s,
+            max_range_m=zero + self.max_range_m,
+            range_noise_m=zero + self.range_noise_m,
+            target_speed_mps=jnp.where(kind["still"], zero, self.target_speed_mps[1]),
+            target_depth_m=depth_m,
+        )
+        conditions = Conditions(
+            mission.speed_mps,
+            mission.turn_radius_m,
+            fix_noise_m=zero,
+            heading_noise_rad=zero,
+            current_mps=dice.even(*self.current_mps) * unit(dice.bearing_rad()),
+            channel=Channel(
+                mission.max_range_m,
+                mission.range_noise_m,
+                stretch=zero + 1 + self.range_bias_share,
+                dropout_chance=zero + self.dropout_chance,
+                late_echo_chance=zero,
+                longest_detour_m=zero,
+            ),
+            target_depth_m=depth_m,
+            target_speed_mps=~kind["still"] * dice.even(*self.target_speed_mps),
+            target_wander_rad2ps=jnp.where(
+                kind["random"], RANDOM_TURN_RAD**2 / self.ping_interval_s, zero
+            ),
+            target_whim_hz=zero,
+            target_levy_index=jnp.where(kind["levy"], LEVY_INDEX, zero),
+        )
+        start_m = dice.even(*self.start_distance_m) * unit(dice.bearing_rad())
+        vehicle = Pose(jnp.zeros((2, batch)), dice.bearing_rad())
+        world = World(vehicle, Pose(start_m, dice.bearing_rad()), zero > 0, zero)
+        return Start(mission, conditions, world, in_contact=False)
+
+    def score(self, voyage: Voyage) -> tuple[Scalar, Mask]:
+        view = voyage.view
+        distance_km = length(view.pose.position_m - view.belief.position_m) / 1000
+        return self.reward(distance_km, length(voyage.miss_m) / 1000)
+
+    def reward(self, distance_km: Scalar, error_km: Scalar) -> tuple[Scalar, Mask]:
+        """For a distance to the estimate, and the estimate's error."""
+        near = jnp.where(distance_km > self.near_km, self.reward_slope * (0.5 - distance_km), 1.0)
+        accurate = jnp.where(error_km > self.accurate_km, self.reward_slope * (0.5 - error_km), 1.0)
+        strayed, collided = distance_km > self.farthest_km, distance_km < self.nearest_km
+        return near + accurate - 100.0 * strayed - 1.0 * collided, strayed | collided
+
+    def reveal(self, voyage: Voyage) -> Observations:
+        """The paper's critic sees only what its actor does."""
+        return jnp.zeros((len(voyage.pings), 0))

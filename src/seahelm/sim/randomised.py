@@ -1,0 +1,176 @@
+"""The `default` scenario: any vehicle, sea, channel and target, and a reward for a small error."""
+
+from typing import Annotated, Any
+
+import jax
+import jax.numpy as jnp
+from msgspec import Meta
+
+from seahelm.core.acoustics import Channel
+from seahelm.core.arrays import Mask, Scalar
+from seahelm.core.motion import Pose
+from seahelm.core.plane import dot, length, unit
+from seahelm.sim.dice import (
+    Amount,
+    Chance,
+    ChanceSpan,
+    Dice,
+    Frequencies,
+    Pings,
+    PositiveSpan,
+    Settings,
+    Span,
+    require_ordered_spans,
+)
+from seahelm.sim.environment import Observations
+from seahelm.sim.scenario import Start, Voyage
+from seahelm.tracking.estimators import Estimator, MultiHypothesis
+from seahelm.tracking.mission import Mission, lengths
+from seahelm.tracking.pilots.learned import BELIEF_SENSES, Senses
+from seahelm.tracking.world import Conditions, World
+
+SAFE_REACH_SHARE = 0.7
+"""Beyond this share of the modem's reach, distance starts to cost."""
+
+
+class Targets(Frequencies, frozen=True):
+    """A `still` target is at rest, though the operator says that it may move."""
+
+    moored: Amount = 0.0
+    still: Amount = 0.0
+    straight: Amount = 0.0
+    turning: Amount = 0.0
+    stop_and_go: Amount = 0.0
+
+
+class RandomisedScenario(Settings, frozen=True, tag_field="base", tag="default"):
+    """Each span is drawn on its own: evenly in the logarithm, or evenly if it starts at 0.
+
+    Shares of speed are of the vehicle's cruise speed.
+    """
+
+    pings: Pings = 160
+    hypotheses: Annotated[int, Meta(ge=3, le=256)] = 8
+    speed_mps: PositiveSpan = (0.3, 2.5)
+    turn_radius_m: PositiveSpan = (4.0, 130.0)
+    ping_interval_s: PositiveSpan = (3.0, 50.0)
+    depth_m: Span = (1.5, 1600.0)
+    range_noise_m: PositiveSpan = (0.1, 2.5)
+    reach_turn_radii: PositiveSpan = (5.0, 40.0)
+    reach_depths: Span = (0.8, 8.0)
+    """The modem's reach on the chart is the greater of these two."""
+    start_reach_share: ChanceSpan = (0.0, 0.95)
+    current_share: Span = (0.0, 0.35)
+    target_speed_share: Span = (0.15, 0.75)
+    target_wander_rad2ps: Span = (3e-5, 3e-3)
+    target_whims_a_ping: ChanceSpan = (0.005, 0.05)
+    dropout_chance: ChanceSpan = (0.0, 0.35)
+    late_echo_chance: ChanceSpan = (0.0, 0.2)
+    """In half of all missions. The rest have none."""
+    sound_speed_sd_share: Chance = 0.01
+    depth_sd_share: Chance = 0.025
+    targets: Targets = Targets(
+        moored=0.25, still=0.05, straight=0.15, turning=0.45, stop_and_go=0.1
+    )
+
+    def __post_init__(self) -> None:
+        require_ordered_spans(self)
+
+    @property
+    def senses(self) -> Senses:
+        return BELIEF_SENSES
+
+    def training_estimator(self) -> Estimator[Any]:
+        return MultiHypothesis(self.hypotheses)
+
+    def draw(self, key: jax.Array, batch: int) -> Start:
+        dice, zero = Dice(key, batch, throws=32), jnp.zeros(batch)
+        kind = dice.kinds(self.targets)
+        rests = kind["stop_and_go"]
+        speed_mps, turn_radius_m = dice.within(self.speed_mps), dice.within(self.turn_radius_m)
+        depth_m, ping_interval_s = dice.within(self.depth_m), dice.within(self.ping_interval_s)
+        reach_m = jnp.maximum(
+            jnp.maximum(turn_radius_m, speed_mps * ping_interval_s)
+            * dice.within(self.reach_turn_radii),
+            depth_m * dice.within(self.reach_depths),
+        )
+        target_speed_mps = speed_mps * dice.within(self.target_speed_share)
+        unstated = dice.even() < 0.15
+        stated_speed_mps = jnp.where(
+            unstated, speed_mps, target_speed_mps * dice.within((1.02, 1.7))
+        )
+        mission = Mission(
+            speed_mps,
+            turn_radius_m,
+            ping_interval_s,
+            max_range_m=jnp.hypot(reach_m, depth_m),
+            range_noise_m=jnp.minimum(dice.within(self.range_noise_m), 0.01 * reach_m),
+            target_speed_mps=jnp.where(kind["moored"], 0.0, stated_speed_mps),
+            target_depth_m=depth_m * (1 + self.depth_sd_share * dice.normal()),
+        )
+        # An episode decides at every ping, so it pings no faster than guidance would decide.
+        stride_m = lengths(mission, depth_m).stride_m
+        mission = mission._replace(ping_interval_s=stride_m / speed_mps)
+
+        conditions = Conditions(
+            speed_mps=speed_mps * dice.even(0.9, 1.1),
+            turn_radius_m=turn_radius_m * dice.even(0.85, 1.15),
+            fix_noise_m=mission.range_noise_m * dice.even(0.0, 0.7),
+            heading_noise_rad=dice.even(0.0, 0.04),
+            current_mps=speed_mps * dice.within(self.current_share) * unit(dice.bearing_rad()),
+            channel=Channel(
+                max_range_m=mission.max_range_m,
+                noise_m=mission.range_noise_m * dice.even(0.8, 1.1),
+                stretch=1 + self.sound_speed_sd_share * dice.normal(),
+                dropout_chance=dice.within(self.dropout_chance),
+                late_echo_chance=dice.within(self.late_echo_chance) * (dice.even() < 0.5),
+                longest_detour_m=mission.max_range_m * dice.even(0.1, 0.6),
+            ),
+            target_depth_m=depth_m,
+            target_speed_mps=~(kind["moored"] | kind["still"]) * target_speed_mps,
+            target_wander_rad2ps=(kind["turning"] | rests) * dice.within(self.target_wander_rad2ps),
+            target_whim_hz=rests * dice.within(self.target_whims_a_ping) / mission.ping_interval_s,
+            target_levy_index=zero,
+        )
+        # A target that cannot be reached early in the episode teaches little.
+        farthest_m = jnp.minimum(reach_m, 0.3 * self.pings * stride_m)
+        start_m = farthest_m * dice.within(self.start_reach_share) * unit(dice.bearing_rad())
+        vehicle = Pose(jnp.zeros((2, batch)), dice.bearing_rad())
+        world = World(vehicle, Pose(start_m, dice.bearing_rad()), zero > 0, zero)
+        return Start(mission, conditions, world, in_contact=True)
+
+    def score(self, voyage: Voyage) -> tuple[Scalar, Mask]:
+        beyond = jnp.clip((_reach_share(voyage) - SAFE_REACH_SHARE) / (1 - SAFE_REACH_SHARE), 0, 2)
+        return -_log_error(voyage) - beyond**2, jnp.zeros_like(beyond, bool)
+
+    def reveal(self, voyage: Voyage) -> Observations:
+        conditions, mission = voyage.conditions, voyage.view.mission
+        unit_m = voyage.view.lengths.unit_m
+        truths = (
+            _log_error(voyage) / 2 - 1,
+            jnp.tanh(length(voyage.miss_m) / unit_m),
+            jnp.minimum(_reach_share(voyage), 2.0),
+            3 * conditions.target_speed_mps / mission.speed_mps - 1,
+            jnp.log(conditions.target_wander_rad2ps * unit_m / mission.speed_mps + 1e-4) / 4 + 1,
+            30 * conditions.target_whim_hz * mission.ping_interval_s,
+            4 * (conditions.channel.dropout_chance + conditions.channel.late_echo_chance) - 1,
+            jnp.log(voyage.pings + 1.0) / 2 - 1.5,
+        )
+        return jnp.stack(truths, axis=-1)
+
+
+def _log_error(voyage: Voyage) -> Scalar:
+    """In units of the range noise. The logarithm weighs a harbour and the open sea alike.
+
+    The filter's own variance steadies the signal, and the true miss punishes a confident mistake.
+    """
+    covariance = voyage.view.belief.covariance
+    variance_m2 = jnp.maximum(covariance[0, 0] + covariance[1, 1], 0.0)
+    squared_m2 = 0.7 * variance_m2 + 0.3 * dot(voyage.miss_m, voyage.miss_m)
+    return jnp.log(squared_m2 / voyage.view.mission.range_noise_m**2 + 1e-4) / 2
+
+
+def _reach_share(voyage: Voyage) -> Scalar:
+    offset_m = voyage.world.target.position_m - voyage.world.vehicle.position_m
+    reach_m2 = voyage.view.mission.max_range_m**2 - voyage.conditions.target_depth_m**2
+    return length(offset_m) / jnp.sqrt(reach_m2)
