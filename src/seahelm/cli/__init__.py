@@ -18,6 +18,7 @@ app = App(
 )
 for _name, _summary in {
     "track": "Steer a vehicle to find and follow a transponder.",
+    "bridge": "Write a ROS 1 or ROS 2 node that steers by `track`.",
     "locate": "Fit transponder positions to ranges already collected.",
     "report": "Write a run's offline HTML page.",
     "export": "Write a run as GeoJSON, GPX or CSV.",
