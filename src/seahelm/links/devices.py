@@ -68,6 +68,9 @@ class ModemOptions(NamedTuple):
     max_range_m: float
     own_address: int | None = None
     turnaround_s: float | None = None
+    port: str = ""
+    variants: frozenset[str] = frozenset()
+    """What follows the kind in `KIND+VARIANT+VARIANT:PORT`."""
 
 
 class Port(Protocol):

@@ -32,9 +32,40 @@ VEHICLES: dict[str, Kind] = {
         extra="mavlink",
         port="seahelm.links.mavlink.port:mavlink_port",
     ),
+    "nmea": Kind(
+        "seahelm.links.nmea.driver:NmeaBoat",
+        "seahelm.links.nmea.emulated:EmulatedBoat",
+        baud=4_800,
+    ),
 }
 
-MODEMS: dict[str, Kind] = {}
+MODEMS: dict[str, Kind] = {
+    "nanomodem": Kind(
+        "seahelm.links.modems.nanomodem:driver",
+        "seahelm.links.modems.emulated.nanomodem:far_end",
+        baud=9_600,
+    ),
+    "evologics": Kind(
+        "seahelm.links.modems.evologics:driver",
+        "seahelm.links.modems.emulated.evologics:far_end",
+        baud=19_200,
+    ),
+    "micromodem": Kind(
+        "seahelm.links.modems.micromodem:driver",
+        "seahelm.links.modems.emulated.micromodem:far_end",
+        baud=19_200,
+    ),
+    "benthos": Kind(
+        "seahelm.links.modems.benthos:driver",
+        "seahelm.links.modems.emulated.benthos:far_end",
+        baud=9_600,
+    ),
+    "edgetech": Kind(
+        "seahelm.links.modems.edgetech:DeckBox",
+        "seahelm.links.modems.emulated.edgetech:EmulatedDeckBox",
+        baud=9_600,
+    ),
+}
 
 
 def find_kind(kinds: Mapping[str, Kind], flag: str, value: str) -> tuple[Kind, str]:

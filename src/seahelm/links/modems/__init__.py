@@ -1,0 +1,1 @@
+"""Acoustic modems: one dialect a make, and one keeper of the ping that is in the water."""

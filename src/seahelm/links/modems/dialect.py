@@ -1,0 +1,50 @@
+"""What sets one make of modem apart: the bytes that start a ping, and what its lines mean."""
+
+from typing import NamedTuple, Protocol, TypeAlias
+
+
+class Transmitted(NamedTuple):
+    """The modem has taken our command."""
+
+
+class Refused(NamedTuple):
+    words: str
+
+
+class Answered(NamedTuple):
+    one_way_s: float
+
+
+class Unanswered(NamedTuple):
+    """The modem has given up waiting."""
+
+
+class Delivered(NamedTuple):
+    """The target has answered, but the travel time must be asked for, with `query`."""
+
+    query: bytes
+
+
+class Queried(NamedTuple):
+    one_way_s: float
+
+
+Report: TypeAlias = Transmitted | Refused | Answered | Unanswered | Delivered | Queried
+
+
+class Dialect(Protocol):
+    """Made for one target. It keeps no state."""
+
+    @property
+    def patience_s(self) -> float:
+        """How long a ping may take, besides the sound's travel."""
+
+    @property
+    def escape(self) -> bytes:
+        """What makes the modem listen to commands, if it needs anything."""
+
+    @property
+    def ping(self) -> bytes: ...
+
+    def read(self, line: str) -> Report | None:
+        """None for a line about anything else, another target included."""

@@ -1,0 +1,70 @@
+"""An EdgeTech 8011M deck box, which prints round-trip seconds while its operator ranges."""
+
+import math
+import re
+from typing import TypeAlias
+
+from seahelm.core.errors import InputError
+from seahelm.links.devices import Echo, ModemOptions
+from seahelm.links.lines import LineReader
+from seahelm.links.modems.options import range_m, require_variants, turnaround_s
+
+Frequencies: TypeAlias = tuple[float, float]
+"""To and from the transponder, in kHz. They are all the address that it has."""
+
+_KHZ = r"(\d{1,2}(?:\.\d{1,3})?)"
+_RANGE = re.compile(rf"RNG: +TX = +{_KHZ} +RX = +{_KHZ} +time = +(\d\d\.\d{{3}}|--\.---) Sec\.")
+
+
+class DeckBox:
+    """Only listens. Unless the target names its frequencies, it is the first one that answers."""
+
+    def __init__(self, options: ModemOptions) -> None:
+        require_variants(options)
+        self._target, self._turnaround_s = options.target, turnaround_s(options)
+        self._frequencies = stated_frequencies(options.target)
+        self._lines = LineReader()
+        self._complaint: str | None = None
+        self._heard_s = -math.inf
+
+    @property
+    def trouble(self) -> str | None:
+        return self._lines.trouble or self._complaint
+
+    def reset(self, now_s: float) -> None:
+        self._lines.drop_partial()
+
+    def ping(self, target: str, now_s: float) -> None:
+        pass
+
+    def transmit(self, now_s: float) -> bytes:
+        return b""
+
+    def receive(self, data: bytes, now_s: float) -> list[Echo]:
+        ranges = [_RANGE.fullmatch(line.strip()) for line in self._lines.read(data, now_s)]
+        # Of lines that come together, all but the last were held up for nobody knows how long.
+        newest = next(filter(None, reversed(ranges)), None)
+        if newest is None:
+            return []
+        frequencies = float(newest[1]), float(newest[2])
+        if self._frequencies not in (None, frequencies):
+            self._complaint = f"ignoring another transponder, on {newest[1]}/{newest[2]} kHz"
+            return []
+        self._complaint = None
+        if newest[3] == "--.---":
+            return [Echo(self._target, None, now_s)]
+        round_trip_s = float(newest[3])
+        # A ping that left before the last was heard can only be the last one again.
+        if now_s - round_trip_s < self._heard_s:
+            return []
+        self._frequencies, self._heard_s = frequencies, now_s
+        distance_m = range_m(round_trip_s / 2, self._turnaround_s)
+        return [Echo(self._target, distance_m, now_s - round_trip_s)]
+
+
+def stated_frequencies(target: str) -> Frequencies | None:
+    if "/" not in target:
+        return None
+    if not (stated := re.fullmatch(f"{_KHZ}/{_KHZ}", target)):
+        raise InputError(f"--target must be a name, or TX/RX in kHz like 11/12, not {target!r}")
+    return float(stated[1]), float(stated[2])

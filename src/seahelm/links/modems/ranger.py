@@ -1,0 +1,133 @@
+"""Keeps one ping in the water at a time, and decides which lines belong to it.
+
+Replies carry no serial number, so order is the only proof. A time counts only after the modem has
+acknowledged the present ping, only once, and only before the ping's time-out.
+"""
+
+import math
+from enum import Enum, auto
+
+from seahelm.core.acoustics import NOMINAL_SOUND_SPEED_MPS
+from seahelm.links.devices import Echo, ModemOptions
+from seahelm.links.lines import LineReader
+from seahelm.links.modems.dialect import (
+    Answered,
+    Delivered,
+    Dialect,
+    Queried,
+    Refused,
+    Report,
+    Transmitted,
+    Unanswered,
+)
+from seahelm.links.modems.options import range_m, turnaround_s
+
+GUARD_S = 1.3
+"""The silence that an escape needs on each side. Benthos asks for a second."""
+REACH_MARGIN = 1.5
+"""A modem may hear further than the operator says."""
+
+
+class Stage(Enum):
+    IDLE = auto()
+    WANTED = auto()
+    COMMANDED = auto()
+    IN_THE_WATER = auto()
+    QUERYING = auto()
+
+
+class Ranger:
+    """Every ping that it takes on ends in exactly one `Echo`."""
+
+    def __init__(self, dialect: Dialect, options: ModemOptions) -> None:
+        self._dialect, self._target = dialect, options.target
+        self._turnaround_s = turnaround_s(options)
+        travel_s = 2 * REACH_MARGIN * options.max_range_m / NOMINAL_SOUND_SPEED_MPS
+        self._time_out_s = dialect.patience_s + travel_s + self._turnaround_s
+        self._lines = LineReader()
+        self._stage = Stage.IDLE
+        self._complaint: str | None = None
+        self._escape = self._query = b""
+        self._quiet_until_s = self._deadline_s = self._pinged_s = self._delivered_s = -math.inf
+        self._out_of_step = False
+
+    @property
+    def trouble(self) -> str | None:
+        return self._lines.trouble or self._complaint
+
+    def reset(self, now_s: float) -> None:
+        self._lines.drop_partial()
+        self._deadline_s, self._query = -math.inf, b""
+        self._out_of_step = False
+        self._prepare_escape(now_s)
+
+    def ping(self, target: str, now_s: float) -> None:
+        if self._stage is Stage.IDLE and target == self._target:
+            self._stage = Stage.WANTED
+
+    def transmit(self, now_s: float) -> bytes:
+        if now_s < self._quiet_until_s:
+            return b""
+        if self._escape:
+            escape, self._escape, self._quiet_until_s = self._escape, b"", now_s + GUARD_S
+            return escape
+        if self._stage is Stage.WANTED:
+            # Noise with no line end would otherwise spoil the acknowledgement.
+            self._lines.drop_partial()
+            self._stage, self._pinged_s = Stage.COMMANDED, now_s
+            self._deadline_s = now_s + self._time_out_s
+            return self._dialect.ping
+        query, self._query = self._query, b""
+        return query
+
+    def receive(self, data: bytes, now_s: float) -> list[Echo]:
+        lines = self._lines.read(data, now_s)
+        if self._stage in (Stage.IDLE, Stage.WANTED):
+            return []
+        if now_s > self._deadline_s:
+            return [self._time_out(now_s)]
+        for line in lines:
+            if echo := self._follow(self._dialect.read(line), now_s):
+                return [echo]
+        return []
+
+    def _follow(self, report: Report | None, now_s: float) -> Echo | None:
+        match self._stage, report:
+            case Stage.COMMANDED, Transmitted():
+                self._stage, self._pinged_s, self._complaint = Stage.IN_THE_WATER, now_s, None
+            case Stage.COMMANDED | Stage.QUERYING, Refused(words):
+                self._complaint = f"the modem refused a command: {words[:80]!a}"
+                return self._finish(None)
+            case Stage.IN_THE_WATER, Answered(one_way_s):
+                return self._finish(one_way_s)
+            case Stage.IN_THE_WATER, Unanswered():
+                return self._finish(None)
+            case Stage.IN_THE_WATER, Delivered(query):
+                self._stage, self._query, self._delivered_s = Stage.QUERYING, query, now_s
+            case Stage.QUERYING, Queried(one_way_s) if not self._query:
+                # The modem may have retried, and it times the attempt that got through.
+                self._pinged_s = max(self._pinged_s, self._delivered_s - 2 * one_way_s)
+                return self._finish(one_way_s)
+        return None
+
+    def _time_out(self, now_s: float) -> Echo:
+        ignored = self._stage is Stage.COMMANDED
+        echo = self._finish(None)
+        # A deadline that `reset` struck out means a new connection, with nothing old left in it.
+        if ignored and math.isfinite(self._deadline_s):
+            self._complaint = "the modem does not acknowledge pings"
+            # If the link has only stalled, this ping's lines will come as if for the next.
+            self._out_of_step = True
+            self._prepare_escape(now_s)
+        return echo
+
+    def _finish(self, one_way_s: float | None) -> Echo:
+        doubtful, self._out_of_step = self._out_of_step, False
+        self._stage, self._query = Stage.IDLE, b""
+        if one_way_s is None or doubtful:
+            return Echo(self._target, None, self._pinged_s)
+        return Echo(self._target, range_m(one_way_s, self._turnaround_s), self._pinged_s)
+
+    def _prepare_escape(self, now_s: float) -> None:
+        if self._dialect.escape:
+            self._escape, self._quiet_until_s = self._dialect.escape, now_s + GUARD_S

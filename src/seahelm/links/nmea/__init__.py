@@ -1,0 +1,1 @@
+"""NMEA 0183: position and heading in, steering out."""
