@@ -19,6 +19,8 @@ app = App(
 for _name, _summary in {
     "track": "Steer a vehicle to find and follow a transponder.",
     "bridge": "Write a ROS 1 or ROS 2 node that steers by `track`.",
+    "check": "Test the links, fix, modem, fence and policy at the dock. Nothing moves.",
+    "emulate": "Serve a simulated boat and modem over their real protocols.",
     "locate": "Fit transponder positions to ranges already collected.",
     "report": "Write a run's offline HTML page.",
     "export": "Write a run as GeoJSON, GPX or CSV.",

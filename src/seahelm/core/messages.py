@@ -71,6 +71,20 @@ class Control(Timed, frozen=True, tag="control", omit_defaults=True):
     reason: str | None = None
 
 
+class Tick(Timed, frozen=True, tag="tick"):
+    """Time has passed with no news, which is how guidance learns that the fixes have stopped."""
+
+
+class Stop(Timed, frozen=True, tag="stop"):
+    """The run is ending, and the vehicle is to be left holding."""
+
+    reason: str = "the run was stopped"
+
+
+class Restart(Timed, frozen=True, tag="restart"):
+    """The run goes on after a break, in which the vehicle and the clock may have gone anywhere."""
+
+
 class Waypoint(Struct, frozen=True, tag="waypoint"):
     lat: float
     lon: float
@@ -80,7 +94,8 @@ class Hold(Struct, frozen=True, tag="hold"):
     pass
 
 
-Event: TypeAlias = Nav | Range
+Signal: TypeAlias = Control | Tick | Stop | Restart
+Event: TypeAlias = Nav | Range | Signal
 Command: TypeAlias = Waypoint | Hold
 
 
@@ -112,7 +127,7 @@ class Sounding(Struct, frozen=True):
 
 
 class Reply(Struct, frozen=True, omit_defaults=True):
-    """A `command` of None means carry on. `reason` says why the vehicle holds."""
+    """A `command` of None means carry on. `reason` says why guidance holds or waits."""
 
     state: Status
     ping: list[str]

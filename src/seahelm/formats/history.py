@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from seahelm.core.arrays import Array, Scalar
-from seahelm.core.messages import Nav, Range, Reply, Status, TargetEstimate
+from seahelm.core.messages import Event, Nav, Range, Reply, Status, TargetEstimate
 from seahelm.formats.journal import Entry, Header, Journal
 
 MAX_REFUSALS_KEPT = 50
@@ -77,7 +77,7 @@ class Refusal(NamedTuple):
 
     after_s: float | None
     error: str
-    offered: Nav | Range | str | None
+    offered: Event | str | None
 
 
 class History(NamedTuple):
@@ -146,7 +146,7 @@ class _Recorder:
         if isinstance(event, Nav):
             self._vehicle.extend(Track(event.time, self._elapsed_s, event.lat, event.lon))
             self._transducer = (event.lat, event.lon, nan if event.depth is None else event.depth)
-        elif str(event.target) == target:
+        elif isinstance(event, Range) and str(event.target) == target:
             self._add_ping(event, reply, estimate)
         if entry.truth:
             self._truth.extend(Track(event.time, self._elapsed_s, *entry.truth))

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from types import TracebackType
-from typing import Self
 
 import msgspec
 from msgspec import Struct
@@ -47,30 +45,6 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
     unreadable: str | None = None
     reply: Reply
     truth: tuple[float, float] | None = None
-
-
-class JournalWriter:
-    """Appends to a new journal, and hands each line to the system before returning."""
-
-    def __init__(self, run: Path, header: Header) -> None:
-        run.mkdir(parents=True, exist_ok=True)
-        try:
-            self._file = (run / FILE_NAME).open("xb")
-        except FileExistsError:
-            raise InputError(f"{run} already holds a run; give another --out") from None
-        self.append(header)
-
-    def append(self, record: Header | Entry) -> None:
-        self._file.write(msgspec.json.encode(record) + b"\n")
-        self._file.flush()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(
-        self, kind: type | None, error: BaseException | None, trace: TracebackType | None
-    ) -> None:
-        self._file.close()
 
 
 class Journal:

@@ -18,6 +18,14 @@ LONGEST_GAP_S = 30 * 86_400.0
 FIXES_TO_CONFIRM = 10
 """So many refused fixes in a row, agreeing with each other, mean that the jump was real."""
 FRAME_RADIUS_M = 1_000_000.0
+TRAIL_SPACING_S = 0.2
+TRAIL_LENGTH = 512
+
+
+class Footprint(NamedTuple):
+    clock_s: float
+    pose: Pose
+    depth_m: float
 
 
 class Navigation(NamedTuple):
@@ -32,9 +40,14 @@ class Navigation(NamedTuple):
     odometer_m: float
     interval_s: float
     """The usual time between fixes, erring long."""
+    trail: tuple[Footprint, ...] = ()
+    """Earlier fixes, oldest first, for ranges that are reported late."""
 
     def clock_at(self, time: float) -> float:
         return self.clock_s + (time - self.fix.time)
+
+    def footprint(self) -> Footprint:
+        return Footprint(self.clock_s, self.pose, self.depth_m)
 
 
 class Doubt(NamedTuple):
@@ -90,6 +103,7 @@ def navigate(mission: Mission, before: Navigation, fix: Nav, under_way: bool) ->
     latest_s = min(elapsed_s, 3 * before.interval_s)
     return _moved(before, fix, pose, elapsed_s)._replace(
         current=current,
+        trail=_extended_trail(before),
         odometer_m=before.odometer_m + length(pose.position_m - before.pose.position_m),
         interval_s=max(latest_s, (before.interval_s + latest_s) / 2),
     )
@@ -100,7 +114,7 @@ def rejoin(before: Navigation, fix: Nav, now_s: float) -> Navigation:
     elapsed_s = fix.time - before.fix.time
     if not now_s - before.clock_s <= elapsed_s <= LONGEST_GAP_S:
         elapsed_s = now_s - before.clock_s + FIXES_TO_CONFIRM * before.interval_s
-    return _moved(before, fix, _pose(before.frame, fix), elapsed_s)
+    return _moved(before, fix, _pose(before.frame, fix), elapsed_s)._replace(trail=())
 
 
 def reckon(mission: Mission, navigation: Navigation, clock_s: float, under_way: bool) -> Pose:
@@ -108,6 +122,13 @@ def reckon(mission: Mission, navigation: Navigation, clock_s: float, under_way: 
     position_m, yaw_rad = navigation.pose
     velocity_mps = mission.speed_mps * unit(yaw_rad) + navigation.current.velocity_mps
     return Pose(position_m + under_way * velocity_mps * (clock_s - navigation.clock_s), yaw_rad)
+
+
+def _extended_trail(navigation: Navigation) -> tuple[Footprint, ...]:
+    trail = navigation.trail
+    if trail and navigation.clock_s - trail[-1].clock_s < TRAIL_SPACING_S:
+        return trail
+    return (*trail[1 - TRAIL_LENGTH :], navigation.footprint())
 
 
 def _moved(before: Navigation, fix: Nav, pose: Pose, elapsed_s: float) -> Navigation:

@@ -13,6 +13,7 @@ from seahelm.tracking.mission import Mission
 PilotName: TypeAlias = Literal["learned", "orbit", "greedy"]
 
 HOLD_AFTER_INTERVALS = 60
+MAX_LEVER_M = 500.0
 
 _LIMITS = {
     "speed": (0.01, MAX_SPEED_MPS),
@@ -27,6 +28,10 @@ _LIMITS = {
     "stand_off": (0.0, MAX_RANGE_M),
     "hold_after": (0.1, 1e7),
     "accuracy": (0.001, MAX_RANGE_M),
+    "battery_reserve": (0.0, 0.9),
+    "lever_forward": (-MAX_LEVER_M, MAX_LEVER_M),
+    "lever_starboard": (-MAX_LEVER_M, MAX_LEVER_M),
+    "lever_down": (-MAX_LEVER_M, MAX_LEVER_M),
     "seed": (0, 2**32 - 1),
 }
 
@@ -52,6 +57,10 @@ class TrackSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
     stand_off: float | None = None
     hold_after: float | None = None
     accuracy: float | None = None
+    battery_reserve: float = 0.15
+    lever_forward: float = 0.0
+    lever_starboard: float = 0.0
+    lever_down: float = 0.0
     seed: int = 0
 
     def __post_init__(self) -> None:

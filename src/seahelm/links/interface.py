@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple, Protocol
 
 from seahelm.core.messages import Event, Reply
+from seahelm.links.devices import LinkHealth
 
 
 class Unreadable(NamedTuple):
@@ -21,3 +22,15 @@ class Link(Protocol):
 
     def truth(self) -> tuple[float, float] | None:
         """The target's true latitude and longitude, which only a simulation knows."""
+        return None
+
+    def health(self) -> tuple[LinkHealth, ...]:
+        return ()
+
+    def settle(self) -> None:
+        """See the last reply delivered."""
+        return
+
+    def close(self) -> None:
+        """Let go of any ports."""
+        return

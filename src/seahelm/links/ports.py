@@ -4,12 +4,15 @@ from collections.abc import Callable
 from contextlib import suppress
 from threading import Thread
 from typing import Protocol
+from urllib.parse import urlsplit
 
 import serial
 
 from seahelm.core.errors import InputError
 
 RETRY_S = 1.0
+WRITE_S = 0.1
+"""Not zero: with that, pyserial spins for as long as the far end is not reading."""
 MOST_BYTES_A_READ = 4096
 """Far more than a real device sends between two reads, and little enough to parse at once."""
 
@@ -95,9 +98,11 @@ def serial_port(address: str, baud: int) -> ReconnectingPort:
     """A device or URL as pyserial spells it. `ADDRESS,BAUD` overrides the usual rate."""
     url, _, stated_baud = address.partition(",")
     try:
+        if url.startswith("socket://") and not urlsplit(url).port:
+            raise ValueError("expected socket://HOST:PORT")
         return ReconnectingPort(
             lambda: serial.serial_for_url(
-                url, int(stated_baud or baud), timeout=0, write_timeout=0, exclusive=True
+                url, int(stated_baud or baud), timeout=0, write_timeout=WRITE_S, exclusive=True
             )
         )
     except ValueError as error:

@@ -71,6 +71,8 @@ MODEMS: dict[str, Kind] = {
 def find_kind(kinds: Mapping[str, Kind], flag: str, value: str) -> tuple[Kind, str]:
     """The kind and the address in a flag's `KIND:ADDRESS`."""
     name, _, address = value.partition(":")
+    if kinds is MODEMS:
+        name = name.partition("+")[0]  # variants are for the driver to judge
     if name not in kinds or not address:
         raise InputError(
             f"{flag} {value}: expected KIND:ADDRESS, where KIND is one of {', '.join(kinds)}"

@@ -10,13 +10,14 @@ from seahelm.core.arrays import Vector
 from seahelm.core.chart import Chart
 from seahelm.core.messages import Event, Hold, Nav, Range, Reply, Waypoint
 from seahelm.guidance.settings import TrackSettings
+from seahelm.links.interface import Link
 from seahelm.links.rehearsal import stage
 from seahelm.tracking.world import FixDraws, MotionDraws, echo, fix, move_target, move_vehicle
 
 FIXES_A_PING = 4
 
 
-class SimulatedLink:
+class SimulatedLink(Link):
     """The settings' seed fixes the whole mission. It ends after `pings` intervals, or when done."""
 
     def __init__(

@@ -6,7 +6,7 @@ from typing import BinaryIO
 import msgspec
 
 from seahelm.core.messages import Event, Reply
-from seahelm.links.interface import Unreadable
+from seahelm.links.interface import Link, Unreadable
 
 MAX_LINE_BYTES = 65_536
 QUOTED_CHARACTERS = 500
@@ -14,7 +14,7 @@ QUOTED_CHARACTERS = 500
 _DECODER: msgspec.json.Decoder[Event] = msgspec.json.Decoder(Event)
 
 
-class StdioLink:
+class StdioLink(Link):
     def __init__(self, source: BinaryIO, sink: BinaryIO) -> None:
         self._source, self._sink = source, sink
 
@@ -31,9 +31,6 @@ class StdioLink:
     def send(self, reply: Reply) -> None:
         self._sink.write(msgspec.json.encode(reply) + b"\n")
         self._sink.flush()
-
-    def truth(self) -> None:
-        return None
 
 
 def parse(line: bytes) -> Event | Unreadable:

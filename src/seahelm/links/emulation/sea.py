@@ -35,6 +35,7 @@ class Sea:
         staging = np.random.default_rng(settings.seed)
         self._motion, self._fixes, self._echoes = staging.spawn(3)
         self.frame, self.conditions, self.world = stage(settings, chart, staging)
+        self.faults: set[str] = set()
         self.velocity_mps: Vector = np.zeros(2)
         self.waypoint_m: Vector | None = None
 

@@ -1,0 +1,42 @@
+"""What `track` tells the operator, during a run and after it."""
+
+import math
+import sys
+import time
+
+from seahelm.core.geodesy import earth_centred
+from seahelm.formats.journal import Entry
+from seahelm.links.devices import LinkHealth
+
+
+class Commentary:
+    """An observer that prints each change of state or of a link's health to standard error."""
+
+    def __init__(self) -> None:
+        self._said = {"journal": "working"}
+
+    def __call__(self, entry: Entry, health: tuple[LinkHealth, ...]) -> None:
+        reply = entry.reply
+        news = {link.role: link.trouble or "working" for link in health}
+        news["guidance"] = f"{reply.state}: {reply.reason}" if reply.reason else reply.state
+        for subject, words in news.items():
+            if self._said.get(subject) != words:
+                self._said[subject] = words
+                print(f"{time.strftime('%H:%M:%S')}  {subject:8}  {words}", file=sys.stderr)
+
+
+def outcome(last: Entry | None) -> str:
+    if last is None or not last.reply.targets:
+        return "No range was heard, so there is no fix."
+    fix = last.reply.targets[0]
+    lines = [
+        f"Fix       {fix.lat:.7f}, {fix.lon:.7f}, {fix.depth:.1f} m deep, motion {fix.motion}",
+        f"Accuracy  {fix.accuracy:.2f} m (95%)",
+    ]
+    if last.truth:
+        error_m = math.dist(earth_centred(fix.lat, fix.lon), earth_centred(*last.truth))
+        lines.append(f"Error     {error_m:.2f} m from the simulated target")
+    if last.reply.reason:
+        label = "Waiting" if last.reply.state == "waiting" else "Holding"
+        lines.append(f"{label:10}{last.reply.reason}")
+    return "\n".join(lines)

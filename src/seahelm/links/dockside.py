@@ -1,0 +1,137 @@
+"""A trial of the links at the dock. No reply reaches the vehicle's driver, so nothing moves."""
+
+from dataclasses import dataclass, field
+from math import inf
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from seahelm.core.chart import Chart
+from seahelm.core.geodesy import LocalFrame
+from seahelm.core.messages import Control, Nav, Range, Waypoint
+from seahelm.guidance.safety import SafetyLayer
+from seahelm.guidance.settings import TrackSettings
+from seahelm.guidance.steering import NO_SAFE_WAY
+from seahelm.guidance.tracking import Tracker
+from seahelm.links.clock import Clock
+from seahelm.links.connection import Connection, ranges
+from seahelm.links.devices import LinkHealth, ModemDriver, VehicleDriver
+
+LISTENING_S = 2.0
+"""The least, so that reports which come once a second are all heard."""
+STAND_IN_FIX = Nav(0.0, 36.8, -122.0, 0.0)
+
+
+class Finding(NamedTuple):
+    verdict: Literal["ok", "note", "FAIL"]
+    subject: str
+    words: str
+
+
+@dataclass
+class Heard:
+    """`health` is by role, and has only the links that were named."""
+
+    fix: Nav | None = None
+    control: Control | None = None
+    range_m: float | None = None
+    health: dict[str, LinkHealth] = field(default_factory=dict)
+
+
+def listen(
+    vehicle: Connection[VehicleDriver] | None,
+    modem: Connection[ModemDriver] | None,
+    settings: TrackSettings,
+    clock: Clock,
+    patience_s: float,
+) -> Heard:
+    """Until there is a fix and a range. A ping that gets no answer is tried again."""
+    heard, start_s, ping_due_s = Heard(), clock.now_s(), -inf
+    while (vehicle or modem) and (now_s := clock.now_s()) - start_s < patience_s:
+        if vehicle:
+            for event in vehicle.driver.receive(vehicle.read(now_s), now_s):
+                if isinstance(event, Nav):
+                    heard.fix = event
+                else:
+                    heard.control = event
+            vehicle.flush(now_s)
+            heard.health["vehicle"] = vehicle.health(now_s)
+        if modem:
+            for answer in ranges(modem, now_s, time=now_s):
+                heard.range_m = heard.range_m if answer.range is None else answer.range
+            if heard.range_m is None and now_s >= ping_due_s:
+                ping_due_s = now_s + settings.ping_interval
+                modem.driver.ping(settings.target, now_s)
+            modem.flush(now_s)
+            heard.health["modem"] = modem.health(now_s)
+        lacking = (vehicle and not heard.fix) or (modem and heard.range_m is None)
+        if not lacking and now_s - start_s >= LISTENING_S:
+            break
+        clock.wait()
+    return heard
+
+
+def findings(
+    heard: Heard, settings: TrackSettings, chart: Chart, tracker: Tracker
+) -> list[Finding]:
+    found = [_link("vehicle", heard)]
+    if vehicle := heard.health.get("vehicle"):
+        found += _vehicle(heard, vehicle, settings)
+    found.append(_link("modem", heard))
+    if modem := heard.health.get("modem"):
+        if heard.range_m is None:
+            found.append(Finding("FAIL", "ping", modem.trouble or "the target did not answer"))
+        else:
+            words = f"target {settings.target} is {heard.range_m:.1f} m away"
+            found.append(Finding("ok", "ping", words))
+    return [*found, _fence(heard.fix, settings, chart), _pilot(heard.fix, settings, tracker)]
+
+
+def _link(role: str, heard: Heard) -> Finding:
+    link = heard.health.get(role)
+    if link is None:
+        return Finding("note", role, f"not tested, for no port was named with --{role}")
+    if not link.connected:
+        return Finding("FAIL", role, f"{link.address}: {link.trouble}")
+    if link.silent_s is None:
+        return Finding("FAIL", role, f"{link.address} is open, but says nothing")
+    return Finding("ok", role, link.address)
+
+
+def _vehicle(heard: Heard, link: LinkHealth, settings: TrackSettings) -> list[Finding]:
+    fix, control = heard.fix, heard.control
+    if fix is None:
+        return [Finding("FAIL", "fix", link.trouble or "no fix came")]
+    found = [Finding("ok", "fix", f"{fix.lat:.7f}, {fix.lon:.7f}, heading {fix.heading:.0f}")]
+    if fix.battery is not None:
+        words = f"{fix.battery:.0%}, with a reserve of {settings.battery_reserve:.0%}"
+        low = fix.battery < settings.battery_reserve
+        found.append(Finding("FAIL" if low else "ok", "battery", words))
+    if control and not control.granted:
+        return [*found, Finding("note", "control", f"`track` would wait: {control.reason}")]
+    return [*found, Finding("note", "control", "`track` would steer at once")]
+
+
+def _fence(fix: Nav | None, settings: TrackSettings, chart: Chart) -> Finding:
+    if not (chart.fence or chart.land):
+        return Finding("note", "fence", "there is none, so the vehicle may go anywhere")
+    if fix is None:
+        return Finding("note", "fence", "it reads well, but there is no fix to set against it")
+    layer = SafetyLayer(chart, LocalFrame(fix.lat, fix.lon), settings.speed, settings.turn_radius)
+    if layer.contains(np.zeros(2)):
+        return Finding("ok", "fence", "the vehicle is inside it, and off the land")
+    return Finding("FAIL", "fence", "the vehicle is outside it, or on charted land")
+
+
+def _pilot(fix: Nav | None, settings: TrackSettings, tracker: Tracker) -> Finding:
+    """One decision, from a made-up range."""
+    place = fix or STAND_IN_FIX
+    state, _ = tracker.step(None, Nav(0.0, place.lat, place.lon, place.heading))
+    _, reply = tracker.step(state, Range(0.0, settings.target, settings.max_range / 2))
+    if isinstance(reply.command, Waypoint):
+        return Finding("ok", "policy", f"the {settings.pilot} pilot gives a waypoint")
+    if reply.reason == NO_SAFE_WAY:
+        return Finding(
+            "note", "policy", f"the {settings.pilot} pilot works, but here {NO_SAFE_WAY}"
+        )
+    return Finding("FAIL", "policy", str(reply.reason))

@@ -1,0 +1,59 @@
+"""Runs a simulated sea and its devices, against the clock or in lockstep with guidance."""
+
+import random
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from seahelm.links.emulation.faults import Fault
+from seahelm.links.emulation.sea import FarEnd, Sea
+from seahelm.links.ports import MOST_BYTES_A_READ, Stream
+
+GARBAGE_BYTES_A_SECOND = 100
+
+
+class Served(NamedTuple):
+    device: FarEnd
+    stream: Stream
+
+
+class Emulator:
+    def __init__(
+        self, sea: Sea, vehicle: Served, modem: Served, faults: Sequence[Fault] = ()
+    ) -> None:
+        self.sea, self._vehicle, self._modem = sea, vehicle, modem
+        self._faults, self._start_s = faults, sea.now_s
+        self._noise = random.Random(sea.settings.seed)
+
+    def advance(self, now_s: float) -> None:
+        sea = self.sea
+        garbage_bytes = round(GARBAGE_BYTES_A_SECOND * (now_s - sea.now_s))
+        sea.advance(now_s)
+        sea.faults = {each.kind for each in self._faults if each.active(now_s - self._start_s)}
+        for (device, stream), cut in (self._vehicle, "link-down"), (self._modem, "silent-modem"):
+            heard = stream.read(MOST_BYTES_A_READ)
+            device.receive(b"" if cut in sea.faults else heard, now_s)
+            said = device.transmit(now_s)
+            if "garbage" in sea.faults:
+                said += self._noise.randbytes(garbage_bytes)
+            if said and cut not in sea.faults:
+                stream.write(said)
+
+    def close(self) -> None:
+        self._vehicle.stream.close()
+        self._modem.stream.close()
+
+
+class Lockstep:
+    """A clock that moves the emulator whenever guidance waits.
+
+    A mission then runs as fast as it can be computed, and a busy machine cannot upset it.
+    """
+
+    def __init__(self, emulator: Emulator, step_s: float = 0.125) -> None:
+        self._emulator, self._step_s = emulator, step_s
+
+    def now_s(self) -> float:
+        return self._emulator.sea.now_s
+
+    def wait(self) -> None:
+        self._emulator.advance(self.now_s() + self._step_s)

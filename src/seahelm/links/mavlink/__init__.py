@@ -1,0 +1,1 @@
+"""ArduPilot Rover and Sub, over MAVLink 2."""
