@@ -7,6 +7,8 @@ reason, which also keeps a GPU from multiplying them in reduced precision.
 """
 
 from collections.abc import Sequence
+from functools import reduce
+from operator import add
 from typing import Annotated, Any, TypeAlias, TypeVar
 
 # NumPy and JAX arrays share no static type, so annotations document the axes instead.
@@ -54,3 +56,14 @@ def clamp(value: Array, lowest: Array, highest: Array) -> Array:
     """`clip`, at a third of its cost for NumPy's small arrays."""
     xp = namespace(value)
     return xp.minimum(xp.maximum(value, lowest), highest)
+
+
+def total(terms: Array) -> Array:
+    """A sum over a long first axis. XLA vectorises it as a product, and as a `sum` it does not."""
+    xp = namespace(terms)
+    return xp.tensordot(xp.ones(len(terms), dtype=terms.dtype), terms, axes=1)
+
+
+def unrolled_sum(terms: Array, axis: int) -> Array:
+    """A sum as additions, for terms too intricate for XLA to vectorise a `sum` of them."""
+    return reduce(add, namespace(terms).unstack(terms, axis=axis))

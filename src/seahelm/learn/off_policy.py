@@ -1,6 +1,7 @@
 """The compiled loop of the off-policy learners: act, store, sample, update."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import jax
@@ -65,15 +66,17 @@ class OffPolicy:
         return Progress(agent, Replay.empty(like, self.settings.replay), episodes, situation)
 
     def improve(self, progress: Progress, key: jax.Array) -> tuple[Progress, dict[str, Scalar]]:
+        spare_key, key = jax.random.split(key)
+        spares = self.environment.reset(spare_key, self.settings.environments)
         keys = jax.random.split(key, self.settings.rollout_steps)
-        progress, (outcomes, losses) = jax.lax.scan(self._step, progress, keys)
+        progress, (outcomes, losses) = jax.lax.scan(partial(self._step, spares), progress, keys)
         return progress, episode_scalars(outcomes) | jax.tree.map(jnp.mean, losses)
 
     def actor(self, progress: Progress) -> Network:
         network: Network = progress.agent.actor.weights
         return network
 
-    def _step(self, progress: Progress, key: jax.Array) -> tuple[Progress, Any]:
+    def _step(self, spares: Any, progress: Progress, key: jax.Array) -> tuple[Progress, Any]:
         environment, settings, before = self.environment, self.settings, progress.situation
         action_key, step_key, reset_key, sample_key, update_key = jax.random.split(key, 5)
         action = self.algorithm.explore(self.actor(progress), before, action_key)
@@ -83,7 +86,7 @@ class OffPolicy:
         transition = Transition(before, action, outcome.reward, outcome.terminated, after)
         replay = progress.replay.add(transition)
 
-        episodes = restart_finished(environment, episodes, outcome, reset_key)
+        episodes = restart_finished(episodes, outcome, spares, reset_key)
         ended = (outcome.terminated | outcome.truncated)[:, None, None]
         situation = Situation(environment.observe(episodes), jnp.where(ended, 0.0, history))
 

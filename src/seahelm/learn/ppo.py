@@ -121,6 +121,8 @@ class PPO:
         self, progress: Progress, action_sd: Scalar, key: jax.Array
     ) -> tuple[Any, Sample, Outcome]:
         environment, networks = self.environment, progress.networks
+        spare_key, key = jax.random.split(key)
+        spares = environment.reset(spare_key, self.settings.environments)
 
         def appraise(episodes: Any) -> Scalar:
             return self.value(networks, environment.observe(episodes), environment.reveal(episodes))
@@ -135,7 +137,7 @@ class PPO:
             cut_value = jax.lax.cond(
                 outcome.truncated.any(), appraise, lambda _: jnp.zeros_like(noise), episodes
             )
-            episodes = restart_finished(environment, episodes, outcome, reset_key)
+            episodes = restart_finished(episodes, outcome, spares, reset_key)
             return episodes, (observation, truths, action, -(noise**2) / 2, outcome, cut_value)
 
         keys = jax.random.split(key, self.settings.rollout_steps)

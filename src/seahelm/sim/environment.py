@@ -3,6 +3,7 @@
 from typing import Annotated, NamedTuple, Protocol, TypeVar
 
 import jax
+import jax.numpy as jnp
 
 from seahelm.core.arrays import Array, Mask, Scalar, choose
 
@@ -35,14 +36,17 @@ class Environment(Protocol[State]):
         """Truths that a critic may use while training, and that no pilot ever sees."""
 
 
-def restart_finished(
-    environment: Environment[State], state: State, outcome: Outcome, key: jax.Array
-) -> State:
-    """The state with a fresh episode in place of each that has ended."""
+def restart_finished(state: State, outcome: Outcome, spares: State, key: jax.Array) -> State:
+    """The state with one of `spares`, a batch of fresh episodes, in place of each that has ended.
+
+    Drawing spares once a round, not once a step, halves the cost where episodes end often.
+    """
     ended = outcome.terminated | outcome.truncated
 
     def restarted() -> State:
-        return choose(ended, environment.reset(key, len(ended)), state)
+        # A random offset, or a start that ends quickly would come round again and again.
+        offset = (jax.random.uniform(key) * len(ended)).astype(int)
+        return choose(ended, jax.tree.map(lambda part: jnp.roll(part, offset, -1), spares), state)
 
     result: State = jax.lax.cond(ended.any(), restarted, lambda: state)
     return result

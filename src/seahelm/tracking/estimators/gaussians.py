@@ -1,11 +1,12 @@
 """Gaussians over a target's state: east, north, their velocities, the stretch, and depth."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Annotated, NamedTuple
 
-from seahelm.core.arrays import TINY, Array, Matrix, column, namespace, outer
+from seahelm.core.arrays import TINY, Array, Matrix, column, outer
 
-POSITION, VELOCITY, MOTION, STRETCH, DEPTH = slice(0, 2), slice(2, 4), slice(0, 4), 4, 5
+EAST, NORTH, EAST_VELOCITY, NORTH_VELOCITY, STRETCH, DEPTH = range(SIZE := 6)
+POSITION, VELOCITY, MOTION = slice(0, 2), slice(2, 4), slice(0, 4)
 
 
 class Gaussians(NamedTuple):
@@ -21,9 +22,10 @@ class Gaussians(NamedTuple):
         return Gaussians(self.mean[:, None], self.covariance[:, :, None])
 
 
-def diagonal(variances: Sequence[Array]) -> Matrix:
-    xp = namespace(variances[0])
-    return column(xp.eye(len(variances)), variances[0]) * xp.asarray(variances)
+def diagonal(variance: Array, *axes: int) -> Matrix:
+    """A covariance of the state, with one variance on some axes and nothing elsewhere."""
+    chosen = [[row == across and row in axes for across in range(SIZE)] for row in range(SIZE)]
+    return column(chosen, variance) * variance
 
 
 def sandwich(transform: Callable[[Array], Array], covariance: Matrix) -> Matrix:

@@ -3,8 +3,19 @@
 from dataclasses import dataclass
 from typing import Annotated, NamedTuple
 
-from seahelm.core.arrays import TINY, Array, Mask, Matrix, Scalar, Vector, choose, namespace, outer
-from seahelm.core.plane import dot
+from seahelm.core.arrays import (
+    TINY,
+    Array,
+    Mask,
+    Matrix,
+    Scalar,
+    Vector,
+    choose,
+    namespace,
+    outer,
+    total,
+)
+from seahelm.core.plane import dot, vector
 from seahelm.tracking.estimators.interface import Belief, Ping
 from seahelm.tracking.estimators.ring import STRETCH_SD, depth_prior
 from seahelm.tracking.mission import Mission
@@ -64,26 +75,26 @@ class LeastSquares:
 def _solve(window: Window) -> tuple[Vector, Matrix]:
     """Fit |p|^2 - r^2 = 2 p.q + constant, for vehicle positions p and the target's position q."""
     xp = namespace(window.filled)
-    count = window.filled.sum(axis=0) + TINY
+    count = total(window.filled) + TINY
     # Uncentred, float32 errs by metres a few kilometres from the origin.
-    centre_m = window.positions_m.sum(axis=1) / count
+    centre_m = vector(*map(total, window.positions_m)) / count
     offsets_m = window.filled * (window.positions_m - centre_m[:, None])
-    mean_planar_m2 = window.planar_m2.sum(axis=0) / count
+    mean_planar_m2 = total(window.planar_m2) / count
     sides_m2 = dot(offsets_m, offsets_m) - window.planar_m2
-    sides_m2 = window.filled * (sides_m2 - sides_m2.sum(axis=0) / count) / 2
+    sides_m2 = window.filled * (sides_m2 - total(sides_m2) / count) / 2
 
     # A faint pull to the centre keeps one ping, or a straight line, from being singular.
     ring_m2 = xp.abs(mean_planar_m2) + window.noise_m2
     east, north = offsets_m
-    east_east = (east**2).sum(axis=0) + 2 * window.noise_m2
-    north_north = (north**2).sum(axis=0) + 2 * window.noise_m2
-    mixed = (east * north).sum(axis=0)
+    east_east = total(east**2) + 2 * window.noise_m2
+    north_north = total(north**2) + 2 * window.noise_m2
+    mixed = total(east * north)
     determinant = xp.maximum(east_east * north_north - mixed**2, 1e-6 * mixed**2)
     inverse = xp.asarray([[north_north, -mixed], [-mixed, east_east]]) / determinant
-    solution_m = dot(inverse, (offsets_m * sides_m2).sum(axis=1)[:, None])
+    solution_m = dot(inverse, vector(total(east * sides_m2), total(north * sides_m2))[:, None])
 
     residuals_m2 = sides_m2 - dot(offsets_m, solution_m[:, None])
-    scatter_m4 = (residuals_m2**2).sum(axis=0) / xp.maximum(count - 3, 1.0)
+    scatter_m4 = total(residuals_m2**2) / xp.maximum(count - 3, 1.0)
     covariance_m2 = inverse * xp.maximum(scatter_m4, ring_m2 * window.noise_m2)
     stretch_error_m = 2 * STRETCH_SD * solution_m
     return centre_m + solution_m, covariance_m2 + outer(stretch_error_m, stretch_error_m)

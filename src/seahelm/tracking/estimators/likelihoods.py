@@ -16,25 +16,23 @@ TELLING_MISSES = 8
 """A longer silence says more about the modem than about where the target is."""
 
 
-def of_range(innovation_m: Array, variance_m2: Array, max_range_m: Scalar) -> tuple[Array, Array]:
+def of_range(surprise: Array, sd_m: Array, max_range_m: Scalar) -> tuple[Array, Array]:
     """By the direct path, and as a late echo or garbage."""
-    xp = namespace(innovation_m)
-    sd_m = xp.sqrt(variance_m2)
-    surprise = innovation_m / sd_m
+    xp = namespace(surprise)
     direct = xp.exp(-(surprise**2) / 2) / (math.sqrt(math.tau) * sd_m)
     # A Lomax density: short detours are the commonest, but none is ruled out.
     detour_m = 0.08 * max_range_m + sd_m
-    late = detour_m / (detour_m + abs(innovation_m)) ** 2 * clamp(0.5 + surprise / 3, 0.0, 1.0)
+    late = detour_m / (detour_m + abs(surprise) * sd_m) ** 2 * clamp(0.5 + surprise / 3, 0.0, 1.0)
     return (
         DIRECT_CHANCE * max_range_m * direct,
         LATE_ECHO_CHANCE * max_range_m * late + GARBLED_CHANCE,
     )
 
 
-def of_miss(range_m: Array, variance_m2: Array, max_range_m: Scalar, misses: Scalar) -> Array:
+def of_miss(range_m: Array, sd_m: Array, max_range_m: Scalar, misses: Scalar) -> Array:
     """Silence favours the hypotheses that are out of reach."""
     xp = namespace(range_m)
-    edge_m = xp.sqrt(variance_m2) + 0.05 * max_range_m
+    edge_m = sd_m + 0.05 * max_range_m
     out_of_reach = clamp(0.5 + (range_m - max_range_m) / (3 * edge_m), 0.0, 1.0)
     return xp.where(misses < TELLING_MISSES, 1 + out_of_reach * (1 / MISS_CHANCE - 1), 1.0)
 

@@ -7,7 +7,16 @@ diffuses round a circle rather than in every direction. That leaves one unknown 
 from typing import NamedTuple
 
 from seahelm.core.arrays import Array, Scalar, column, namespace, outer
-from seahelm.tracking.estimators.gaussians import VELOCITY, Gaussians, diagonal, sandwich
+from seahelm.tracking.estimators.gaussians import (
+    DEPTH,
+    EAST,
+    NORTH,
+    STRETCH,
+    VELOCITY,
+    Gaussians,
+    diagonal,
+    sandwich,
+)
 from seahelm.tracking.mission import Mission
 
 
@@ -87,11 +96,13 @@ def _velocity_noise(
     across = (1 - renewed) * turned * (1 - turned / 2)
     # Turning a 2 by 2 matrix through a right angle gives its trace less itself.
     isotropic = across * (moment[0, 0] + moment[1, 1]) + renewed * velocity_variance(mission)
-    return (along - across) * moment + diagonal([isotropic, isotropic])
+    return (along - across) * moment + column(xp.eye(2), isotropic) * isotropic
 
 
 def _drift(mission: Mission, elapsed_s: Scalar) -> Array:
-    hourly_m2 = (SWAY_NOISE_SHARE * mission.range_noise_m) ** 2
-    zero = 0 * hourly_m2
-    hourly = [hourly_m2, hourly_m2, zero, zero, zero + STRETCH_DRIFT**2, zero + DEPTH_DRIFT_M**2]
-    return diagonal(hourly)[:, :, None, None] * (elapsed_s / 3600)
+    hours = elapsed_s / 3600
+    return (
+        diagonal((SWAY_NOISE_SHARE * mission.range_noise_m) ** 2 * hours, EAST, NORTH)
+        + diagonal(STRETCH_DRIFT**2 * hours, STRETCH)
+        + diagonal(DEPTH_DRIFT_M**2 * hours, DEPTH)
+    )[:, :, None, None]

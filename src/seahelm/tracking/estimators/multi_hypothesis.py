@@ -9,7 +9,17 @@ starts the filter, survives a first range that was an echo, and recovers from a 
 from dataclasses import dataclass
 from typing import Annotated, NamedTuple
 
-from seahelm.core.arrays import TINY, Array, Mask, Scalar, choose, column, namespace
+from seahelm.core.arrays import (
+    TINY,
+    Array,
+    Mask,
+    Scalar,
+    choose,
+    column,
+    namespace,
+    outer,
+    unrolled_sum,
+)
 from seahelm.tracking.estimators import likelihoods, manoeuvres
 from seahelm.tracking.estimators.gaussians import (
     DEPTH,
@@ -80,25 +90,24 @@ class MultiHypothesis:
     def correct(self, state: Bank, mission: Mission, ping: Ping, draws: Array) -> tuple[Bank, Mask]:
         xp = namespace(state.weights)
         forecast = forecast_range(state.gaussians, ping)
-        noise_m2 = state.noise_m2 + ping.place_variance_m2
-        innovation_m = xp.where(ping.heard, ping.range_m - forecast.range_m, 0.0)
-        variance_m2 = forecast.variance_m2 + noise_m2
-        direct, indirect = likelihoods.of_range(innovation_m, variance_m2, mission.max_range_m)
-        direct_chance = xp.where(ping.heard, direct / (direct + indirect), 0.0)
-        linear = condition(state.gaussians, forecast, innovation_m, noise_m2, direct_chance)
+        sd_m = xp.sqrt(forecast.variance_m2 + state.noise_m2 + ping.place_variance_m2)
+        surprise = xp.where(ping.heard, ping.range_m - forecast.range_m, 0.0) / sd_m
+        direct, indirect = likelihoods.of_range(surprise, sd_m, mission.max_range_m)
+        direct_chance = xp.where(ping.heard, direct, 0.0) / (direct + indirect)
+        linear = condition(state.gaussians, forecast, sd_m, surprise, direct_chance)
         gaussians = follow_arc(state.gaussians, linear, forecast)
 
         weights = state.weights * xp.where(
             ping.heard,
             (direct + indirect) * likelihoods.of_speed(linear, mission),
-            likelihoods.of_miss(forecast.range_m, variance_m2, mission.max_range_m, state.misses),
+            likelihoods.of_miss(forecast.range_m, sd_m, mission.max_range_m, state.misses),
         )
         evidence = weights.sum(axis=_BANK) + state.elsewhere
         weights, elsewhere = weights / evidence, state.elsewhere / evidence
         trusted = weights * direct_chance
         kept = ping.heard & (trusted.sum(axis=_BANK) + DIRECT_CHANCE * elsewhere > 0.5)
 
-        state = _learn_noise(state, mission, trusted, innovation_m, variance_m2)._replace(
+        state = _learn_noise(state, mission, trusted, surprise, sd_m)._replace(
             gaussians=gaussians,
             weights=_merge_twins(gaussians, weights),
             elsewhere=elsewhere,
@@ -110,10 +119,12 @@ class MultiHypothesis:
         heaviest = state.weights.max(axis=_BANK)
         weights = namespace(heaviest).maximum(state.weights / heaviest - NEGLIGIBLE_SHARE, 0.0)
         shares = weights / weights.sum(axis=_BANK)
-        mean, covariance = pool(pool(state.gaussians, shares), shares.sum(axis=0))
+        mean = unrolled_sum((shares * state.gaussians.mean).sum(axis=1), axis=1)
+        apart = state.gaussians.mean[MOTION] - mean[MOTION, None, None]
+        spread = state.gaussians.covariance[MOTION, MOTION] + outer(apart, apart)
+        motion = unrolled_sum(unrolled_sum(shares * spread, axis=2), axis=2)
         manoeuvre = manoeuvres.table(heaviest)
         wander = (shares * (manoeuvre.wander_rad2ps + 2 * manoeuvre.renewal_hz)).sum(axis=_BANK)
-        motion = covariance[MOTION, MOTION]
         return Belief(mean[POSITION], mean[VELOCITY], motion, mean[DEPTH], mean[STRETCH], wander)
 
     def _seat_newcomers(self, state: Bank, mission: Mission, ping: Ping) -> Bank:
@@ -133,12 +144,11 @@ class MultiHypothesis:
 
 
 def _learn_noise(
-    state: Bank, mission: Mission, trusted: Array, innovation_m: Array, variance_m2: Array
+    state: Bank, mission: Mission, trusted: Array, surprise: Array, sd_m: Array
 ) -> Bank:
     """One step of online expectation-maximisation, over the ranges taken for direct."""
     xp = namespace(trusted)
-    noise_share = state.noise_m2 / variance_m2
-    excess_m2 = (trusted * noise_share**2 * (innovation_m**2 - variance_m2)).sum(axis=_BANK)
+    excess_m2 = (trusted * (state.noise_m2 / sd_m) ** 2 * (surprise**2 - 1)).sum(axis=_BANK)
     pings = xp.minimum(state.noise_pings + trusted.sum(axis=_BANK), NOISE_MEMORY_PINGS)
     noise_m2 = xp.maximum(state.noise_m2 + excess_m2 / pings, mission.range_noise_m**2)
     return state._replace(noise_m2=noise_m2, noise_pings=pings)

@@ -8,10 +8,12 @@ covariance with it, which amounts to updating in polar coordinates about the veh
 
 from typing import Annotated, NamedTuple
 
-from seahelm.core.arrays import Array, Scalar, namespace, outer
+from seahelm.core.arrays import Array, column, namespace, outer
 from seahelm.core.plane import cross, dot, to_port, vector
 from seahelm.tracking.estimators.gaussians import (
     DEPTH,
+    EAST,
+    NORTH,
     POSITION,
     STRETCH,
     Gaussians,
@@ -57,17 +59,18 @@ def forecast_range(gaussians: Gaussians, ping: Ping) -> RangeForecast:
 def condition(
     gaussians: Gaussians,
     forecast: RangeForecast,
-    innovation_m: Array,
-    noise_m2: Scalar,
+    sd_m: Array,
+    surprise: Array,
     direct_chance: Array,
 ) -> Gaussians:
-    """The moments of a linear update that applies only with `direct_chance`."""
-    precision = 1 / (forecast.variance_m2 + noise_m2)
-    pull = innovation_m * precision
-    shrink = direct_chance * (precision - (1 - direct_chance) * pull**2)
-    gain = forecast.cross_covariance
+    """The moments of a linear update that applies only with `direct_chance`.
+
+    `sd_m` is the innovation's standard deviation, and `surprise` the innovation in units of it.
+    """
+    gain = forecast.cross_covariance / sd_m
+    shrink = direct_chance * (1 - (1 - direct_chance) * surprise**2)
     return Gaussians(
-        gaussians.mean + direct_chance * pull * gain,
+        gaussians.mean + direct_chance * surprise * gain,
         gaussians.covariance - shrink * outer(gain, gain),
     )
 
@@ -86,7 +89,11 @@ def follow_arc(before: Gaussians, after: Gaussians, forecast: RangeForecast) -> 
         return cos * pair + sin * to_port(pair)
 
     def turned_state(rows: Array) -> Array:
-        return xp.concat([turned(rows[:2]), turned(rows[2:4]), rows[4:]])
+        """Turns position and velocity, and leaves the third pair, the stretch and depth, alone."""
+        pairs = rows.reshape(3, 2, *rows.shape[1:])
+        own = 1 + column([[[1]], [[1]], [[0]]], cos) * (cos - 1)
+        other = column([[[-1], [1]], [[-1], [1]], [[0], [0]]], sin) * sin
+        return (own * pairs + other * pairs[:, ::-1]).reshape(rows.shape)
 
     moved_m = turned(offset_m + step[POSITION] - turn_rad * to_port(offset_m)) - offset_m
     slack_m2 = (
@@ -95,9 +102,7 @@ def follow_arc(before: Gaussians, after: Gaussians, forecast: RangeForecast) -> 
         * abs(after.position_variance_m2)
         / (forecast.range_m**2 + before.position_variance_m2)
     )
-    zero = xp.zeros_like(slack_m2)
     return Gaussians(
         xp.concat([before.mean[POSITION] + moved_m, after.mean[2:]]),
-        sandwich(turned_state, after.covariance)
-        + diagonal([slack_m2, slack_m2, zero, zero, zero, slack_m2]),
+        sandwich(turned_state, after.covariance) + diagonal(slack_m2, EAST, NORTH, DEPTH),
     )

@@ -4,7 +4,14 @@ import math
 
 from seahelm.core.arrays import Scalar, column, namespace, outer
 from seahelm.core.plane import to_port, unit
-from seahelm.tracking.estimators.gaussians import Gaussians, diagonal
+from seahelm.tracking.estimators.gaussians import (
+    DEPTH,
+    EAST_VELOCITY,
+    NORTH_VELOCITY,
+    STRETCH,
+    Gaussians,
+    diagonal,
+)
 from seahelm.tracking.estimators.interface import Ping
 from seahelm.tracking.estimators.manoeuvres import velocity_variance
 from seahelm.tracking.estimators.ranging import condition, forecast_range
@@ -46,11 +53,15 @@ def ring(mission: Mission, ping: Ping, noise_m2: Scalar, count: int) -> Gaussian
         return xp.asarray([position[0], position[1], zero, zero, stretch + zero, depth + zero])
 
     radial, tangential = state(radial_sd_m * outward), state(tangential_sd_m * to_port(outward))
-    velocity = velocity_variance(mission) + zero
-    variances = [zero, zero, velocity, velocity, STRETCH_SD**2 + zero, depth_sd_m**2 + zero]
+    unplaced = (
+        diagonal(velocity_variance(mission) + zero, EAST_VELOCITY, NORTH_VELOCITY)
+        + diagonal(STRETCH_SD**2 + zero, STRETCH)
+        + diagonal(depth_sd_m**2 + zero, DEPTH)
+    )
     prior = Gaussians(
         state(ping.position_m[:, None] + radius_m * outward, 1.0, depth_m),
-        diagonal(variances) + outer(radial, radial) + outer(tangential, tangential),
+        unplaced + outer(radial, radial) + outer(tangential, tangential),
     )
     forecast = forecast_range(prior, ping)
-    return condition(prior, forecast, ping.range_m - forecast.range_m, noise_m2, 1.0)
+    sd_m = xp.sqrt(forecast.variance_m2 + noise_m2)
+    return condition(prior, forecast, sd_m, (ping.range_m - forecast.range_m) / sd_m, 1.0)
