@@ -54,8 +54,8 @@ class Inbox:
     def __init__(self, relay: Relay) -> None:
         self._relay = relay
         self._errands: SimpleQueue[Callable[[], None]] = SimpleQueue()
-        rospy.Subscriber("navigator/navigation", NavSts, self._on_navigation)
-        rospy.Subscriber("~range", Range, self._on_range)
+        rospy.Subscriber("navigator/navigation", NavSts, self._on_navigation, tcp_nodelay=True)
+        rospy.Subscriber("~range", Range, self._on_range, tcp_nodelay=True)
         rospy.Service("~enable", SetBool, self._on_enable)
 
     def serve_one(self) -> None:

@@ -1,0 +1,128 @@
+from types import SimpleNamespace
+
+import pytest
+from bridges.stand_ins import captain_model as states
+from synthetic_runs import MONTEREY, away
+
+from seahelm.bridges.captain import Captain
+from seahelm.bridges.relay import Fix, NotOursError
+
+HERE = Fix(0.0, *MONTEREY, 0.0, depth=2.0)
+GOAL, NEXT_GOAL = away(MONTEREY, 90, 20), away(MONTEREY, 0, 20)
+KEEP = "enable_keep_position_non_holonomic"
+
+
+def short_of_goal(distance_m):
+    return Fix(0.0, *away(GOAL, 270, distance_m), 0.0)
+
+
+@pytest.fixture
+def clock():
+    return SimpleNamespace(now_s=0.0)
+
+
+@pytest.fixture
+def model():
+    return states.CaptainModel()
+
+
+@pytest.fixture
+def captain(model, clock):
+    return Captain(model.call, speed_mps=0.3, depth_m=None, clock=lambda: clock.now_s)
+
+
+@pytest.fixture
+def under_way(captain, model, clock):
+    captain.hear_status(states.IDLE)
+    captain.engage(HERE)
+    captain.go_to(HERE, *GOAL)
+    model.calls.clear()
+    clock.now_s += 2
+    return captain
+
+
+def test_each_manoeuvre_is_cancelled_before_the_next(under_way, model):
+    under_way.go_to(HERE, *NEXT_GOAL)
+    under_way.hold(HERE)
+    under_way.hold(HERE)
+    under_way.go_to(HERE._replace(depth=0.5), *GOAL)
+    assert model.calls == [
+        *("disable_goto", "enable_goto"),
+        *("disable_goto", KEEP),
+        *("disable_keep_position", "enable_goto"),
+    ]
+    assert [model.goto[name] for name in ("final_x", "final_y", "final_depth")] == [*GOAL, 2.0]
+
+
+@pytest.mark.parametrize("state", [None, states.GOTO, states.MISSION, 4, 5])
+def test_a_busy_or_unheard_captain_is_not_engaged(captain, state):
+    if state is not None:
+        captain.hear_status(state)
+    with pytest.raises(NotOursError):
+        captain.engage(HERE)
+
+
+def test_a_vehicle_that_keeps_position_is_taken_from_there(captain, model):
+    model.call(KEEP)
+    captain.hear_status(model.state)
+    captain.engage(HERE._replace(depth=-0.2))
+    captain.go_to(HERE, *GOAL)
+    assert (model.state, model.goto["final_depth"]) == (states.GOTO, 0.0)
+
+
+@pytest.mark.parametrize("state", [states.IDLE, states.MISSION, states.KEEP_POSITION, 4, 5])
+def test_any_state_that_we_did_not_cause_is_a_takeover(under_way, model, state):
+    under_way.hear_status(state)
+    with pytest.raises(NotOursError):
+        under_way.supervise(HERE)
+    assert model.calls == []
+
+
+def test_a_status_from_between_two_gotos_is_no_takeover(under_way, model, clock):
+    under_way.go_to(HERE, *NEXT_GOAL)
+    under_way.hear_status(states.IDLE)
+    clock.now_s += 1.9
+    under_way.supervise(HERE)
+    assert model.state == states.GOTO
+
+
+def test_a_cancel_that_no_status_has_yet_told_is_not_overridden(under_way, model):
+    model.state = states.IDLE
+    with pytest.raises(NotOursError):
+        under_way.go_to(short_of_goal(3.1), *NEXT_GOAL)
+    assert model.state == states.IDLE
+
+
+def test_arrival_is_no_takeover(under_way, model):
+    model.state = states.IDLE
+    under_way.go_to(short_of_goal(2.9), *NEXT_GOAL)
+    assert model.state == states.GOTO
+
+
+def test_on_arrival_the_vehicle_keeps_position(under_way, model):
+    model.state = states.IDLE
+    under_way.hear_status(states.IDLE)
+    under_way.supervise(short_of_goal(0.5))
+    assert model.calls == [KEEP]
+
+
+def test_a_refused_goto_leaves_the_vehicle_keeping_position(model):
+    def call(service, **request):
+        return "too far" if request else model.call(service)
+
+    captain = Captain(call, speed_mps=0.3, depth_m=1.0)
+    captain.hear_status(states.IDLE)
+    captain.engage(HERE)
+    with pytest.raises(NotOursError, match="too far"):
+        captain.go_to(HERE, *GOAL)
+    assert model.state == states.KEEP_POSITION
+
+
+def test_the_safety_supervisor_bars_steering_for_as_long_as_it_acts(under_way, model):
+    under_way.hear_error_level(1)
+    under_way.supervise(HERE)
+    under_way.hear_error_level(2)
+    for attempt in (under_way.supervise, under_way.engage):
+        with pytest.raises(NotOursError, match="safety supervisor"):
+            attempt(HERE)
+    assert model.calls == ["disable_goto"]
