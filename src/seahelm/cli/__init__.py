@@ -26,6 +26,8 @@ for _name, _summary in {
     "export": "Write a run as GeoJSON, GPX or CSV.",
     "replay": "Check that a run's journal gives the same commands again.",
     "train": "Train a pilot.",
+    "sweep": "Train over seeds and settings, in local processes or on Ray.",
+    "evaluate": "Compare pilots and estimators on the same missions.",
 }.items():
     app.command(f"seahelm.cli.{_name}:{_name}", name=_name, help=_summary)
 

@@ -5,6 +5,7 @@ import sys
 import time
 
 from seahelm.core.geodesy import earth_centred
+from seahelm.core.messages import TargetEstimate
 from seahelm.formats.journal import Entry
 from seahelm.links.devices import LinkHealth
 
@@ -26,17 +27,21 @@ class Commentary:
 
 
 def outcome(last: Entry | None) -> str:
-    if last is None or not last.reply.targets:
-        return "No range was heard, so there is no fix."
-    fix = last.reply.targets[0]
+    lines = ["No range was heard, so there is no fix."]
+    if last and last.reply.targets:
+        lines = _fix_lines(last.reply.targets[0], last.truth)
+    if last and last.reply.reason:
+        label = "Waiting" if last.reply.state == "waiting" else "Holding"
+        lines.append(f"{label:10}{last.reply.reason}")
+    return "\n".join(lines)
+
+
+def _fix_lines(fix: TargetEstimate, truth: tuple[float, float] | None) -> list[str]:
     lines = [
         f"Fix       {fix.lat:.7f}, {fix.lon:.7f}, {fix.depth:.1f} m deep, motion {fix.motion}",
         f"Accuracy  {fix.accuracy:.2f} m (95%)",
     ]
-    if last.truth:
-        error_m = math.dist(earth_centred(fix.lat, fix.lon), earth_centred(*last.truth))
+    if truth:
+        error_m = math.dist(earth_centred(fix.lat, fix.lon), earth_centred(*truth))
         lines.append(f"Error     {error_m:.2f} m from the simulated target")
-    if last.reply.reason:
-        label = "Waiting" if last.reply.state == "waiting" else "Holding"
-        lines.append(f"{label:10}{last.reply.reason}")
-    return "\n".join(lines)
+    return lines

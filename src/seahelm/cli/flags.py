@@ -63,6 +63,9 @@ class Flags:
         Seconds of silence before the vehicle holds. Default 60 ping intervals.
     accuracy
         Hold once the 95% ellipse's semi-major axis is within this many metres.
+    latency
+        Seconds from a fix until the autopilot acts on its reply. Default 0.5 over MAVLink and
+        NMEA, and otherwise 0.
     battery_reserve
         Hold while the battery's share is below this. Default 0.15.
     lever_forward
@@ -90,6 +93,7 @@ class Flags:
     stand_off: float | None = None
     hold_after: float | None = None
     accuracy: float | None = None
+    latency: float | None = None
     battery_reserve: float | None = None
     lever_forward: float | None = None
     lever_starboard: float | None = None

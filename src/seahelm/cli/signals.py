@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import FrameType
 
-STOPPING = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 LAST_LINE_S = 2.0
 STANDARD_INPUT = 0
 
@@ -20,9 +19,9 @@ def stopping_on_signals(stop: Callable[[str], None], reads_lines: bool = False) 
         if reads_lines and not signal.getitimer(signal.ITIMER_REAL)[0]:
             signal.setitimer(signal.ITIMER_REAL, LAST_LINE_S)
 
-    # A signal that is ignored, as under nohup, stays so.
-    heeded = [number for number in STOPPING if signal.getsignal(number) != signal.SIG_IGN]
-    handlers = dict.fromkeys(heeded, on_stop) | {signal.SIGALRM: _end_input}
+    handlers = {signal.SIGINT: on_stop, signal.SIGTERM: on_stop, signal.SIGALRM: _end_input}
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # nohup asks for the run to go on
+        handlers[signal.SIGHUP] = on_stop
     before = {number: signal.signal(number, handler) for number, handler in handlers.items()}
     try:
         yield

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter, validators
+from msgspec.structs import replace
 
 from seahelm import __version__
 from seahelm.cli.assembly import assemble
@@ -23,7 +24,10 @@ from seahelm.formats.chart import read_chart
 from seahelm.formats.journal import Header, Journal
 from seahelm.formats.journal_writer import JournalWriter
 from seahelm.links.observers import Feed, Observer
+from seahelm.links.real_time import USUAL_LATENCY_S
 from seahelm.links.session import Session
+from seahelm.report.advisory import Advisory
+from seahelm.report.live import live_page
 
 
 def track(
@@ -40,6 +44,8 @@ def track(
     time_scale: TimeScale = 1.0,
     out: Path | None = None,
     resume: bool = False,
+    advisory: bool = False,
+    live: str | None = None,
 ) -> None:
     """Steer a vehicle to find and follow a transponder.
 
@@ -65,8 +71,14 @@ def track(
         The run's folder. Default: a new one under runs/. A run there that was cut off goes on.
     resume
         Go on with the run in that folder even if it ended in good order.
+    advisory
+        Show the course to steer in the terminal, for a crewed boat.
+    live
+        Serve a read-only page on this PORT of 127.0.0.1, or on HOST:PORT.
     """
     settings = flags.over(platform)
+    if settings.latency is None and vehicle not in ("sim", "stdio"):
+        settings = replace(settings, latency=USUAL_LATENCY_S)
     if policy and settings.pilot != "learned":
         raise InputError(f"--policy is for the learned pilot, not the {settings.pilot} one")
     if resume and not out:
@@ -86,6 +98,12 @@ def track(
         link = open_link(vehicle, modem, settings, chart, pings, duration, time_scale)
         opened.enter_context(closing(link))
         observers: list[Observer] = [Commentary()] if modem.modem else []
+        if advisory:
+            observers = [Advisory(settings, sys.stderr.fileno())]
+        if live:
+            page = opened.enter_context(live_page(live, settings, chart))
+            observers.append(page.observe)
+            print(f"Live      {page.url}", file=sys.stderr, flush=True)
         run = out or new_run_folder("track")
         journal = _open_run(opened, run, header, weights, resume)
         feeds = [opened.enter_context(closing(Feed(observer))) for observer in observers]

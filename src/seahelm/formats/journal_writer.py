@@ -115,7 +115,7 @@ def _check_resumable(run: Path, header: Header, wanted: bool) -> None:
         )
 
 
-def _mission(header: Header) -> dict[str, bytes]:
+def _mission(header: Header) -> dict[str, object]:
     """What a replay depends on. An address may differ, since USB ports get renumbered."""
     parts = msgspec.structs.asdict(header.settings) | {
         "chart": header.chart,
@@ -123,7 +123,7 @@ def _mission(header: Header) -> dict[str, bytes]:
         "vehicle": header.vehicle.partition(":")[0],
         "version of Seahelm": header.seahelm,
     }
-    return {name.replace("_", "-"): msgspec.json.encode(part) for name, part in parts.items()}
+    return {name.replace("_", "-"): part for name, part in parts.items()}
 
 
 def _drop_torn_line(path: Path) -> None:

@@ -8,6 +8,7 @@ import numpy as np
 from seahelm.core.arrays import Vector
 from seahelm.core.ellipse import accuracy_m
 from seahelm.core.messages import Command, Hold, Waypoint
+from seahelm.core.motion import chase
 from seahelm.guidance.navigation import Navigation
 from seahelm.guidance.safety import KeepOut, SafetyLayer, Situation
 from seahelm.tracking.pilots.interface import View
@@ -65,6 +66,16 @@ def stand_off(view: View, stand_off_m: float | None) -> KeepOut | None:
     ahead_s = view.lengths.stride_m / view.mission.speed_mps
     approach_m = float(np.hypot(*view.belief.velocity_mps)) * ahead_s
     return KeepOut(view.belief.position_m, stand_off_m + min(doubt_m, stand_off_m) + approach_m)
+
+
+def when_obeyed(helm: Helm, navigation: Navigation, view: View, latency_s: float | None) -> View:
+    """The view from where the last command will have led by the time that the next is obeyed."""
+    if not (latency_s and isinstance(helm.command, Waypoint)):
+        return view
+    waypoint_m = navigation.frame.to_local(helm.command.lat, helm.command.lon)
+    run_m, drift_m = view.mission.speed_mps * latency_s, view.current_mps * latency_s
+    pose = chase(view.pose, waypoint_m, run_m, view.mission.turn_radius_m, drift_m)
+    return view._replace(pose=pose)
 
 
 def screened(

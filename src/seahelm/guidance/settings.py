@@ -28,6 +28,7 @@ _LIMITS = {
     "stand_off": (0.0, MAX_RANGE_M),
     "hold_after": (0.1, 1e7),
     "accuracy": (0.001, MAX_RANGE_M),
+    "latency": (0.0, 10.0),
     "battery_reserve": (0.0, 0.9),
     "lever_forward": (-MAX_LEVER_M, MAX_LEVER_M),
     "lever_starboard": (-MAX_LEVER_M, MAX_LEVER_M),
@@ -57,6 +58,7 @@ class TrackSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
     stand_off: float | None = None
     hold_after: float | None = None
     accuracy: float | None = None
+    latency: float | None = None
     battery_reserve: float = 0.15
     lever_forward: float = 0.0
     lever_starboard: float = 0.0

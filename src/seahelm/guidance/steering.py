@@ -8,7 +8,7 @@ import numpy as np
 from seahelm.core.messages import Command, Hold, Reply, Status
 from seahelm.core.motion import Pose
 from seahelm.guidance.contact import Follower
-from seahelm.guidance.helm import Helm, decision_due, screened, stand_off, way_round
+from seahelm.guidance.helm import Helm, decision_due, screened, stand_off, way_round, when_obeyed
 from seahelm.guidance.search import is_lost, search_turn_rad
 from seahelm.guidance.settings import TrackSettings
 from seahelm.guidance.voyage import Voyage
@@ -51,6 +51,7 @@ class Helmsman:
             return self._answer(state, belief, status, None)
 
         keep_out = stand_off(view, self.settings.stand_off) if belief else None
+        view = when_obeyed(helm, navigation, view, self.settings.latency)
         command = screened(helm, state.safety, navigation, view, keep_out)
         if isinstance(command, Hold):
             return self._answer(state, belief, "holding", command, NO_SAFE_WAY)

@@ -103,6 +103,8 @@ def _vehicle(heard: Heard, link: LinkHealth, settings: TrackSettings) -> list[Fi
     if fix is None:
         return [Finding("FAIL", "fix", link.trouble or "no fix came")]
     found = [Finding("ok", "fix", f"{fix.lat:.7f}, {fix.lon:.7f}, heading {fix.heading:.0f}")]
+    if link.trouble:
+        found.append(Finding("note", "vehicle", link.trouble))
     if fix.battery is not None:
         words = f"{fix.battery:.0%}, with a reserve of {settings.battery_reserve:.0%}"
         low = fix.battery < settings.battery_reserve

@@ -9,11 +9,12 @@ from seahelm.links.connection import Connection, ranges
 from seahelm.links.devices import LinkHealth, ModemDriver, VehicleDriver
 from seahelm.links.interface import Link
 
+USUAL_LATENCY_S = 0.5
 TICK_S = 1.0
 SHORTEST_FIX_INTERVAL_S = 0.18
 """Faster fixes add nothing but length to the journal. This passes five a second, with jitter."""
 STALL_S = 3.0
-SETTLING_S = 5.0
+SETTLING_S = 8.0
 
 
 class RealTimeLink(Link):

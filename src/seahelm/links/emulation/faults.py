@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from seahelm.core.errors import InputError
 
-AUTOPILOT_FAULTS = ("takeover", "failsafe", "no-fix", "low-battery")
-LINK_FAULTS = ("link-down", "silent-modem", "garbage")
+AUTOPILOT_FAULTS = ("takeover", "failsafe", "low-battery")
+LINK_FAULTS = ("no-fix", "link-down", "silent-modem", "garbage")
 KINDS = AUTOPILOT_FAULTS + LINK_FAULTS
 
 

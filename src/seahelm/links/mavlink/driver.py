@@ -5,10 +5,10 @@ It sends heartbeats, requests for streams, targets and a speed, and nothing else
 
 from math import inf
 
-from seahelm.core.messages import Control, Nav, Reply, Waypoint
+from seahelm.core.messages import Control, Nav, Reply
 from seahelm.guidance.settings import TrackSettings
 from seahelm.links.mavlink.orders import Orders
-from seahelm.links.mavlink.telemetry import Telemetry
+from seahelm.links.mavlink.telemetry import HEARTBEAT_LOST_S, Telemetry
 from seahelm.links.mavlink.wire import Message, Wire, dialect
 
 HEARTBEAT_S = 1.0
@@ -36,7 +36,7 @@ class ArduPilot:
     @property
     def trouble(self) -> str | None:
         telemetry, now_s = self._telemetry, self._now_s
-        if not telemetry.fresh("HEARTBEAT", now_s):
+        if not telemetry.fresh("HEARTBEAT", now_s, HEARTBEAT_LOST_S):
             return telemetry.why_not_steer(now_s)
         return telemetry.why_no_fix(now_s) or (
             self._orders.trouble(now_s) if self._orders else None
@@ -69,8 +69,7 @@ class ArduPilot:
         if reply.error:
             self._refused_s = now_s
         if reply.command and self._orders:
-            steering = isinstance(reply.command, Waypoint)
-            self._orders.give(reply.command, self._fix if steering else self._place(now_s), now_s)
+            self._orders.give(reply.command, now_s)
 
     def transmit(self, now_s: float) -> bytes:
         autopilot = self._telemetry.source
@@ -88,13 +87,10 @@ class ArduPilot:
         if autopilot and now_s >= self._requests_due_s:
             self._request_streams(autopilot, now_s)
         if self._orders and self._fix:
-            self._orders.send_what_is_due(Waypoint(self._fix.lat, self._fix.lon), now_s)
+            # Guidance refuses a position that jumps, and that is no place to hold.
+            trusted = now_s - self._fix.time <= FIX_GOOD_FOR_S < now_s - self._refused_s
+            self._orders.send_what_is_due(self._fix, trusted, now_s)
         return self._wire.take()
-
-    def _place(self, now_s: float) -> Nav | None:
-        """Where to hold: not at a fix that is old, or that guidance may just have refused."""
-        fresh = self._fix and now_s - self._fix.time <= FIX_GOOD_FOR_S
-        return self._fix if fresh and now_s - self._refused_s > FIX_GOOD_FOR_S else None
 
     def _note(self, message: Message, now_s: float) -> None:
         if self._orders is None:

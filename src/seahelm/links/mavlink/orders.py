@@ -6,7 +6,7 @@ from collections import deque
 import numpy as np
 
 from seahelm.core.geodesy import LocalFrame, earth_centred
-from seahelm.core.messages import Command, Nav, Waypoint
+from seahelm.core.messages import Command, Hold, Nav, Waypoint
 from seahelm.core.plane import unit
 from seahelm.links.mavlink.wire import (
     DEGREES_E7,
@@ -22,19 +22,24 @@ UNTAKEN_S = 3.0
 SPEED_REFRESH_S = 10.0
 """Leaving GUIDED resets the speed, and between two heartbeats that goes unseen."""
 STOPS = 3
+AT_REST_MPS = 0.2
 ECHO_TOLERANCE_M = 1.0
 LOITER_TOLERANCE_M = 5.0
 """On arrival the echo shows where the vehicle came to rest, not where it was sent."""
 
 
 class Orders:
-    """One spell of control: a takeover ends it, and with it all that was outstanding."""
+    """One spell of control: a takeover ends it, and with it all that was outstanding.
+
+    A hold is a stop, and then a target where the vehicle has come to rest. A target where it was
+    when the hold came would be overrun, and the loop back to it has not been screened.
+    """
 
     def __init__(self, wire: Wire, autopilot: tuple[int, int], speed_mps: float) -> None:
         self._wire, self._autopilot, self._speed_mps = wire, autopilot, speed_mps
         self._target: Waypoint | None = None
         self._lately: deque[Waypoint] = deque(maxlen=8)
-        self._cruising = self._taken = self._speed_refused = False
+        self._cruising = self._stopping = self._taken = self._speed_refused = False
         self._stops_left = 0
         self._depth_m: float | None = None
         self._due_s = self._speed_due_s = -math.inf
@@ -42,26 +47,20 @@ class Orders:
 
     @property
     def settled(self) -> bool:
-        return not self._stops_left and (self._target is None or self._taken)
+        return not self._stopping and (self._target is None or self._taken)
 
     def trouble(self, now_s: float) -> str | None:
         if now_s - self._waiting_since_s > UNTAKEN_S:
             return "the autopilot has not taken its target"
         return "the autopilot refuses the speed" if self._speed_refused else None
 
-    def give(self, command: Command, fix: Nav | None, now_s: float) -> None:
-        """A hold is a target where the vehicle is or, with no `fix` to say where, a stop."""
-        if fix and self._depth_m is None:
-            self._depth_m = fix.depth or 0.0
-        self._cruising, self._taken, self._due_s = isinstance(command, Waypoint), False, now_s
-        if fix:
-            self._target = command if isinstance(command, Waypoint) else Waypoint(fix.lat, fix.lon)
-            self._stops_left = 0
-            self._lately.append(self._target)
-            self._waiting_since_s = min(self._waiting_since_s, now_s)
+    def give(self, command: Command, now_s: float) -> None:
+        self._cruising, self._stopping = isinstance(command, Waypoint), isinstance(command, Hold)
+        if isinstance(command, Waypoint):
+            self._aim(command, now_s)
         else:
-            self._target, self._cruising, self._stops_left = None, False, STOPS
-            self._waiting_since_s = math.inf
+            self._target, self._stops_left = None, STOPS
+            self._due_s, self._waiting_since_s = now_s, math.inf
 
     def note_echo(self, echo: Message) -> None:
         """Rover repeats its target in POSITION_TARGET_GLOBAL_INT."""
@@ -79,14 +78,24 @@ class Orders:
             if not self._speed_refused:
                 self._speed_due_s = now_s + SPEED_REFRESH_S
 
-    def send_what_is_due(self, last_place: Waypoint, now_s: float) -> None:
+    def send_what_is_due(self, fix: Nav, trusted: bool, now_s: float) -> None:
+        """Without a `trusted` fix a hold is only a stop, and the autopilot does the rest."""
+        here = Waypoint(fix.lat, fix.lon)
+        if self._depth_m is None and (trusted or self._cruising):
+            self._depth_m = fix.depth or 0.0
+        braked = self._stopping and not self._stops_left and now_s >= self._due_s
+        if self._stopping and trusted and (braked or (fix.speed or 0.0) < AT_REST_MPS):
+            self._stopping = False
+            self._aim(here, now_s)
+        elif braked:
+            self._stopping = False
         if now_s >= self._due_s and not self.settled:
             self._due_s = now_s + RESEND_S
             if self._target:
                 self._send_target(self._target, POSITION_ONLY)
             else:
                 self._stops_left -= 1
-                self._send_target(last_place, VELOCITY_AND_TURN_RATE)
+                self._send_target(here, VELOCITY_AND_TURN_RATE)
         # After the target, for Rover refuses a speed while it keeps station.
         if self._cruising and now_s >= self._speed_due_s:
             self._speed_due_s = now_s + RESEND_S
@@ -97,6 +106,11 @@ class Orders:
                 self._speed_mps,
                 -1,
             )
+
+    def _aim(self, target: Waypoint, now_s: float) -> None:
+        self._target, self._taken, self._due_s = target, False, now_s
+        self._waiting_since_s = min(self._waiting_since_s, now_s)
+        self._lately.append(target)
 
     def _confirm(self, shown: Waypoint, vagueness_m: float) -> None:
         tolerance_m = vagueness_m + (ECHO_TOLERANCE_M if self._cruising else LOITER_TOLERANCE_M)

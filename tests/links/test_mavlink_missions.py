@@ -1,0 +1,168 @@
+"""Whole missions over MAVLink."""
+
+import json
+from contextlib import closing
+
+import msgspec
+import pytest
+from links.fault_missions import LEARNED, fault_mission
+from links.rig import NO_CHART, START_S, Rig, WatchedAutopilot, apart_m, replays_exactly, sail
+from peers import eventually
+
+from seahelm.cli.flags import ModemFlags
+from seahelm.cli.wiring import connect_modem, connect_vehicle
+from seahelm.core.messages import Range
+from seahelm.formats.journal import Journal
+from seahelm.guidance.settings import TrackSettings
+from seahelm.guidance.tracking import Tracker
+from seahelm.links.emulation.emulator import Emulator, Lockstep, Served
+from seahelm.links.emulation.ends import serve
+from seahelm.links.emulation.faults import Fault
+from seahelm.links.emulation.sea import Sea
+from seahelm.links.modems.emulated import nanomodem
+from seahelm.links.real_time import RealTimeLink
+from seahelm.links.stdio import StdioLink
+
+MISSION_S = 300
+BLUEBOAT = TrackSettings(turn_radius=5.0, ping_interval=5.0, range_noise=0.5, target_speed=0.0)
+
+
+def new_sea(**changes):
+    return Sea(msgspec.structs.replace(BLUEBOAT, **changes), NO_CHART, START_S)
+
+
+def error_m(last, sea):
+    return apart_m((last.reply.targets[0].lat, last.reply.targets[0].lon), sea.truth())
+
+
+class LineBoat:
+    """The same sea, as the file at each end of the line protocol."""
+
+    def __init__(self, sea):
+        self._sea, self._pinged = sea, False
+
+    def readline(self, limit):
+        sea = self._sea
+        if self._pinged:
+            return msgspec.json.encode(Range(sea.now_s, "1", sea.range_m()))
+        sea.advance(sea.now_s + 0.25)
+        return msgspec.json.encode(sea.fix()) if sea.now_s < START_S + MISSION_S else b""
+
+    def write(self, line):
+        reply = json.loads(line)
+        self._pinged = bool(reply["ping"])
+        if command := reply["command"]:
+            self._sea.steer_to(command["lat"], command["lon"])
+
+    def flush(self):
+        pass
+
+
+def over_stdio(run, sea):
+    boat = LineBoat(sea)
+    return sail(run, StdioLink(boat, boat), Tracker(sea.settings, NO_CHART, LEARNED), sea.settings)
+
+
+def over_mavlink(run, sea, vehicle_address, modem_address, kind=11):
+    (helm, helm_at), (ranger, ranger_at) = serve(vehicle_address), serve(modem_address)
+    modem, autopilot = ModemFlags(modem=f"nanomodem:{ranger_at}"), WatchedAutopilot(sea, kind=kind)
+    far_modem = nanomodem.far_end(sea, modem.options(sea.settings))
+    with closing(Emulator(sea, Served(autopilot, helm), Served(far_modem, ranger))) as emulator:
+        link = RealTimeLink(
+            connect_vehicle(f"mavlink:{helm_at}", sea.settings),
+            connect_modem(modem, sea.settings),
+            Lockstep(emulator, 0.25),
+            MISSION_S,
+        )
+        return sail(run, link, Tracker(sea.settings, NO_CHART, LEARNED), sea.settings), autopilot
+
+
+@pytest.fixture(scope="module")
+def stdio_accuracy_m(tmp_path_factory):
+    return over_stdio(tmp_path_factory.mktemp("stdio"), new_sea()).reply.targets[0].accuracy
+
+
+@pytest.mark.parametrize(
+    ("vehicle", "modem", "kind"),
+    [
+        ("udpout:127.0.0.1:0", "socket://127.0.0.1:0", 11),
+        ("tcp:127.0.0.1:0", "pty", 12),
+        ("pty", "pty", 11),
+    ],
+)
+def test_a_mission_is_about_as_accurate_as_over_stdio(
+    tmp_path, stdio_accuracy_m, vehicle, modem, kind
+):
+    sea = new_sea()
+    last, autopilot = over_mavlink(tmp_path, sea, vehicle, modem, kind)
+    assert stdio_accuracy_m < 3
+    assert last.reply.targets[0].accuracy < 1.5 * stdio_accuracy_m
+    assert error_m(last, sea) < 1.5 * stdio_accuracy_m
+    assert sea.waypoint_m is None
+    # Nothing that could arm the vehicle or change its mode.
+    assert {(each.get_msgId(), getattr(each, "command", 0)) for _, each in autopilot.heard} == {
+        (0, 0),
+        (76, 511),
+        (76, 178),
+        (86, 0),
+    }
+
+
+def test_a_dropped_connection_is_made_again():
+    listener, address = serve("tcp:127.0.0.1:0")
+    sea, clock = new_sea(), iter(range(10**6))
+    autopilot = WatchedAutopilot(sea)
+    with closing(listener), closing(connect_vehicle(f"mavlink:{address}", BLUEBOAT)) as vehicle:
+
+        def hears_the_autopilot():
+            now_s = next(clock)
+            listener.read(4096)
+            listener.write(autopilot.transmit(now_s))
+            return vehicle.read(now_s)
+
+        eventually(hears_the_autopilot)
+        listener.hang_up()
+        eventually(lambda: not vehicle.read(0) and not vehicle.health(0).connected)
+        eventually(hears_the_autopilot)
+        assert vehicle.health(0).connected
+
+
+@pytest.mark.parametrize(
+    ("fault", "state", "reason"),
+    [
+        ("takeover", "waiting", "the vehicle is not in GUIDED"),
+        ("failsafe", "waiting", "the autopilot is in a failsafe"),
+        ("no-fix", "holding", "the fixes have stopped"),
+        ("low-battery", "holding", "the battery is low"),
+        ("link-down", "waiting", "there is no heartbeat from an ArduPilot Rover or Sub"),
+        ("silent-modem", "holding", "the target has been silent for too long"),
+    ],
+)
+def test_each_fault_has_its_outcome_and_the_mission_goes_on(tmp_path, fault, state, reason):
+    rig = Rig(new_sea(hold_after=20.0), [Fault(fault, 20, 30)])
+    rig.sail(tmp_path, LEARNED, Lockstep(rig.emulator, 0.25), 80)
+    replies = [(entry.event.time - START_S, entry.reply) for entry in Journal(tmp_path)]
+    assert {(reply.state, reply.reason) for time, reply in replies if 42 < time < 50} == {
+        (state, reason)
+    }
+    assert {reply.state for time, reply in replies if 70 < time < 79} == {"tracking"}
+    order_times = [time - START_S for time, _ in rig.autopilot.orders]
+    assert not [time for time in order_times if 45 < time < 50]
+    assert [time for time in order_times if 50 < time < 79]
+    assert replays_exactly(tmp_path, LEARNED)
+
+
+def test_a_run_ends_holding_once_it_is_accurate_enough(tmp_path):
+    rig = Rig(new_sea(accuracy=3.0))
+    last = rig.sail(tmp_path, LEARNED, Lockstep(rig.emulator, 0.25), 1_000)
+    assert (last.reply.state, rig.sea.waypoint_m) == ("done", None)
+    assert last.event.time < START_S + 900
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_random_faults_in_a_random_basin(tmp_path, seed):
+    outcome = fault_mission(seed, tmp_path)
+    assert (outcome.left_fence, outcome.disobeyed) == (False, 0)
+    assert outcome.replayed
+    assert outcome.left_holding
+    assert outcome.sailed_radii > 1
