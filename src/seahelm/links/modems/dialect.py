@@ -3,8 +3,12 @@
 from typing import NamedTuple, Protocol, TypeAlias
 
 
+class Accepted(NamedTuple):
+    """The modem has taken our command, which it carries out at once."""
+
+
 class Transmitted(NamedTuple):
-    """The modem has taken our command."""
+    """The same from a modem that takes its time: the sound is leaving only now."""
 
 
 class Refused(NamedTuple):
@@ -29,7 +33,7 @@ class Queried(NamedTuple):
     one_way_s: float
 
 
-Report: TypeAlias = Transmitted | Refused | Answered | Unanswered | Delivered | Queried
+Report: TypeAlias = Accepted | Transmitted | Refused | Answered | Unanswered | Delivered | Queried
 
 
 class Dialect(Protocol):

@@ -4,11 +4,11 @@ import re
 
 from seahelm.links.devices import ModemOptions
 from seahelm.links.modems.dialect import (
+    Accepted,
     Delivered,
     Queried,
     Refused,
     Report,
-    Transmitted,
     Unanswered,
 )
 from seahelm.links.modems.options import require_variants, target_address
@@ -40,7 +40,7 @@ class EvoLogics:
     def read(self, line: str) -> Report | None:
         body = _unwrapped(line) if self._data_mode else line
         if body == "OK":
-            return Transmitted()
+            return Accepted()
         if body.startswith(("ERROR ", "BUSY ")):
             return Refused(body)
         if body == f"DELIVEREDIM,{self._address}":

@@ -2,7 +2,7 @@
 
 from seahelm.core.errors import InputError
 from seahelm.links.devices import ModemOptions
-from seahelm.links.modems.dialect import Answered, Refused, Report, Transmitted
+from seahelm.links.modems.dialect import Accepted, Answered, Refused, Report
 from seahelm.links.modems.options import require_variants, target_address
 from seahelm.links.modems.ranger import Ranger
 from seahelm.links.nmea.sentence import frame, parse, read_number
@@ -37,7 +37,7 @@ class Micromodem:
     def read(self, line: str) -> Report | None:
         # An acknowledgement carries no measurement, so it may go without a checksum.
         if f"{line.partition('*')[0]},".startswith(self._acknowledgement):
-            return Transmitted()
+            return Accepted()
         match parse(line):
             case (
                 ("CA", "MPR", [source, destination, seconds, *_])

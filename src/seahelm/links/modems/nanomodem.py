@@ -3,7 +3,7 @@
 import re
 
 from seahelm.links.devices import ModemOptions
-from seahelm.links.modems.dialect import Answered, Refused, Report, Transmitted, Unanswered
+from seahelm.links.modems.dialect import Accepted, Answered, Refused, Report, Unanswered
 from seahelm.links.modems.options import require_variants, target_address
 from seahelm.links.modems.ranger import Ranger
 
@@ -23,7 +23,7 @@ class Nanomodem:
 
     def read(self, line: str) -> Report | None:
         if line == f"$P{self._address}":
-            return Transmitted()
+            return Accepted()
         if answer := re.fullmatch(rf"#R{self._address}T(\d{{5}})", line):
             return Answered(int(answer[1]) * TICK_S)
         if line == "#TO":

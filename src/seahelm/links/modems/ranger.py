@@ -1,7 +1,7 @@
 """Keeps one ping in the water at a time, and decides which lines belong to it.
 
 Replies carry no serial number, so order is the only proof. A time counts only after the modem has
-acknowledged the present ping, only once, and only before the ping's time-out.
+acknowledged the present ping, only once, and never once the ping has been given up.
 """
 
 import math
@@ -11,6 +11,7 @@ from seahelm.core.acoustics import NOMINAL_SOUND_SPEED_MPS
 from seahelm.links.devices import Echo, ModemOptions
 from seahelm.links.lines import LineReader
 from seahelm.links.modems.dialect import (
+    Accepted,
     Answered,
     Delivered,
     Dialect,
@@ -24,6 +25,7 @@ from seahelm.links.modems.options import range_m, turnaround_s
 
 GUARD_S = 1.3
 """The silence that an escape needs on each side. Benthos asks for a second."""
+QUERY_S = 2.0
 REACH_MARGIN = 1.5
 """A modem may hear further than the operator says."""
 
@@ -34,6 +36,7 @@ class Stage(Enum):
     COMMANDED = auto()
     IN_THE_WATER = auto()
     QUERYING = auto()
+    CUT_OFF = auto()
 
 
 class Ranger:
@@ -49,7 +52,8 @@ class Ranger:
         self._complaint: str | None = None
         self._escape = self._query = b""
         self._quiet_until_s = self._deadline_s = self._pinged_s = self._delivered_s = -math.inf
-        self._out_of_step = False
+        self._out_of_step = self._timed_out = False
+        self._last_one_way_s: float | None = None
 
     @property
     def trouble(self) -> str | None:
@@ -57,7 +61,8 @@ class Ranger:
 
     def reset(self, now_s: float) -> None:
         self._lines.drop_partial()
-        self._deadline_s, self._query = -math.inf, b""
+        if self._stage not in (Stage.IDLE, Stage.WANTED):
+            self._stage, self._query, self._deadline_s = Stage.CUT_OFF, b"", -math.inf
         self._out_of_step = False
         self._prepare_escape(now_s)
 
@@ -84,37 +89,50 @@ class Ranger:
         lines = self._lines.read(data, now_s)
         if self._stage in (Stage.IDLE, Stage.WANTED):
             return []
-        if now_s > self._deadline_s:
-            return [self._time_out(now_s)]
         for line in lines:
             if echo := self._follow(self._dialect.read(line), now_s):
                 return [echo]
-        return []
+        return [self._time_out(now_s)] if now_s > self._deadline_s else []
 
     def _follow(self, report: Report | None, now_s: float) -> Echo | None:
+        # Past the deadline nobody can have been reading, so the present dates nothing.
+        said_s = now_s if now_s <= self._deadline_s else self._pinged_s
         match self._stage, report:
+            case Stage.COMMANDED, Accepted():
+                self._stage, self._complaint = Stage.IN_THE_WATER, None
             case Stage.COMMANDED, Transmitted():
-                self._stage, self._pinged_s, self._complaint = Stage.IN_THE_WATER, now_s, None
+                self._stage, self._complaint, self._pinged_s = Stage.IN_THE_WATER, None, said_s
             case Stage.COMMANDED | Stage.QUERYING, Refused(words):
                 self._complaint = f"the modem refused a command: {words[:80]!a}"
+                return self._finish(None)
+            case Stage.IN_THE_WATER, Answered(one_way_s) if self._is_left_over(one_way_s, now_s):
                 return self._finish(None)
             case Stage.IN_THE_WATER, Answered(one_way_s):
                 return self._finish(one_way_s)
             case Stage.IN_THE_WATER, Unanswered():
                 return self._finish(None)
             case Stage.IN_THE_WATER, Delivered(query):
-                self._stage, self._query, self._delivered_s = Stage.QUERYING, query, now_s
+                self._stage, self._query, self._delivered_s = Stage.QUERYING, query, said_s
+                self._deadline_s = now_s + QUERY_S
             case Stage.QUERYING, Queried(one_way_s) if not self._query:
                 # The modem may have retried, and it times the attempt that got through.
                 self._pinged_s = max(self._pinged_s, self._delivered_s - 2 * one_way_s)
                 return self._finish(one_way_s)
         return None
 
+    def _is_left_over(self, one_way_s: float, now_s: float) -> bool:
+        """Whether an answer that came faster than sound could is the last ping's.
+
+        Speed alone is no proof, as a simulated modem may answer at once.
+        """
+        too_soon = now_s - self._pinged_s < 2 * one_way_s
+        return too_soon and (self._timed_out or one_way_s == self._last_one_way_s)
+
     def _time_out(self, now_s: float) -> Echo:
         ignored = self._stage is Stage.COMMANDED
         echo = self._finish(None)
-        # A deadline that `reset` struck out means a new connection, with nothing old left in it.
-        if ignored and math.isfinite(self._deadline_s):
+        self._timed_out = True
+        if ignored:
             self._complaint = "the modem does not acknowledge pings"
             # If the link has only stalled, this ping's lines will come as if for the next.
             self._out_of_step = True
@@ -124,6 +142,7 @@ class Ranger:
     def _finish(self, one_way_s: float | None) -> Echo:
         doubtful, self._out_of_step = self._out_of_step, False
         self._stage, self._query = Stage.IDLE, b""
+        self._timed_out, self._last_one_way_s = False, one_way_s
         if one_way_s is None or doubtful:
             return Echo(self._target, None, self._pinged_s)
         return Echo(self._target, range_m(one_way_s, self._turnaround_s), self._pinged_s)

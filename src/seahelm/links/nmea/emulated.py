@@ -49,8 +49,10 @@ class EmulatedBoat:
         east_mps, north_mps = self._sea.velocity_mps
         knots = math.hypot(east_mps, north_mps) / KNOT_MPS
         course = write_bearing(math.degrees(math.atan2(east_mps, north_mps)))
+        # Many receivers go on sending a position that they have marked as invalid.
+        status, mode, quality = ("V", "N", 0) if "no-fix" in self._sea.faults else ("A", "A", 1)
         return (
             frame(f"HEHDT,{write_bearing(fix.heading)},T")
-            + frame(f"GNRMC,{time},A,{place},{knots:.2f},{course},{date},,,A")
-            + frame(f"GNGGA,{time},{place},1,12,0.8,0.0,M,0.0,M,,")
+            + frame(f"GNRMC,{time},{status},{place},{knots:.2f},{course},{date},,,{mode}")
+            + frame(f"GNGGA,{time},{place},{quality},12,0.8,0.0,M,0.0,M,,")
         )

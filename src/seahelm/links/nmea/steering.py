@@ -46,7 +46,7 @@ def steer(fix: Nav, waypoint: Waypoint) -> bytes:
 
 
 def alarm(now_s: float, text: str) -> bytes:
-    plain = re.sub(r"[^A-Za-z0-9 .:;%-]", "", text)[:ALARM_TEXT_CHARACTERS]
+    plain = re.sub(r"[^A-Za-z0-9 .:;%'-]", "", text)[:ALARM_TEXT_CHARACTERS]
     return frame(f"GPALR,{write_time_of_day(now_s)},001,A,V,{plain}")
 
 

@@ -1,0 +1,115 @@
+"""What the helm should know, gathered from a run's entries as they come."""
+
+from collections import deque
+from typing import NamedTuple
+
+from seahelm.core.messages import Nav, Range, Reply, Status, TargetEstimate, Waypoint
+from seahelm.formats.journal import Entry
+from seahelm.guidance.settings import TrackSettings
+from seahelm.guidance.voyage import PINGS_TO_CONFIRM_ACCURACY
+from seahelm.links.nmea.steering import bearing_and_range
+from seahelm.report.advisory.forecast import time_to_accuracy_s
+
+FEWEST_RANGES = 5
+"""Before these, the estimate is still a ring."""
+RATE_OVER_RANGES = 40
+STALE_FIX_S = 5.0
+"""A crew that has taken the helm must not be shown bearings from where the boat once was."""
+
+
+class Sighting(NamedTuple):
+    """The target, from the boat."""
+
+    bearing_deg: float
+    distance_m: float
+    depth_m: float
+
+
+class Advice(NamedTuple):
+    """No `course_deg` means that guidance is not steering.
+
+    `remaining` is the seconds until guidance will be done, or else why there is no saying.
+    """
+
+    time: float
+    state: Status
+    reason: str | None
+    heading_deg: float | None
+    course_deg: float | None
+    target: Sighting | None
+    accuracy_m: float | None
+    wanted_m: float | None
+    remaining: float | str
+
+
+class Adviser:
+    def __init__(self, settings: TrackSettings) -> None:
+        self._settings, self._mission = settings, settings.mission()
+        self._time = 0.0
+        self._reply = Reply("waiting", [], None, [])
+        self._fix: Nav | None = None
+        self._waypoint: Waypoint | None = None
+        self._kept_times: deque[float] = deque(maxlen=RATE_OVER_RANGES)
+        self._accurate_ranges = 0
+
+    def see(self, entry: Entry) -> None:
+        event, reply = entry.event, entry.reply
+        if reply.command:
+            self._waypoint = reply.command if isinstance(reply.command, Waypoint) else None
+        if event is None or reply.error:
+            return
+        self._time, self._reply = event.time, reply
+        if isinstance(event, Nav):
+            self._fix = event
+        if isinstance(event, Range) and reply.sounding and reply.sounding.kept:
+            self._kept_times.append(event.time)
+            accurate = reply.targets[0].accuracy <= (self._settings.accuracy or 0.0)
+            self._accurate_ranges = self._accurate_ranges + 1 if accurate else 0
+
+    def advice(self) -> Advice:
+        fix, waypoint, reply = self._fix, self._waypoint, self._reply
+        if fix and not waypoint and self._time - fix.time > STALE_FIX_S:
+            fix = None
+        course_deg = target = None
+        remaining: float | str = "no range has been heard" if fix else "no forecast without a fix"
+        if fix and waypoint:
+            course_deg, _ = bearing_and_range(fix, waypoint.lat, waypoint.lon)
+        if fix and reply.targets:
+            estimate = reply.targets[0]
+            bearing_deg, distance_m = bearing_and_range(fix, estimate.lat, estimate.lon)
+            target = Sighting(bearing_deg, distance_m, estimate.depth)
+            remaining = self._remaining(fix, estimate, distance_m)
+        return Advice(
+            time=self._time,
+            state=reply.state,
+            reason=reply.reason,
+            heading_deg=fix.heading if fix else None,
+            course_deg=course_deg,
+            target=target,
+            accuracy_m=reply.targets[0].accuracy if reply.targets else None,
+            wanted_m=self._settings.accuracy,
+            remaining=remaining,
+        )
+
+    def _remaining(self, fix: Nav, estimate: TargetEstimate, distance_m: float) -> float | str:
+        wanted_m, times = self._settings.accuracy, self._kept_times
+        if wanted_m is None:
+            return "give --accuracy for a forecast"
+        if self._reply.state == "done":
+            return 0.0
+        if self._reply.state != "tracking":
+            return f"no forecast while {self._reply.state}"
+        if len(times) < FEWEST_RANGES or self._time <= times[0]:
+            return "too few ranges for a forecast"
+        if estimate.motion in ("straight", "turning"):
+            return "no forecast for a moving target"
+        rate_hz = (len(times) - 1) / (self._time - times[0])
+        reaching_s = time_to_accuracy_s(
+            self._mission,
+            accuracy_m=estimate.accuracy,
+            wanted_m=wanted_m,
+            distance_m=distance_m,
+            depth_difference_m=estimate.depth - (fix.depth or 0.0),
+            rate_hz=rate_hz,
+        )
+        return reaching_s + max(PINGS_TO_CONFIRM_ACCURACY - self._accurate_ranges, 1) / rate_hz

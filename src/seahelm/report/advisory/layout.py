@@ -1,0 +1,77 @@
+"""Advice as lines of text, with a course that can be read from the wheel."""
+
+from textwrap import wrap
+
+from seahelm.links.devices import LinkHealth
+from seahelm.report.advisory.advice import Advice
+from seahelm.report.wording import duration, instant, metres
+
+WIDTH = 76
+ON_COURSE_DEG = 3
+_DIGITS = [
+    "###  #  ### ### # # ### ### ### ### ###",
+    "# # ##    #   # # # #   #     # # # # #",
+    "# #  #  ### ### ### ### ###   # ### ###",
+    "# #  #  #     #   #   # # #   # # #   #",
+    "### ### ### ###   # ### ###   # ### ###",
+]
+
+
+def orders(advice: Advice) -> list[str]:
+    """Always as many lines, so that the figures below them stay put."""
+    if advice.course_deg is None:
+        headline = {"waiting": "WAITING", "done": "DONE: TAKE THE HELM"}.get(
+            advice.state, "NOT STEERING: TAKE THE HELM"
+        )
+        return [headline, "", advice.reason or "", *[""] * (len(_DIGITS) + 1)]
+    course = _three_figures(advice.course_deg)
+    turn = "" if advice.heading_deg is None else _turn(advice.heading_deg, advice.course_deg)
+    return [f"STEER {course} TRUE", "", *_large(course), "", turn]
+
+
+def figures(advice: Advice) -> list[str]:
+    target, wanted_m, heading_deg = advice.target, advice.wanted_m, advice.heading_deg
+    rows = {
+        "Heading": "-" if heading_deg is None else f"{_three_figures(heading_deg)} true",
+        "Target": "-",
+        "Accuracy": "-" if advice.accuracy_m is None else f"{metres(advice.accuracy_m)} (95%)",
+        "Wanted": "-" if wanted_m is None else metres(wanted_m),
+        "To go": _remaining(advice.remaining),
+        "State": f"{advice.state}, at {instant(advice.time).partition(' ')[2]} UTC",
+    }
+    if target:
+        rows["Target"] = (
+            f"{_three_figures(target.bearing_deg)} true, {target.distance_m:,.0f} m off, "
+            f"{target.depth_m:,.0f} m deep"
+        )
+    return [f"{name:<10}{value}" for name, value in rows.items()]
+
+
+def warnings(health: tuple[LinkHealth, ...]) -> list[str]:
+    troubles = (f"{link.role.capitalize():<10}{link.trouble}" for link in health if link.trouble)
+    return [line for words in troubles for line in wrap(words, WIDTH, subsequent_indent=" " * 10)]
+
+
+def _turn(heading_deg: float, course_deg: float) -> str:
+    turn_deg = round((course_deg - heading_deg + 180) % 360 - 180)
+    if abs(turn_deg) <= ON_COURSE_DEG:
+        return "Steady"
+    return f"Come {turn_deg} to starboard >>>" if turn_deg > 0 else f"<<< Come {-turn_deg} to port"
+
+
+def _remaining(remaining: float | str) -> str:
+    if isinstance(remaining, str):
+        return remaining
+    if remaining == 0:
+        return "reached"
+    # Seconds would claim more than the forecast knows.
+    return f"about {duration(60 * max(round(remaining / 60), 1)).removesuffix(' 0 s')}"
+
+
+def _three_figures(bearing_deg: float) -> str:
+    return f"{round(bearing_deg) % 360:03d}"
+
+
+def _large(number: str) -> list[str]:
+    rows = (" ".join(row[4 * int(digit) :][:3] for digit in number) for row in _DIGITS)
+    return [row.replace(" ", "  ").replace("#", "\N{FULL BLOCK}" * 2) for row in rows]

@@ -1,0 +1,112 @@
+"""A boat on NMEA and each modem, through real sockets and pseudo-terminals, in lockstep."""
+
+import json
+import time
+from contextlib import closing
+
+from links.rig import NO_CHART, START_S, apart_m, sail
+from msgspec.json import encode
+from msgspec.structs import replace
+from peers import DEADLINE_S
+
+from seahelm.cli.assembly import assemble
+from seahelm.cli.flags import ModemFlags
+from seahelm.cli.wiring import connect_modem, connect_vehicle, part
+from seahelm.core.messages import Range
+from seahelm.formats.policy import SHIPPED
+from seahelm.formats.profiles import read_profile
+from seahelm.links.emulation.emulator import Emulator, Lockstep, Served
+from seahelm.links.emulation.ends import serve
+from seahelm.links.emulation.sea import Sea
+from seahelm.links.nmea.emulated import EmulatedBoat
+from seahelm.links.real_time import RealTimeLink
+from seahelm.links.registry import MODEMS, find_kind
+from seahelm.links.stdio import StdioLink
+
+SOCKET = "socket://127.0.0.1:0"
+SETTINGS = replace(read_profile("blueboat"), target="2", target_depth=30.0, target_speed=0.0)
+
+
+class Prompt:
+    """One end of a real port. It waits for what the other end wrote, as lockstep time would not."""
+
+    def __init__(self, end):
+        self._end, self.owed, self.written = end, 0, b""
+        self.other = None
+
+    def __getattr__(self, name):
+        return getattr(self._end, name)
+
+    def read(self, argument):
+        data, deadline_s = self._end.read(argument), time.monotonic() + DEADLINE_S
+        while len(data) < self.owed:
+            assert time.monotonic() < deadline_s, "the bytes never came"
+            data += self._end.read(argument)
+        self.owed = 0
+        return data
+
+    def write(self, data):
+        self._end.write(data)
+        self.other.owed += len(data)
+        self.written += data
+
+
+def in_step(connection, far_stream):
+    near, far = Prompt(connection._port), Prompt(far_stream)
+    near.other, far.other, connection._port = far, near, near
+    return far
+
+
+def over_ports(run, settings, duration_s, modem, boat_at=SOCKET, faults=()):
+    """The sea afterwards, the last entry, and all that was sent to the autopilot."""
+    sea = Sea(settings, NO_CHART, START_S)
+    kind, modem_at = find_kind(MODEMS, "--modem", modem)
+    far_helm, helm_at = serve(boat_at)
+    far_ranger, ranger_at = serve(modem_at)
+    flags = ModemFlags(modem=modem.removesuffix(modem_at) + ranger_at)
+    helm, ranger = connect_vehicle(f"nmea:{helm_at}", settings), connect_modem(flags, settings)
+    boat = Served(EmulatedBoat(sea), in_step(helm, far_helm))
+    device = part(kind, kind.far_end)(sea, flags.options(settings))
+    emulator = Emulator(sea, boat, Served(device, in_step(ranger, far_ranger)), faults)
+    with closing(emulator):
+        link = RealTimeLink(helm, ranger, Lockstep(emulator, step_s=0.25), duration_s)
+        last = sail(run, link, assemble(settings, NO_CHART, SHIPPED), settings)
+    return sea, last, boat.stream.other.written
+
+
+class LineVehicle:
+    """The same sea, as both files of the line protocol."""
+
+    def __init__(self, sea, duration_s):
+        self._sea, self._end_s, self._pinged = sea, sea.now_s + duration_s, False
+
+    def readline(self, _limit):
+        sea = self._sea
+        if self._pinged:
+            return encode(Range(sea.now_s, sea.settings.target, sea.range_m())) + b"\n"
+        sea.advance(sea.now_s + 1)
+        return encode(sea.fix()) + b"\n" if sea.now_s <= self._end_s else b""
+
+    def write(self, line):
+        reply = json.loads(line)
+        self._pinged = bool(reply["ping"])
+        match reply["command"]:
+            case {"type": "waypoint", "lat": lat, "lon": lon}:
+                self._sea.steer_to(lat, lon)
+            case {"type": "hold"}:
+                self._sea.hold()
+
+    def flush(self):
+        pass
+
+
+def over_stdio(run, settings, duration_s):
+    sea = Sea(settings, NO_CHART, START_S)
+    vehicle = LineVehicle(sea, duration_s)
+    tracker = assemble(settings, NO_CHART, SHIPPED)
+    return sea, sail(run, StdioLink(vehicle, vehicle), tracker, settings)
+
+
+def error_m(sea, last, *_):
+    (estimate,) = last.reply.targets
+    return apart_m((estimate.lat, estimate.lon), sea.truth())
