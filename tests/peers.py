@@ -10,7 +10,7 @@ DEADLINE_S = 60.0
 
 
 def absent(why):
-    """Skips the test, or fails it where SEAHELM_REQUIRE_PEERS=1 says that nothing may be missing."""
+    """Skips the test, or fails it if SEAHELM_REQUIRE_PEERS=1 says that all must be there."""
     if os.environ.get("SEAHELM_REQUIRE_PEERS") == "1":
         pytest.fail(why, pytrace=False)
     pytest.skip(why)

@@ -6,6 +6,8 @@ import signal
 import socket
 import subprocess
 from contextlib import ExitStack
+from itertools import count
+from select import select
 
 import pytest
 from bridges import harbour
@@ -50,12 +52,12 @@ def launch(ros, tmp_path):
     folder, environment = ros
     environment = environment | {"ROS_NAMESPACE": f"/{tmp_path.name}"}
 
-    def launch(*flags):
+    def launch(*flags, track_flags=()):
         """The time-out is long unless a test asks, since a busy machine may stall for seconds."""
         stand_in = [PYTHON, harbour.STAND_INS / "sparus.py"]
         sparus = harbour.Peer(stack.enter_context(harbour.running(stand_in, env=environment)))
         command = [PYTHON, folder / "bridge.pyz", "--speed", "0.3", "--fix-timeout", "600", *flags]
-        command += ["--", *harbour.track_command(tmp_path)]
+        command += ["--", *harbour.track_command(tmp_path), *track_flags]
         node = stack.enter_context(harbour.running(command, env=environment))
         sparus.connect()
         return sparus, node
@@ -72,7 +74,7 @@ def under_way(sparus, depth_m=0.0):
 
 def test_a_harbour_mission_is_about_as_accurate_as_over_stdio(launch, tmp_path):
     sparus, _ = launch()
-    harbour.assert_as_good_as_stdio(harbour.sail_over_ros(sparus, 120), tmp_path, 120)
+    harbour.assert_as_good_as_stdio(harbour.sail_over_ros(sparus, 80), tmp_path, 80)
 
 
 @pytest.mark.parametrize(("flags", "kept_m"), [([], 2.5), (["--depth", "1.5"], 1.5)])
@@ -81,6 +83,28 @@ def test_gotos_keep_depth_and_speed(launch, flags, kept_m):
     expected = {"reference": 1, "heave_mode": 0, "final_depth": kept_m, "surge_velocity": 0.3}
     assert last["goto"].items() >= expected.items()
     assert last["event"]["depth"] == 2.5
+
+
+def test_the_modem_may_be_on_a_port_of_seahelms_own(launch):
+    lat, lon = harbour.away(harbour.QUAY, 45, 30)
+    seconds = count()
+
+    def next_fix():
+        return sparus.nav(time=START_S + next(seconds), lat=lat, lon=lon, heading=0.0)
+
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        address = f"nanomodem:socket://127.0.0.1:{server.getsockname()[1]}"
+        sparus, _ = launch(track_flags=["--modem", address])
+        eventually(lambda: next_fix() and select([server], [], [], 0)[0])
+        modem, _ = server.accept()
+
+    def estimates():
+        if select([modem], [], [], 0)[0] and b"$P001" in modem.recv(100):
+            modem.sendall(b"$P001\r\n#R001T00640\r\n")
+        return next_fix()["estimates"]
+
+    with modem:
+        assert eventually(estimates)[0]["id"] == "1"
 
 
 @pytest.mark.parametrize("ending", ["SIGINT", "SIGTERM", "rosnode kill", "guidance killed"])

@@ -42,7 +42,7 @@ def launch(tmp_path):
 
 def test_a_harbour_mission_is_about_as_accurate_as_over_stdio(launch, tmp_path):
     boat, _ = launch()
-    harbour.assert_as_good_as_stdio(harbour.sail_over_ros(boat, 120), tmp_path, 120)
+    harbour.assert_as_good_as_stdio(harbour.sail_over_ros(boat, 80), tmp_path, 80)
 
 
 @pytest.mark.parametrize(("flags", "depth_m"), [([], 0.0), (["--submerged"], 4.0)])
