@@ -30,11 +30,10 @@ def facts(picture: Picture) -> Iterator[Line]:
 
 
 def link(health: LinkHealth) -> Line:
-    label = f"{health.role.capitalize()} link"
     heard = "" if health.silent_s is None else f", heard {duration(health.silent_s)} ago"
-    condition = health.trouble or ("connected" if health.connected else "disconnected")
+    condition = health.trouble or ("working" if health.connected else "disconnected")
     alarming = bool(health.trouble) or not health.connected
-    return Line(label, condition, health.address + heard, alarming)
+    return Line(health.role.capitalize(), condition, health.address + heard, alarming)
 
 
 def silence(silent_s: float) -> str:
@@ -52,7 +51,7 @@ def _vehicle(fix: Nav, now_s: float) -> Line:
     details = [f"heading {round(fix.heading) % 360:03}°", f"fix {_age(fix.time, now_s)}"]
     if fix.battery is not None:
         details.append(f"battery {fix.battery:.0%}")
-    return Line("Vehicle", f"{fix.lat:.6f}, {fix.lon:.6f}", ", ".join(details))
+    return Line("Vehicle's position", f"{fix.lat:.6f}, {fix.lon:.6f}", ", ".join(details))
 
 
 def _ranges(picture: Picture) -> Line:

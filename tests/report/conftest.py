@@ -1,0 +1,44 @@
+import shutil
+
+import pytest
+from peers import DEADLINE_S, absent
+from playwright.sync_api import expect, sync_playwright
+
+# No name resolves, so a page can reach nothing but its own file or server.
+_OFFLINE = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium") or absent("chromium is not on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=_OFFLINE)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page. The test fails if it raises, breaks its own policy, or asks elsewhere."""
+    expect.set_options(timeout=1000 * DEADLINE_S)
+    context = browser.new_context(viewport={"width": 1100, "height": 900})
+    context.set_default_timeout(1000 * DEADLINE_S)
+    faults = []
+
+    def visit(url):
+        def on_request(request):
+            if not request.url.startswith((url, "data:", "blob:")):
+                faults.append(request.url)
+
+        def on_console(message):
+            if message.type == "error" and "net::ERR_CONNECTION" not in message.text:
+                faults.append(message.text)
+
+        page = context.new_page()
+        page.on("request", on_request)
+        page.on("console", on_console)
+        page.on("pageerror", lambda error: faults.append(error.message))
+        page.goto(url)
+        return page
+
+    yield visit
+    context.close()
+    assert faults == []
