@@ -5,13 +5,14 @@ from typing import Literal, TypeAlias
 
 from seahelm.core.errors import InputError
 
-Extra: TypeAlias = Literal["mavlink", "serial", "report", "train"]
+Extra: TypeAlias = Literal["mavlink", "serial", "report", "train", "ray"]
 
 _MODULES: dict[Extra, tuple[str, ...]] = {
     "mavlink": ("pymavlink", "serial"),
     "serial": ("serial",),
     "report": ("plotly",),
-    "train": ("filelock", "jax", "optax", "tensorboardX", "tomli_w"),
+    "train": ("filelock", "jax", "optax", "plotly", "tensorboardX", "tomli_w"),
+    "ray": ("ray", "tensorboardX"),
 }
 
 

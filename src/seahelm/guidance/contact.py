@@ -80,7 +80,7 @@ class Follower:
             depth=float(belief.depth_m),
             sound_speed=float(NOMINAL_SOUND_SPEED_MPS / belief.stretch),
             velocity=(east_mps, north_mps),
-            motion=self._motion(belief),
+            motion=self.motion(belief),
         )
 
     def _predicted(self, contact: Contact, clock_s: float) -> Any:
@@ -89,7 +89,7 @@ class Follower:
         elapsed_s = np.float64(clock_s - contact.estimate_s)
         return self.estimator.predict(contact.estimate, self.mission, elapsed_s)
 
-    def _motion(self, belief: Belief) -> Motion:
+    def motion(self, belief: Belief) -> Motion:
         most_mps = self.mission.target_speed_mps
         sd_mps = np.sqrt(belief.covariance[2, 2] + belief.covariance[3, 3])
         if length(belief.velocity_mps) > 2 * sd_mps + 0.01 * most_mps:

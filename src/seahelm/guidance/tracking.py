@@ -96,7 +96,7 @@ class Tracker:
         vehicle = whereabouts(self._mission, navigation, ranged_s, under_way)
         longest_s = max(3 * navigation.interval_s, self._settings.ping_interval, 5.0)
         if state.watch.blind or clock_s - navigation.clock_s > longest_s:
-            state = state._replace(clock_s=clock_s, ranged_s=ranged_s)
+            # The clock stays put, as it may be this range's time that is wrong.
             belief = self._belief(state.contact, clock_s)
             return self._helmsman.hold(state, belief, "the fixes have stopped")
         if vehicle is None or vehicle.unfixed_s > longest_s:
@@ -167,6 +167,8 @@ class Tracker:
             return f"this mission tracks target {self._settings.target!r}, not {event.target!r}"
         if clock_s < state.clock_s:
             return f"time went back by {state.clock_s - clock_s:g} s"
+        if clock_s - state.clock_s > fixes.LONGEST_GAP_S:
+            return f"time jumped forward by {clock_s - state.clock_s:g} s"
         if clock_s - event.age == state.ranged_s:
             return "this range repeats the time of the last"
         if clock_s - event.age < state.ranged_s:

@@ -54,6 +54,20 @@ def claim(training: Training, folder: Path) -> None:
         write_atomically(folder / SETTINGS, training.to_toml().encode())
 
 
+def read_curve(folder: Path) -> Curve:
+    with (folder / CURVE).open(encoding="utf-8", newline="") as file:
+        try:
+            rows = [
+                {name: float(row[name]) for name in ("steps", "return")}
+                for row in csv.DictReader(file)
+            ]
+        except (KeyError, TypeError, ValueError, csv.Error):
+            raise InputError(
+                f"{folder / CURVE}: this is not a curve as training writes it"
+            ) from None
+    return rows
+
+
 def _train(training: Training, folder: Path, watch: Watcher | None, every_s: float) -> Curve:
     learner, seed_key = training.learner(), jax.random.key(training.seed)
     if (folder / CHECKPOINT).exists():
@@ -61,7 +75,10 @@ def _train(training: Training, folder: Path, watch: Watcher | None, every_s: flo
             folder / CHECKPOINT, jax.eval_shape(learner.start, seed_key)
         )
     else:
-        progress, curve = compiled(learner.start)(jax.random.fold_in(seed_key, 0)), []
+        progress, curve = (
+            compiled(learner.start, run_once=True)(jax.random.fold_in(seed_key, 0)),
+            [],
+        )
     improve, rounds = compiled(learner.improve), math.ceil(training.steps / learner.steps_per_round)
 
     saved_s = time.monotonic()

@@ -15,5 +15,9 @@ _CPU_OPTIONS: dict[str, str | int] = {
 }
 
 
-def compiled(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    return jax.jit(function, compiler_options=_CPU_OPTIONS)
+def compiled(
+    function: Callable[Arguments, Result], run_once: bool = False
+) -> Callable[Arguments, Result]:
+    """Optimising a function that is to `run_once` would take longer than running it."""
+    haste = {"xla_backend_optimization_level": 0} if run_once else {}
+    return jax.jit(function, compiler_options=_CPU_OPTIONS | haste)

@@ -1,5 +1,6 @@
 """What makes one tracking task differ from another."""
 
+from collections.abc import Hashable
 from typing import Any, NamedTuple, Protocol
 
 import jax
@@ -40,7 +41,7 @@ class Voyage(NamedTuple):
         return self.view.belief.position_m - self.world.target.position_m
 
 
-class Scenario(Protocol):
+class Scenario(Hashable, Protocol):
     @property
     def pings(self) -> int: ...
 

@@ -1,0 +1,114 @@
+"""The page of `seahelm evaluate`: a table of figures, errors over time, tracks, learning curves."""
+
+from itertools import cycle
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from seahelm.learn.checkpoint import Curve
+from seahelm.report import look
+from seahelm.report.page import Block, Note, Plot, Section, Table, write_page
+from seahelm.sim.scores import EARLY_PINGS, Interval
+from seahelm.sim.trial import Trial
+
+SAMPLE_TRACKS = 3
+_COLOURS = (look.BLUE, look.ORANGE, look.GREEN, look.RED, look.PINK, look.SKY)
+
+
+class Entrant(NamedTuple):
+    pilot: str
+    estimator: str
+    trial: Trial
+    scores: dict[str, Interval]
+    ratios: dict[str, Interval]
+    """Its errors over the first entrant's."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.pilot}, {self.estimator}"
+
+
+def worded(interval: Interval) -> str:
+    value, low, high = (f"{float(f'{number:.3g}'):g}" for number in interval)
+    return f"{value} ({low} to {high})"
+
+
+def figures_table(entrants: list[Entrant]) -> Table:
+    """A column for each entrant, and a row for each measure."""
+    first = entrants[0]
+    rows = [[name, *(worded(each.scores[name]) for each in entrants)] for name in first.scores]
+    if len(entrants) > 1:
+        rows += [
+            [f"{name} ratio", "1", *(worded(each.ratios[name]) for each in entrants[1:])]
+            for name in first.ratios
+        ]
+    return Table(["", *(each.name for each in entrants)], rows)
+
+
+def write_evaluation_report(
+    path: Path, scenario: str, entrants: list[Entrant], curves: dict[str, Curve]
+) -> None:
+    missions = entrants[0].trial.error_m.shape[1]
+    legend = Note(
+        "A mission's error is its mean over the second half; median_m and p90_m are over missions. "
+        f"early_m is the mean over the first {EARLY_PINGS} pings. rms_m stands beside bound_m, the "
+        "posterior Cramér-Rao bound along the same track. Brackets are 95% confidence intervals, "
+        "and ratios are to the first column, mission for mission."
+    )
+    tracks = [_tracks(entrants, mission) for mission in range(min(SAMPLE_TRACKS, missions))]
+    blocks: list[Block] = [
+        Section("Figures", [figures_table(entrants), legend]),
+        Section("Error against time", [_errors(entrants)]),
+        Section("Sample tracks", tracks),
+    ]
+    if curves:
+        blocks.append(Section("Learning curves", [_learning(curves)]))
+    write_page(path, "Pilots and estimators compared", blocks, f"{scenario}, {missions} missions")
+
+
+def _errors(entrants: list[Entrant]) -> Plot:
+    figure = look.figure("Ping", "Position error (m)", 480).update_yaxes(type="log", dtick="D2")
+    for entrant, colour in zip(entrants, cycle(_COLOURS)):
+        name, (low, middle, high) = (
+            look.literal(entrant.name),
+            np.percentile(entrant.trial.error_m, [25, 50, 75], axis=1),
+        )
+        quiet = {"legendgroup": name, "showlegend": False, "mode": "lines", "hoverinfo": "skip"}
+        figure.add_scatter(y=low, line_width=0, **quiet)
+        figure.add_scatter(
+            y=high, line_width=0, fill="tonexty", fillcolor=look.translucent(colour, 0.1), **quiet
+        )
+        bound_m = np.median(entrant.trial.bound_m, axis=1)
+        figure.add_scatter(y=bound_m, line={"color": colour, "dash": "dot", "width": 1.5}, **quiet)
+        figure.add_scatter(y=middle, name=name, legendgroup=name, mode="lines", line_color=colour)
+    caption = (
+        "The median and quartiles over missions. Dotted: the median bound on the root mean square "
+        "error, which an ideal estimator's median error lies a little below."
+    )
+    return Plot(figure, caption)
+
+
+def _tracks(entrants: list[Entrant], mission: int) -> Plot:
+    figure = look.map_figure(520)
+    for entrant, colour in zip(entrants, cycle(_COLOURS)):
+        name, (east_m, north_m) = (
+            look.literal(entrant.name),
+            entrant.trial.vehicle_m[..., mission].T,
+        )
+        figure.add_scatter(x=east_m, y=north_m, name=name, line={"color": colour, "width": 1.2})
+    east_m, north_m = entrants[0].trial.target_m[..., mission].T
+    figure.add_scatter(x=east_m, y=north_m, name="target", line={"color": look.INK, "width": 2.5})
+    end = {"color": look.INK, "symbol": "star", "size": 12}
+    figure.add_scatter(x=east_m[-1:], y=north_m[-1:], mode="markers", marker=end, showlegend=False)
+    return Plot(
+        figure, f"Mission {mission + 1}. Vehicles start at 0, 0; the target ends at the star."
+    )
+
+
+def _learning(curves: dict[str, Curve]) -> Plot:
+    figure = look.figure("Steps", "Return of an episode, while exploring")
+    for name, curve in curves.items():
+        steps, returns = ([row[key] for row in curve] for key in ("steps", "return"))
+        figure.add_scatter(x=steps, y=returns, name=look.literal(name), mode="lines")
+    return Plot(figure.update_layout(showlegend=True))
