@@ -107,6 +107,12 @@ def test_sigterm_leaves_a_mavlink_boat_holding(seahelm, tmp_path):
     assert status("replay", tmp_path) == 0
 
 
+def test_a_run_that_ends_with_no_link_says_so(tmp_path, capsys):
+    links = ["--vehicle", f"mavlink:{tmp_path}/a", "--modem", f"nanomodem:{tmp_path}/b"]
+    assert status("track", *links, "--duration", 0.1, "--out", tmp_path) == 0
+    assert "Warning   vehicle: " in capsys.readouterr().out
+
+
 def square(path, lat, lon):
     ring = [[lon + east, lat + north] for east, north in [(0, 0), (0.1, 0), (0.1, 0.1), (0, 0.1)]]
     path.write_text(json.dumps({"type": "Polygon", "coordinates": [ring]}))

@@ -152,17 +152,27 @@ def test_a_ground_station_is_ignored_but_a_second_vehicle_stops_the_steering(ben
     assert "more than one" in bench.driver.receive(rival.take(), 0)[0].reason
 
 
-def test_a_hold_stops_and_then_anchors_where_the_boat_came_to_rest(bench):
+def test_a_hold_anchors_where_the_boat_came_to_rest_until_that_place_is_doubted(bench):
+    for _ in range(5):
+        bench.report(1)
     bench.command(Hold())
     assert bench.targets() == [(1479, *HERE)]
     bench.report(1, place=THERE, vx=5, vy=0)
     assert bench.targets() == [(3576, *THERE)]
+    bench.command(None, error="the position jumped")
+    assert bench.targets() == [(1479, *THERE)]
+
+
+def test_a_hold_is_not_anchored_at_a_first_fix(bench):
+    bench.report(1, vx=0, vy=0)
+    bench.command(Hold())
+    assert bench.targets() == [(1479, *HERE)]
 
 
 def test_a_hold_is_never_anchored_at_a_refused_position(bench):
     bench.command(Hold())
     masks = []
-    for _ in range(6):
+    for _ in range(8):
         bench.report(1, place=THERE, vx=0, vy=0)
         bench.command(None, error="the position jumped")
         masks += [target[0] for target in bench.targets()]

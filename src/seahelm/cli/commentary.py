@@ -26,13 +26,15 @@ class Commentary:
                 print(f"{time.strftime('%H:%M:%S')}  {subject:8}  {words}", file=sys.stderr)
 
 
-def outcome(last: Entry | None) -> str:
+def outcome(last: Entry | None, health: tuple[LinkHealth, ...]) -> str:
+    """A link that is in trouble at the end may not have delivered the hold."""
     lines = ["No range was heard, so there is no fix."]
     if last and last.reply.targets:
         lines = _fix_lines(last.reply.targets[0], last.truth)
     if last and last.reply.reason:
         label = "Waiting" if last.reply.state == "waiting" else "Holding"
         lines.append(f"{label:10}{last.reply.reason}")
+    lines += [f"Warning   {link.role}: {link.trouble}" for link in health if link.trouble]
     return "\n".join(lines)
 
 

@@ -11,7 +11,8 @@ from msgspec.structs import replace
 
 from seahelm import __version__
 from seahelm.cli.assembly import assemble
-from seahelm.cli.commentary import Commentary, outcome
+from seahelm.cli.commentary import outcome
+from seahelm.cli.displays import open_displays
 from seahelm.cli.extras import has_extra
 from seahelm.cli.flags import Flags, ModemFlags, Seconds, TimeScale
 from seahelm.cli.folders import new_run_folder
@@ -23,11 +24,9 @@ from seahelm.formats.atomic import write_atomically
 from seahelm.formats.chart import read_chart
 from seahelm.formats.journal import Header, Journal
 from seahelm.formats.journal_writer import JournalWriter
-from seahelm.links.observers import Feed, Observer
+from seahelm.links.observers import Feed
 from seahelm.links.real_time import USUAL_LATENCY_S
 from seahelm.links.session import Session
-from seahelm.report.advisory import Advisory
-from seahelm.report.live import live_page
 
 
 def track(
@@ -97,13 +96,7 @@ def track(
     with ExitStack() as opened:
         link = open_link(vehicle, modem, settings, chart, pings, duration, time_scale)
         opened.enter_context(closing(link))
-        observers: list[Observer] = [Commentary()] if modem.modem else []
-        if advisory:
-            observers = [Advisory(settings, sys.stderr.fileno())]
-        if live:
-            page = opened.enter_context(live_page(live, settings, chart))
-            observers.append(page.observe)
-            print(f"Live      {page.url}", file=sys.stderr, flush=True)
+        observers = open_displays(opened, header, bool(modem.modem), advisory, live)
         run = out or new_run_folder("track")
         journal = _open_run(opened, run, header, weights, resume)
         feeds = [opened.enter_context(closing(Feed(observer))) for observer in observers]
@@ -116,7 +109,7 @@ def track(
 
     # Standard output belongs to the vehicle when it is on the other end of it.
     console = sys.stderr if vehicle == "stdio" else sys.stdout
-    print(outcome(session.last), f"Run       {run}", sep="\n", file=console)
+    print(outcome(session.last, link.health()), f"Run       {run}", sep="\n", file=console)
     if vehicle == "sim" and has_extra("report"):
         from seahelm.report.run import FILE_NAME, write_run_report
 

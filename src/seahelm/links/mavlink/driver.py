@@ -14,12 +14,14 @@ from seahelm.links.mavlink.wire import Message, Wire, dialect
 HEARTBEAT_S = 1.0
 REQUEST_S = 5.0
 FIX_GOOD_FOR_S = 1.5
+STEADY_S = 5.0
+"""A position is a place to hold once guidance has taken every fix for this long."""
 USUAL_SYSTEM = 1
 """Ours until the vehicle is heard. A `udpout` peer says nothing until it is spoken to."""
 
 STREAMS_HZ = {"GLOBAL_POSITION_INT": 4, "GPS_RAW_INT": 2, "EKF_STATUS_REPORT": 2, "SYS_STATUS": 1}
 ROVER_STREAMS_HZ = STREAMS_HZ | {"POSITION_TARGET_GLOBAL_INT": 2}
-SUB_STREAMS_HZ = STREAMS_HZ | {"NAV_CONTROLLER_OUTPUT": 2}
+SUB_STREAMS_HZ = ROVER_STREAMS_HZ | {"NAV_CONTROLLER_OUTPUT": 2}
 
 
 class ArduPilot:
@@ -30,7 +32,7 @@ class ArduPilot:
         self._control: Control | None = None
         self._orders: Orders | None = None
         self._fix: Nav | None = None
-        self._now_s = self._heartbeat_due_s = self._requests_due_s = self._refused_s = -inf
+        self._now_s = self._heartbeat_due_s = self._requests_due_s = self._steady_since_s = -inf
         self._requested = False
 
     @property
@@ -61,13 +63,15 @@ class ArduPilot:
                 events += self._change_of_control(now_s)
         events += self._change_of_control(now_s)
         if moved and (fix := self._telemetry.fix(now_s)):
+            if not self._fix_is_fresh(now_s):
+                self._steady_since_s = now_s
             self._fix = fix
             events.append(fix)
         return events
 
     def obey(self, reply: Reply, now_s: float) -> None:
         if reply.error:
-            self._refused_s = now_s
+            self._steady_since_s = now_s
         if reply.command and self._orders:
             self._orders.give(reply.command, now_s)
 
@@ -87,10 +91,12 @@ class ArduPilot:
         if autopilot and now_s >= self._requests_due_s:
             self._request_streams(autopilot, now_s)
         if self._orders and self._fix:
-            # Guidance refuses a position that jumps, and that is no place to hold.
-            trusted = now_s - self._fix.time <= FIX_GOOD_FOR_S < now_s - self._refused_s
+            trusted = self._fix_is_fresh(now_s) and now_s - self._steady_since_s >= STEADY_S
             self._orders.send_what_is_due(self._fix, trusted, now_s)
         return self._wire.take()
+
+    def _fix_is_fresh(self, now_s: float) -> bool:
+        return self._fix is not None and now_s - self._fix.time <= FIX_GOOD_FOR_S
 
     def _note(self, message: Message, now_s: float) -> None:
         if self._orders is None:
@@ -117,7 +123,7 @@ class ArduPilot:
         """At first, and again whenever one is missing, as after the autopilot reboots."""
         firmware = self._telemetry.firmware
         streams_hz = SUB_STREAMS_HZ if firmware and firmware.dives else ROVER_STREAMS_HZ
-        missing = any(not self._telemetry.fresh(kind, now_s) for kind in streams_hz)
+        missing = any(not self._telemetry.fresh(kind, now_s) for kind in STREAMS_HZ)
         if missing or not self._requested:
             for kind, rate_hz in streams_hz.items():
                 number = getattr(dialect, f"MAVLINK_MSG_ID_{kind}")

@@ -63,11 +63,11 @@ class Orders:
             self._due_s, self._waiting_since_s = now_s, math.inf
 
     def note_echo(self, echo: Message) -> None:
-        """Rover repeats its target in POSITION_TARGET_GLOBAL_INT."""
+        """Rover, and a recent Sub, repeat the target in POSITION_TARGET_GLOBAL_INT."""
         self._confirm(Waypoint(echo.lat_int / DEGREES_E7, echo.lon_int / DEGREES_E7), 0.0)
 
     def note_leg(self, leg: Message, fix: Nav) -> None:
-        """Sub gives only a bearing and a distance, in whole units, in NAV_CONTROLLER_OUTPUT."""
+        """An older Sub gives only whole degrees and metres, in NAV_CONTROLLER_OUTPUT."""
         offset_m = leg.wp_dist * unit(np.radians(90.0 - leg.target_bearing))
         lat, lon = LocalFrame(fix.lat, fix.lon).to_geodetic(offset_m)
         self._confirm(Waypoint(float(lat), float(lon)), 1.0 + 0.02 * leg.wp_dist)
@@ -83,6 +83,8 @@ class Orders:
         here = Waypoint(fix.lat, fix.lon)
         if self._depth_m is None and (trusted or self._cruising):
             self._depth_m = fix.depth or 0.0
+        if self._target and not self._cruising and not trusted:
+            self.give(Hold(), now_s)
         braked = self._stopping and not self._stops_left and now_s >= self._due_s
         if self._stopping and trusted and (braked or (fix.speed or 0.0) < AT_REST_MPS):
             self._stopping = False

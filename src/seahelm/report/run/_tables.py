@@ -20,9 +20,12 @@ _UNITS = {
         "scale",
         "stand_off",
         "accuracy",
+        "lever_forward",
+        "lever_starboard",
+        "lever_down",
     ),
     "m/s": ("speed", "target_speed"),
-    "s": ("ping_interval", "hold_after"),
+    "s": ("ping_interval", "hold_after", "latency"),
 }
 
 
