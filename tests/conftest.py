@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from seahelm.cli import main
+
 os.environ.setdefault("JAX_PLATFORMS", "cpu")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -17,3 +19,15 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("the real data in ../shared/data is absent")
     return folder
+
+
+@pytest.fixture
+def run_seahelm():
+    """Runs the command in this process, and gives its exit status or parting message."""
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as stop:
+            main([str(argument) for argument in arguments])
+        return stop.value.code
+
+    return run

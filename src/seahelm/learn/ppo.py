@@ -9,6 +9,7 @@ import jax.numpy as jnp
 import optax
 
 from seahelm.core.arrays import Array, Scalar
+from seahelm.core.errors import InputError
 from seahelm.core.network import Network, forward
 from seahelm.learn.learner import Count, Discount, Units, episode_scalars
 from seahelm.learn.networks import fresh_network
@@ -23,13 +24,17 @@ class PPOSettings(Settings, frozen=True):
     minibatches: Count = 20
     actor_units: tuple[Units, ...] = (64, 64)
     critic_units: tuple[Units, ...] = (96, 96)
-    learning_rate: Positive = 1.5e-3
+    learning_rate: Positive = 3e-3
     """At the start. It falls evenly to nothing over the run."""
     discount: Discount = 0.98
-    trace_decay: Chance = 0.9
+    trace_decay: Chance = 0.8
     clip: Positive = 0.2
-    first_action_sd: Positive = 0.3
-    last_action_sd: Positive = 0.12
+    first_action_sd: Positive = 0.25
+    last_action_sd: Positive = 0.15
+
+    def __post_init__(self) -> None:
+        if self.environments * self.rollout_steps < 2 * self.minibatches:
+            raise InputError("minibatches must leave at least two steps in each")
 
 
 class Networks(NamedTuple):

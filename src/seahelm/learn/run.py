@@ -21,23 +21,17 @@ from seahelm.learn.training import Training, read_training
 from seahelm.sim.compiling import compiled
 
 SETTINGS, CHECKPOINT, CURVE = "settings.toml", "checkpoint.safetensors", "curve.csv"
-CHECKPOINT_EVERY_S = 20.0
 
 Watcher = Callable[[dict[str, float]], None]
 
 
-def train(
-    training: Training,
-    folder: Path,
-    watch: Watcher | None = None,
-    checkpoint_every_s: float = CHECKPOINT_EVERY_S,
-) -> Curve:
+def train(training: Training, folder: Path, watch: Watcher | None = None) -> Curve:
     """Train to the end, from the folder's checkpoint if it has one. `watch` sees each round."""
     folder.mkdir(parents=True, exist_ok=True)
     try:
         with FileLock(folder / ".lock", timeout=0):
             claim(training, folder)
-            return _train(training, folder, watch, checkpoint_every_s)
+            return _train(training, folder, watch)
     except Timeout:
         raise InputError(f"{folder} is being trained by another process") from None
 
@@ -68,7 +62,7 @@ def read_curve(folder: Path) -> Curve:
     return rows
 
 
-def _train(training: Training, folder: Path, watch: Watcher | None, every_s: float) -> Curve:
+def _train(training: Training, folder: Path, watch: Watcher | None) -> Curve:
     learner, seed_key = training.learner(), jax.random.key(training.seed)
     if (folder / CHECKPOINT).exists():
         progress, curve = read_checkpoint(
@@ -95,7 +89,7 @@ def _train(training: Training, folder: Path, watch: Watcher | None, every_s: flo
             for name, value in figures.items():
                 board.add_scalar(name, value, steps)
             curve.append({"steps": steps, "seconds": time.monotonic() - began_s, **figures})
-            if number < rounds and time.monotonic() - saved_s >= every_s:
+            if number < rounds and time.monotonic() - saved_s >= training.checkpoint_every_s:
                 board.flush()
                 _save(training, learner, Checkpoint(progress, curve), folder)
                 saved_s = time.monotonic()

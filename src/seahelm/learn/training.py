@@ -14,6 +14,7 @@ from seahelm.learn.off_policy import OffPolicy
 from seahelm.learn.ppo import PPO, PPOSettings
 from seahelm.learn.sac import SAC
 from seahelm.learn.td3 import TD3, ddpg
+from seahelm.sim.dice import Amount
 from seahelm.sim.paper import PaperScenario
 from seahelm.sim.randomised import RandomisedScenario
 from seahelm.sim.tracking import TrackingEnvironment
@@ -24,7 +25,7 @@ AlgorithmName: TypeAlias = Literal["sac", "td3", "ddpg", "ppo"]
 
 _DEFAULTS: dict[str, dict[str, Any]] = {
     "default": {"algorithm": "ppo", "steps": 6_000_000},
-    "paper": {"algorithm": "sac", "steps": 1_500_000},
+    "paper": {"algorithm": "sac", "steps": 800_000},
 }
 
 
@@ -33,6 +34,7 @@ class Training(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     lstm: bool = False
     steps: Annotated[int, Meta(ge=1, le=10**12)]
     seed: Annotated[int, Meta(ge=0, lt=2**32)] = 0
+    checkpoint_every_s: Amount = 20.0
     scenario: RandomisedScenario | PaperScenario
     ppo: PPOSettings = PPOSettings()
     off_policy: OffPolicySettings = OffPolicySettings()

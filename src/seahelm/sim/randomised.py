@@ -50,7 +50,7 @@ class RandomisedScenario(Settings, frozen=True, tag_field="base", tag="default")
     """
 
     pings: Pings = 160
-    hypotheses: Annotated[int, Meta(ge=3, le=256)] = 8
+    hypotheses: Annotated[int, Meta(ge=3, le=256)] = 6
     speed_mps: PositiveSpan = (0.3, 2.5)
     turn_radius_m: PositiveSpan = (4.0, 130.0)
     ping_interval_s: PositiveSpan = (3.0, 50.0)

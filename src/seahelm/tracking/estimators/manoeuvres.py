@@ -45,7 +45,7 @@ VELOCITY_SD_SHARE = 0.55
 # Nothing is quite constant at sea: moorings sway, and the water warms. Without these the ellipse
 # would shrink for ever. Each is a standard deviation after one hour.
 SWAY_NOISE_SHARE = 0.02
-STRETCH_DRIFT = 3e-4
+STRETCH_DRIFT = 1e-4
 DEPTH_DRIFT_M = 0.03
 
 

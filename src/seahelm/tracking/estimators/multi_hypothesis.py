@@ -38,12 +38,12 @@ from seahelm.tracking.estimators.ring import ring
 from seahelm.tracking.mission import Mission
 
 WRONG_LOCK_CHANCE = 1e-6
-MANOEUVRE_LASTS_S = 20_000.0
+MANOEUVRE_LASTS_S = 12_000.0
 NEGLIGIBLE_SHARE = 0.01
 """Components this light beside the heaviest stay out of the belief, however far away they are."""
 FAINTEST_WEIGHT = 1e-12
 TWIN_DISTANCE_SQUARED = 0.1
-FIX_NOISE_SHARE = 0.5
+FIX_NOISE_SHARE = 0.35
 """The fixes' noise as a share of the ranges', until the ranges themselves show the sum."""
 NOISE_PRIOR_PINGS, NOISE_MEMORY_PINGS = 25.0, 150.0
 

@@ -25,7 +25,7 @@ from seahelm.tracking.estimators.interface import Ping
 CURVATURE_SHARE = 0.02
 """How much of the second-order variance is left once the update follows the arc."""
 
-FORGETTING = 0.5
+FORGETTING = 0.4
 """Earlier ranges were linearised about the old mean, so a step away from it weakens them."""
 
 

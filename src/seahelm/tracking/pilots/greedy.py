@@ -25,10 +25,10 @@ class Greedy:
     """
 
     legs: int = 5
-    leg_units: float = 0.5
-    distance_cost: float = 0.5
-    moored_units: float = 1.5
-    moving_units: float = 0.8
+    leg_units: float = 0.54
+    distance_cost: float = 0.79
+    moored_units: float = 0.52
+    moving_units: float = 0.34
 
     def decide(self, view: View, memory: None = None) -> Decision:
         mission, belief, lengths = view.mission, view.belief, view.lengths

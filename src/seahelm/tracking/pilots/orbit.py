@@ -15,12 +15,12 @@ class Orbit:
     best seen from close in, where its bearing changes quickly.
     """
 
-    turn_radii: float = 1.1
-    drift_allowance: float = 1.0
-    moored_depths: float = 0.9
-    moving_depths: float = 0.3
-    strides: float = 0.7
-    convergence: float = 1.5
+    turn_radii: float = 1.04
+    drift_allowance: float = 0.51
+    moored_depths: float = 0.77
+    moving_depths: float = 0.11
+    strides: float = 1.04
+    convergence: float = 0.51
 
     def decide(self, view: View, memory: None = None) -> Decision:
         centre_m, velocity_mps = view.belief.position_m, view.belief.velocity_mps

@@ -1,0 +1,34 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+
+.PHONY: demo test lint install-check
+
+# Sail a simulated mission with the shipped policy, and write its report.
+demo: .venv/demo-ready
+	$(BIN)/seahelm track --platform wave-glider --target-depth 70 --target-speed 0.4
+
+test: .venv/dev-ready
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+lint: .venv/dev-ready
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# The bare install, from a wheel and from a git URL, run outside the checkout.
+install-check: .venv/dev-ready
+	$(BIN)/pytest tests/installing.py
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+	$(PIP) --upgrade pip
+
+.venv/demo-ready: pyproject.toml constraints.txt | $(BIN)/python
+	$(PIP) --editable ".[report]"
+	touch $@
+
+.venv/dev-ready: pyproject.toml constraints.txt | $(BIN)/python
+	$(PIP) --editable ".[all]" --group dev
+	touch $@

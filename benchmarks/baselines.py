@@ -1,0 +1,90 @@
+"""The learned pilot against the orbit and the greedy planner, each tuned for the very measure.
+
+    python benchmarks/baselines.py [SCENARIO ...]
+
+A baseline's settings are searched on one set of missions, separately for each scenario, and then
+judged on fresh ones. The learned pilot is the shipped one throughout. With `default` as the
+scenario, the search gives the settings that the two pilots ship with.
+"""
+
+import sys
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import jax
+import numpy as np
+
+from seahelm.formats.policy import SHIPPED, read_pilot
+from seahelm.learn.training import read_training
+from seahelm.report.evaluation import worded
+from seahelm.sim.compiling import compiled
+from seahelm.sim.scores import EARLY_PINGS, ratios, scores
+from seahelm.sim.trial import run_trial
+from seahelm.sim.voyage import sail
+from seahelm.tracking.estimators import MultiHypothesis
+from seahelm.tracking.pilots import PLAIN_PILOTS
+
+GENERATIONS, POPULATION, PARENTS = 6, 10, 3
+TUNING_MISSIONS, JUDGED_MISSIONS = 256, 768
+ESTIMATOR = MultiHypothesis(12)
+
+
+def tail(errors):
+    """About the 90th percentile, but steadier: the logarithm's mean from the 80th to the 97th."""
+    return np.log(np.percentile(errors[len(errors) // 2 :].mean(0), range(80, 98))).mean()
+
+
+def early(errors):
+    return errors[:EARLY_PINGS].mean()
+
+
+def overall(errors):
+    return np.log(errors[len(errors) // 2 :].mean(0)).mean()
+
+
+def tuned(pilot, scenario, cost):
+    """An evolution strategy over the logarithms of the pilot's real-valued settings."""
+    names = [name for name, value in asdict(pilot).items() if isinstance(value, float)]
+
+    def with_settings(logs, exp=np.exp):
+        return replace(pilot, **dict(zip(names, exp(logs), strict=True)))
+
+    @compiled
+    def errors_m(logs, key):
+        candidate = with_settings(logs, jax.numpy.exp)
+        _, legs = sail(scenario, MultiHypothesis(6), candidate, key, TUNING_MISSIONS)
+        miss_m = legs.view.belief.position_m - legs.world.target.position_m
+        return jax.numpy.linalg.norm(miss_m, axis=1)
+
+    random = np.random.default_rng(0)
+    centre = np.log([getattr(pilot, name) for name in names])
+    for generation in range(GENERATIONS):
+        steps = random.normal(0, 0.6 * 0.8**generation, (POPULATION // 2, len(names)))
+        candidates, key = (
+            centre + np.vstack([0 * centre, steps, -steps]),
+            jax.random.key(generation),
+        )
+        costs = [cost(np.nan_to_num(errors_m(logs, key), nan=1e9)) for logs in candidates]
+        centre = candidates[np.argsort(costs)[:PARENTS]].mean(axis=0)
+    return with_settings(centre, lambda logs: np.exp(logs).round(2).tolist())
+
+
+def compare(name):
+    scenario = read_training(name).scenario
+    targets = scenario.targets
+    measure, cost = "median_m", overall
+    if not (targets.moored and targets.turning):
+        measure, cost = ("early_m", early) if targets.moored else ("p90_m", tail)
+    learned = run_trial(scenario, ESTIMATOR, read_pilot(SHIPPED), JUDGED_MISSIONS, seed=1)
+    print(f"{Path(name).stem}: learned, {measure} {worded(scores(learned)[measure])}")
+    for pilot in PLAIN_PILOTS.values():
+        for label, rival in (("as shipped", pilot), ("tuned", tuned(pilot, scenario, cost))):
+            trial = run_trial(scenario, ESTIMATOR, rival, JUDGED_MISSIONS, seed=1)
+            print(f"  {rival}, {label}: {measure} {worded(scores(trial)[measure])}")
+            shares = (f"{key} {worded(ratio)}" for key, ratio in ratios(learned, trial).items())
+            print("    learned over it:", "; ".join(shares), flush=True)
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or sorted(Path(__file__).parent.glob("scenarios/*.toml")):
+        compare(str(name))

@@ -1,0 +1,129 @@
+"""Wall time for SAC to reach one return on the paper's scenario: Seahelm and Stable-Baselines3.
+
+    pip install stable-baselines3
+    python benchmarks/sac_race.py [SEED ...]
+
+Both get the same networks, batch, learning rates, number of environments and updates a step.
+Stable-Baselines3 also gets Seahelm's batched simulator, so that it is not held up by stepping.
+Each clock includes building and compiling, and stops while the policy is judged.
+"""
+
+import sys
+import time
+
+import jax
+import numpy as np
+import torch
+from gymnasium.spaces import Box
+from stable_baselines3 import SAC
+from stable_baselines3.common.vec_env import VecEnv
+
+from seahelm.core.network import act
+from seahelm.gym.batch import OBSERVATION_LIMIT, Batch
+from seahelm.learn.training import read_training
+from seahelm.sim.compiling import compiled
+
+TRAINING = read_training("paper")
+SETTINGS = TRAINING.off_policy
+ROUND_STEPS = SETTINGS.environments * SETTINGS.rollout_steps
+MOST_ROUNDS = 120
+GOALS = (200, 220, 235)
+JUDGED_EPISODES = 1024
+
+
+def mean_return(policy):
+    """Over fixed episodes, without exploration."""
+    batch = Batch(TRAINING.scenario, JUDGED_EPISODES, drawn=False)
+    seen, alive, total = batch.reset(np.random.default_rng(99)), True, 0.0
+    for _ in range(TRAINING.scenario.pings):
+        seen, outcome = batch.step(policy(seen.observation))
+        total, alive = total + alive * outcome.reward, alive & ~outcome.terminated
+    return total.mean()
+
+
+def seahelm_rounds(seed):
+    learner, key = TRAINING.learner(), jax.random.key(seed)
+    progress, improve = compiled(learner.start, run_once=True)(key), compiled(learner.improve)
+    while True:
+        key, round_key = jax.random.split(key)
+        progress, _ = jax.block_until_ready(improve(progress, round_key))
+        actor = jax.tree.map(np.asarray, learner.actor(progress))
+        yield lambda observation, actor=actor: act(actor, observation)
+
+
+class Batched(VecEnv):
+    """Stable-Baselines3 wants an episode restarted in the step that ends it."""
+
+    def __init__(self, seed):
+        self.batch = Batch(TRAINING.scenario, SETTINGS.environments, drawn=False)
+        self.random = np.random.default_rng(seed)
+        seen = Box(-OBSERVATION_LIMIT, OBSERVATION_LIMIT, (self.batch.features,))
+        super().__init__(SETTINGS.environments, seen, Box(-1.0, 1.0, (1,)))
+
+    def reset(self):
+        return self.batch.reset(self.random).observation
+
+    def step_async(self, actions):
+        self.actions = actions
+
+    def step_wait(self):
+        last, (reward, terminated, truncated) = self.batch.step(self.actions)
+        infos = [
+            {"terminal_observation": observation, "TimeLimit.truncated": cut}
+            for observation, cut in zip(last.observation, truncated, strict=True)
+        ]
+        ended = terminated | truncated
+        return (
+            (self.batch.restart(ended) if ended.any() else last).observation,
+            reward,
+            ended,
+            infos,
+        )
+
+    def get_attr(self, *_, **__):
+        return [None] * self.num_envs
+
+    close = env_is_wrapped = env_method = set_attr = get_attr
+
+
+def baseline_rounds(seed):
+    torch.set_num_threads(1)  # with networks this small, two are slower
+    model = SAC(
+        "MlpPolicy",
+        Batched(seed),
+        learning_rate=SETTINGS.actor_learning_rate,
+        buffer_size=SETTINGS.replay,
+        batch_size=SETTINGS.batch,
+        tau=SETTINGS.target_rate,
+        gamma=SETTINGS.discount,
+        gradient_steps=SETTINGS.updates_a_step,
+        policy_kwargs={"net_arch": list(SETTINGS.units)},
+        seed=seed,
+    )
+    while True:
+        model.learn(ROUND_STEPS, reset_num_timesteps=False)
+        yield lambda observation: model.predict(observation, deterministic=True)[0]
+
+
+def race(name, rounds):
+    elapsed_s, goals = 0.0, list(GOALS)
+    for number in range(1, MOST_ROUNDS + 1):
+        began_s = time.perf_counter()
+        policy = next(rounds)
+        elapsed_s += time.perf_counter() - began_s
+        score = mean_return(policy)
+        while goals and score >= goals[0]:
+            print(
+                f"{name}: {goals.pop(0)} in {elapsed_s:.1f} s, {number * ROUND_STEPS:,} steps",
+                flush=True,
+            )
+        if not goals:
+            return
+    print(f"{name}: not {goals[0]} in {elapsed_s:.1f} s")
+
+
+if __name__ == "__main__":
+    for seed in map(int, sys.argv[1:] or (0, 1, 2)):
+        for name, rounds in (("Seahelm", seahelm_rounds), ("Stable-Baselines3", baseline_rounds)):
+            jax.clear_caches()
+            race(f"seed {seed}, {name}", rounds(seed))

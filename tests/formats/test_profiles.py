@@ -1,0 +1,44 @@
+import pytest
+
+from seahelm.core.errors import InputError
+from seahelm.formats.profiles import read_profile
+from seahelm.guidance.settings import TrackSettings
+
+
+@pytest.mark.parametrize(
+    ("name", "radius_m"), [("wave-glider", 100), ("Sparus2", 5), ("blueboat", 5)]
+)
+def test_shipped_profiles_open_by_name(name, radius_m):
+    assert read_profile(name).turn_radius == radius_m
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'version = 1\nturn-radius = 7.0\ntarget = "3"\n',
+        "\ufeffTurn_Radius = 7\r\n\r\ntarget = 3 # the lander\r\n",
+        '"turn radius" = "7"\ntarget = 3',
+    ],
+)
+def test_a_profile_reads_alike_however_it_is_typed(tmp_path, text):
+    (tmp_path / "boat.toml").write_bytes(text.encode())
+    assert read_profile(str(tmp_path / "boat.toml")) == TrackSettings(turn_radius=7.0, target="3")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("sped = 1", "unknown field `sped`"),
+        ("speed = -1", "speed must be from"),
+        ("speed = nan", "speed must be from"),
+        ("speed = 1,5", "line 1"),
+        ("speed = 1\nSpeed = 2", "given twice"),
+        ("version = 2", "format version 2"),
+        ("a = " + "[" * 5000, "boat.toml"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_bad_profile_is_refused_with_the_cause(tmp_path, text, message):
+    (tmp_path / "boat.toml").write_text(text)
+    with pytest.raises(InputError, match=message):
+        read_profile(str(tmp_path / "boat.toml"))

@@ -1,0 +1,41 @@
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import check_env
+
+import seahelm.gym  # noqa: F401 - registers the environments
+from seahelm.core.errors import InputError
+
+
+@pytest.mark.parametrize("name", ["seahelm/Tracking-v0", "seahelm/TrackingPaper-v0"])
+def test_gymnasium_accepts_the_environment(name):
+    check_env(gymnasium.make(name, render_mode="rgb_array").unwrapped)
+
+
+def test_keeping_the_target_abeam_finds_it_and_the_time_limit_truncates():
+    environment = gymnasium.make("seahelm/Tracking-v0", render_mode="rgb_array")
+    _, first = environment.reset(seed=1)
+    frame = environment.render()
+    steps = [environment.step(np.zeros(1, np.float32)) for _ in range(160)]
+    assert [step[2:4] for step in steps] == [(False, False)] * 159 + [(False, True)]
+    assert steps[-1][4]["error_m"] < first["error_m"] / 3
+    assert (environment.render() != frame).any()
+    with pytest.raises(InputError, match="finite"):
+        environment.step(np.array([np.nan]))
+
+
+def test_a_vector_of_episodes_restarts_each_on_the_step_after_it_ends():
+    environments = gymnasium.make_vec("seahelm/TrackingPaper-v0", 16, render_mode="rgb_array")
+    environments = gymnasium.wrappers.vector.RecordEpisodeStatistics(environments)
+    environments.reset(seed=0)
+    ended, lengths = np.zeros(16, bool), []
+    for _ in range(210):
+        seen, reward, terminated, truncated, info = environments.step(np.ones((16, 1), np.float32))
+        assert seen in environments.observation_space
+        assert (seen[ended, :2] == 0).all()
+        assert (seen[~ended, :2] != 0).all()
+        assert not reward[ended].any()
+        ended = terminated | truncated
+        lengths += list(info["episode"]["l"][ended]) if ended.any() else []
+    assert min(lengths) < max(lengths) == 200
+    assert len(environments.render()) == 16

@@ -1,0 +1,54 @@
+import pytest
+
+from seahelm.cli.overrides import alternatives
+from seahelm.core.errors import InputError
+from seahelm.learn.training import read_training
+from seahelm.sim.paper import PaperTargets
+
+
+def from_text(tmp_path, text, overrides=None):
+    (tmp_path / "mine.toml").write_text(text)
+    return read_training(str(tmp_path / "mine.toml"), overrides)
+
+
+@pytest.mark.parametrize("name", ["default", "paper"])
+def test_saved_settings_give_the_same_training(tmp_path, name):
+    training = read_training(name, {"seed": 7, "off-policy.entropy_weight": 0.2})
+    assert from_text(tmp_path, training.to_toml()) == training
+
+
+def test_a_file_changes_its_base_and_flags_change_the_file(tmp_path):
+    text = 'steps = 5\n[scenario]\nbase = "paper"\npings = 9\ntargets = { levy = 1 }'
+    training = from_text(tmp_path, text, {"scenario.pings": 11})
+    assert (training.algorithm, training.steps, training.scenario.pings) == ("sac", 5, 11)
+    assert training.scenario.targets == PaperTargets(levy=1)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("[scenario]\ndepth = 3", "unknown field `depth`"),
+        ("[scenario]\ndepth_m = [30, 3]", "lowest, highest"),
+        ("[scenario]\nspeed_mps = [0, 3]", "speed_mps"),
+        ("[scenario]\ntargets = {}", "at least one kind"),
+        ('[scenario]\nbase = "other"', "default or paper"),
+        ("scenario = 3", "not a table"),
+        ("lstm = true", "sac, td3 and ddpg"),
+        ("[ppo]\ndiscount = 1", "discount"),
+        ("[ppo]\nenvironments = 1\nrollout_steps = 2", "minibatches"),
+    ],
+)
+def test_bad_settings_are_refused_with_the_cause(tmp_path, text, message):
+    with pytest.raises(InputError, match=rf"mine\.toml.*{message}"):
+        from_text(tmp_path, text)
+
+
+def test_set_takes_toml_values_and_bare_words():
+    assert alternatives(
+        ["algorithm=sac, td3", "lstm=false,true", "units=[8,8],[4]", "rate=1e-3"]
+    ) == {
+        "algorithm": ["sac", "td3"],
+        "lstm": [False, True],
+        "units": [[8, 8], [4]],
+        "rate": [0.001],
+    }

@@ -1,0 +1,87 @@
+"""One implementation trains and sails: NumPy guidance repeats what compiled JAX did."""
+
+import jax
+import numpy as np
+import pytest
+
+from seahelm.core.chart import Chart
+from seahelm.core.geodesy import LocalFrame
+from seahelm.core.messages import Nav, Range
+from seahelm.formats.policy import SHIPPED, read_pilot
+from seahelm.guidance.settings import TrackSettings
+from seahelm.guidance.tracking import Tracker
+from seahelm.learn.networks import fresh_network
+from seahelm.sim.compiling import compiled
+from seahelm.sim.paper import PaperScenario
+from seahelm.sim.randomised import RandomisedScenario
+from seahelm.sim.voyage import sail
+from seahelm.tracking.estimators import named_estimator
+from seahelm.tracking.pilots.learned import PAPER_SENSES, Learned
+
+MISSIONS = 6
+
+
+def pilot_with_a_memory():
+    actor = fresh_network(jax.random.key(1), (7, 16, 1), 2.0, history_width=8, lstm_units=4)
+    return Learned(PAPER_SENSES, jax.tree.map(lambda part: np.array(part, float), actor), 5)
+
+
+CASES = {
+    # Losses are few, or guidance would rightly leave the pilot for a search.
+    "multi-hypothesis": (
+        RandomisedScenario(
+            pings=40,
+            ping_interval_s=(20.0, 50.0),
+            speed_mps=(1.0, 2.5),
+            depth_m=(10.0, 800.0),
+            start_reach_share=(0.0, 0.5),
+            dropout_chance=(0.0, 0.2),
+        ),
+        lambda: read_pilot(SHIPPED),
+    ),
+    "least-squares": (
+        PaperScenario(pings=20, start_distance_m=(40.0, 200.0), dropout_chance=0.0),
+        pilot_with_a_memory,
+    ),
+}
+
+
+@pytest.mark.parametrize("estimator", CASES)
+def test_guidance_gives_the_waypoints_that_the_simulator_did(estimator):
+    scenario, make_pilot = CASES[estimator]
+    pilot = make_pilot()
+    with jax.enable_x64():
+        sail_batch = compiled(
+            lambda key: sail(scenario, named_estimator(estimator), pilot, key, MISSIONS)
+        )
+        legs = jax.tree.map(np.asarray, sail_batch(jax.random.key(0))[1])
+    for mission in range(MISSIONS):
+        one = jax.tree.map(lambda part, mission=mission: part[..., mission], legs)
+        assert replayed_m(one, estimator, pilot) == pytest.approx(one.waypoint_m, abs=0.01)
+
+
+def replayed_m(legs, estimator, pilot):
+    stated = jax.tree.map(lambda part: float(part[0]), legs.view.mission)
+    settings = TrackSettings(
+        speed=stated.speed_mps,
+        turn_radius=stated.turn_radius_m,
+        ping_interval=stated.ping_interval_s,
+        max_range=stated.max_range_m,
+        range_noise=stated.range_noise_m,
+        target_speed=stated.target_speed_mps,
+        target_depth=stated.target_depth_m,
+        estimator=estimator,
+    )
+    tracker, state, frame, waypoints_m = (
+        Tracker(settings, Chart(), pilot),
+        None,
+        LocalFrame(60, 10),
+        [],
+    )
+    for number, (position_m, yaw_rad) in enumerate(zip(*legs.view.pose, strict=True)):
+        time, (lat, lon) = number * stated.ping_interval_s, frame.to_geodetic(position_m)
+        state, _ = tracker.step(state, Nav(time, lat, lon, frame.to_heading_deg(yaw_rad, lat, lon)))
+        range_m = legs.ping.range_m[number] if legs.ping.heard[number] else None
+        state, reply = tracker.step(state, Range(time, "1", range_m))
+        waypoints_m.append(frame.to_local(reply.command.lat, reply.command.lon))
+    return np.array(waypoints_m)
