@@ -43,11 +43,14 @@ def mean_return(policy):
 
 def seahelm_rounds(seed):
     learner, key = TRAINING.learner(), jax.random.key(seed)
-    progress, improve = compiled(learner.start, run_once=True)(key), compiled(learner.improve)
+    progress, improve = (
+        compiled(learner.start, run_once=True)(key),
+        compiled(learner.improve, consumes_first=True),
+    )
     while True:
         key, round_key = jax.random.split(key)
         progress, _ = jax.block_until_ready(improve(progress, round_key))
-        actor = jax.tree.map(np.asarray, learner.actor(progress))
+        actor = jax.tree.map(np.array, learner.actor(progress))
         yield lambda observation, actor=actor: act(actor, observation)
 
 

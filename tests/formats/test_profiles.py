@@ -33,6 +33,7 @@ def test_a_profile_reads_alike_however_it_is_typed(tmp_path, text):
         ("speed = nan", "speed must be from"),
         ("speed = 1,5", "line 1"),
         ("speed = 1\nSpeed = 2", "given twice"),
+        ("", "no settings"),
         ("version = 2", "format version 2"),
         ("a = " + "[" * 5000, "boat.toml"),
     ],

@@ -24,6 +24,8 @@ def read_toml(path: Path, version: int) -> dict[str, Any]:
         table = _respelled(tomllib.loads(path.read_text(encoding="utf-8-sig")))
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: {error}") from None
+    if not table:
+        raise InputError(f"{path}: the file holds no settings")
     if (stated := table.pop("version", 1)) not in (version, str(version)):
         raise InputError(
             f"{path}: format version {stated}, but this Seahelm reads version {version}"

@@ -73,7 +73,10 @@ def _train(training: Training, folder: Path, watch: Watcher | None) -> Curve:
             compiled(learner.start, run_once=True)(jax.random.fold_in(seed_key, 0)),
             [],
         )
-    improve, rounds = compiled(learner.improve), math.ceil(training.steps / learner.steps_per_round)
+    improve, rounds = (
+        compiled(learner.improve, consumes_first=True),
+        math.ceil(training.steps / learner.steps_per_round),
+    )
 
     saved_s = time.monotonic()
     began_s = saved_s - (curve[-1]["seconds"] if curve else 0.0)

@@ -16,8 +16,13 @@ _CPU_OPTIONS: dict[str, str | int] = {
 
 
 def compiled(
-    function: Callable[Arguments, Result], run_once: bool = False
+    function: Callable[Arguments, Result], run_once: bool = False, consumes_first: bool = False
 ) -> Callable[Arguments, Result]:
-    """Optimising a function that is to `run_once` would take longer than running it."""
+    """Optimising a function that is to `run_once` would take longer than running it.
+
+    One that `consumes_first` reuses its first argument's memory, which saves copying a replay.
+    """
     haste = {"xla_backend_optimization_level": 0} if run_once else {}
-    return jax.jit(function, compiler_options=_CPU_OPTIONS | haste)
+    return jax.jit(
+        function, compiler_options=_CPU_OPTIONS | haste, donate_argnums=(0,) * consumes_first
+    )

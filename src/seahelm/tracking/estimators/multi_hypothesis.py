@@ -45,7 +45,7 @@ FAINTEST_WEIGHT = 1e-12
 TWIN_DISTANCE_SQUARED = 0.1
 FIX_NOISE_SHARE = 0.35
 """The fixes' noise as a share of the ranges', until the ranges themselves show the sum."""
-NOISE_PRIOR_PINGS, NOISE_MEMORY_PINGS = 25.0, 150.0
+NOISE_PRIOR_PINGS, NOISE_MEMORY_PINGS = 12.0, 150.0
 
 _BANK = (0, 1)  # the axes of the weights that are not the batch
 
@@ -107,12 +107,13 @@ class MultiHypothesis:
         trusted = weights * direct_chance
         kept = ping.heard & (trusted.sum(axis=_BANK) + DIRECT_CHANCE * elsewhere > 0.5)
 
-        state = _learn_noise(state, mission, trusted, surprise, sd_m)._replace(
+        state = state._replace(
             gaussians=gaussians,
             weights=_merge_twins(gaussians, weights),
             elsewhere=elsewhere,
             misses=xp.where(ping.heard, 0.0, state.misses + 1),
         )
+        state = _learn_noise(state, mission, trusted, surprise, sd_m)
         return self._seat_newcomers(state, mission, ping), kept
 
     def belief(self, state: Bank) -> Belief:
@@ -151,7 +152,10 @@ def _learn_noise(
     excess_m2 = (trusted * (state.noise_m2 / sd_m) ** 2 * (surprise**2 - 1)).sum(axis=_BANK)
     pings = xp.minimum(state.noise_pings + trusted.sum(axis=_BANK), NOISE_MEMORY_PINGS)
     noise_m2 = xp.maximum(state.noise_m2 + excess_m2 / pings, mission.range_noise_m**2)
-    return state._replace(noise_m2=noise_m2, noise_pings=pings)
+    # The earlier ranges were just as noisy, so what they taught is revalued too.
+    mean, covariance = state.gaussians
+    gaussians = Gaussians(mean, covariance * (noise_m2 / state.noise_m2))
+    return state._replace(gaussians=gaussians, noise_m2=noise_m2, noise_pings=pings)
 
 
 def _merge_twins(gaussians: Gaussians, weights: Array) -> Array:
