@@ -1,0 +1,43 @@
+"""Files as each format version wrote them. They must open for ever, so never regenerate one."""
+
+import json
+from pathlib import Path
+
+import jax
+import msgspec
+import pytest
+
+from seahelm.formats.journal import Journal
+from seahelm.formats.policy import read_pilot
+from seahelm.formats.profiles import read_profile
+from seahelm.learn.checkpoint import read_checkpoint
+from seahelm.learn.training import read_training
+
+STORED = Path(__file__).parent / "stored"
+
+
+def holds_all_of(read, written):
+    if isinstance(written, dict):
+        return all(holds_all_of(read[key], value) for key, value in written.items())
+    return read == written
+
+
+def test_a_version_1_journal_opens_whole():
+    journal = Journal(STORED / "run-1")
+    read = json.loads(msgspec.json.encode([journal.header, *journal]))
+    written = map(json.loads, journal.path.read_text().splitlines())
+    assert all(holds_all_of(*pair) for pair in zip(read, written, strict=True))
+
+
+def test_a_version_1_profile_opens():
+    assert read_profile(str(STORED / "profile-1.toml")).ping_interval == 5
+
+
+@pytest.mark.parametrize("name", ["sac-1", "ppo-1"])
+def test_a_version_1_training_run_opens(name):
+    learner = read_training(str(STORED / name / "settings.toml")).learner()
+    like = jax.eval_shape(learner.start, jax.random.key(0))
+    progress, curve = read_checkpoint(STORED / name / "checkpoint.safetensors", like)
+    assert [row["steps"] for row in curve] == [8]
+    pilot = read_pilot(STORED / name / "policy.safetensors")
+    assert (pilot.actor.layers[0].weights == learner.actor(progress).layers[0].weights).all()
