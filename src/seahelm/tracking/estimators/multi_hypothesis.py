@@ -58,6 +58,9 @@ class Bank(NamedTuple):
     noise_m2: Scalar
     """The variance of a direct range: as stated, or more if the ranges show more."""
     noise_pings: Scalar
+    revaluation: Scalar
+    """How the last ping changed the noise. Earlier ranges were just as noisy, so the next
+    prediction scales the covariances to match."""
     misses: Scalar
 
 
@@ -76,16 +79,22 @@ class MultiHypothesis:
         seats = 0 * manoeuvres.table(zero).prior
         gaussians = Gaussians(mean + seats, covariance + seats)
         weights = xp.zeros_like(gaussians.mean[0]) + FAINTEST_WEIGHT
-        return Bank(gaussians, weights, zero + 1, noise_m2, zero + NOISE_PRIOR_PINGS, zero)
+        return Bank(
+            gaussians, weights, zero + 1, noise_m2, zero + NOISE_PRIOR_PINGS, zero + 1, zero
+        )
 
     def predict(self, state: Bank, mission: Mission, elapsed_s: Scalar) -> Bank:
-        switching = -namespace(state.weights).expm1(-elapsed_s / MANOEUVRE_LASTS_S)
+        xp = namespace(state.weights)
+        switching = -xp.expm1(-elapsed_s / MANOEUVRE_LASTS_S)
         arriving = switching * manoeuvres.table(state.elsewhere).prior * state.weights.sum(axis=0)
         weights = (1 - switching) * state.weights + arriving
         pooled = pool(state.gaussians, state.weights).for_every_manoeuvre()
         mixed = blend(state.gaussians, pooled, arriving / weights)
-        moved = manoeuvres.carry_forward(mixed, mission, elapsed_s)
-        return state._replace(gaussians=moved, weights=weights)
+        revalued = mixed._replace(covariance=state.revaluation * mixed.covariance)
+        moved = manoeuvres.carry_forward(revalued, mission, elapsed_s)
+        return state._replace(
+            gaussians=moved, weights=weights, revaluation=xp.ones_like(state.misses)
+        )
 
     def correct(self, state: Bank, mission: Mission, ping: Ping, draws: Array) -> tuple[Bank, Mask]:
         xp = namespace(state.weights)
@@ -152,10 +161,9 @@ def _learn_noise(
     excess_m2 = (trusted * (state.noise_m2 / sd_m) ** 2 * (surprise**2 - 1)).sum(axis=_BANK)
     pings = xp.minimum(state.noise_pings + trusted.sum(axis=_BANK), NOISE_MEMORY_PINGS)
     noise_m2 = xp.maximum(state.noise_m2 + excess_m2 / pings, mission.range_noise_m**2)
-    # The earlier ranges were just as noisy, so what they taught is revalued too.
-    mean, covariance = state.gaussians
-    gaussians = Gaussians(mean, covariance * (noise_m2 / state.noise_m2))
-    return state._replace(gaussians=gaussians, noise_m2=noise_m2, noise_pings=pings)
+    return state._replace(
+        noise_m2=noise_m2, noise_pings=pings, revaluation=noise_m2 / state.noise_m2
+    )
 
 
 def _merge_twins(gaussians: Gaussians, weights: Array) -> Array:
