@@ -135,10 +135,11 @@ def test_the_stand_off_is_kept_once_the_target_is_found():
 def test_it_leaves_a_bay_for_a_target_behind_the_land():
     bay = [-60 + 90j, 90 + 90j, 90 - 90j, -60 - 90j, -60 - 70j, 70 - 70j, 70 + 70j, -60 + 70j]
     boat = Boat(chart=Chart(land=[polygon(Boat(), bay)]))
-    boat.sail(200, 300 + 0j)
+    boat.sail(300, 300 + 0j)
     track = shapely.LineString([(place.real, place.imag) for place in boat.track])
     assert not track.intersects(shapely.Polygon([(point.real, point.imag) for point in bay]))
-    assert abs(boat.place - 300) < 100
+    bearings_rad = np.unwrap(np.angle(np.array(boat.track) - 300))
+    assert np.ptp(bearings_rad) > 2 * np.pi  # it has been right round the target
 
 
 def test_the_fence_holds_though_the_target_is_outside_it():

@@ -32,11 +32,11 @@ class Puzzle(NamedTuple):
 
 @dataclass(frozen=True)
 class Puzzles:
-    """Four tasks of two steps in one environment, so that a learner is compiled once for all.
+    """Four short tasks in one environment, so that a learner is compiled once for all.
 
-    ENDING pays 1 a step and terminates. ENDLESS pays 1 a step and runs out of time. DELAYED pays
-    at the second step for a first action near the cue. REMEMBERED pays for a second action near the
-    cue, which it shows only at the first step.
+    ENDING pays 1 a step, and terminates after two. ENDLESS pays 1 a step, and runs out of time once
+    an LSTM can no longer count its steps. DELAYED pays at the second step for a first action near
+    the cue. REMEMBERED pays for a second action near the cue, which it shows only at the first.
     """
 
     features = ("ending", "endless", "delayed", "remembered", "step", "cue", "first_action")
@@ -52,7 +52,7 @@ class Puzzles:
         reward = jnp.where(state.task <= ENDLESS, 1.0, last * (1 - 2 * (judged - state.cue) ** 2))
         endless = state.task == ENDLESS
         after = state._replace(step=state.step + 1, first_action=action)
-        return after, Outcome(reward, last & ~endless, last & endless)
+        return after, Outcome(reward, last & ~endless, (state.step == 3) & endless)
 
     def observe(self, state):
         delayed = state.task == DELAYED
@@ -100,8 +100,9 @@ def off_policy(algorithm, lstm, **changes):
 @pytest.mark.parametrize("lstm", [False, True], ids=["plain", "lstm"])
 @pytest.mark.parametrize("algorithm", [SAC, TD3, ddpg], ids=["sac", "td3", "ddpg"])
 def test_off_policy_learners_reach_the_known_values(algorithm, lstm):
-    learner = off_policy(algorithm, lstm)
-    agent = trained(learner, rounds=20)[0].agent
+    gentle = {"actor_learning_rate": 1e-4, "critic_learning_rate": 5e-4, "exploration_sd": 0.5}
+    learner = off_policy(algorithm, lstm, units=(64, 64), **gentle)
+    agent = trained(learner, rounds=40)[0].agent
 
     def outcome(task):
         start, first, second = play(agent.actor.weights, task, learner.history_steps)

@@ -156,6 +156,7 @@ def cluster(settings, tmp_path_factory):
         "HOME": str(home),
         "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
         "RAY_USAGE_STATS_ENABLED": "0",
+        "RAY_worker_niceness": "0",  # or a busy machine starves it
     }
     script = (
         "import ray, sys\n"

@@ -55,8 +55,8 @@ class Flags:
     pilot
         Default learned.
     scale
-        The paper's scale factor: loops of about 100 m divided by this. Left out, it follows from
-        the mission.
+        The paper's scale factor: 20 shrinks open-sea loops to a harbour's. Left out, it follows
+        from the mission.
     stand_off
         Metres to keep from the target on the chart. Left out, 3 m of slant distance.
     hold_after

@@ -12,7 +12,7 @@ from seahelm.formats.tensors import TensorFormat, encode_tensors, read_tensors
 
 FORMAT = TensorFormat("checkpoint", version=1, max_bytes=32 * 2**30)
 
-Curve: TypeAlias = list[dict[str, float]]
+Curve: TypeAlias = list[dict[str, int | float]]
 """The figures of each round so far."""
 
 

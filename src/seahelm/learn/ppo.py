@@ -154,7 +154,9 @@ class PPO:
             outcome, value, next_value, self.settings.discount, self.settings.trace_decay
         )
         fields = (*taken, advantage, value + advantage)
-        samples = Sample(*(field.reshape(-1, *field.shape[2:]) for field in fields))
+        samples = Sample(
+            *(field.reshape(self.steps_per_round, *field.shape[2:]) for field in fields)
+        )
         return episodes, samples, outcome
 
     def _loss(
