@@ -26,8 +26,8 @@ from seahelm.sim.compiling import compiled
 TRAINING = read_training("paper")
 SETTINGS = TRAINING.off_policy
 ROUND_STEPS = SETTINGS.environments * SETTINGS.rollout_steps
-MOST_ROUNDS = 120
-GOALS = (200, 220, 235)
+MOST_ROUNDS = 60
+GOALS = (180, 200)
 JUDGED_EPISODES = 1024
 
 

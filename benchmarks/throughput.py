@@ -66,7 +66,7 @@ def time_jaxmarl(checkout, method, batch, steps):
     environment = kind(num_agents=1, num_landmarks=1, tracking_method=method, pre_init_pos_len=1000)
 
     def step(state, key):
-        actions = {"agent_0": jax.random.randint(key, (batch,), 0, 5)}
+        actions = dict.fromkeys(environment.agents, jax.random.randint(key, (batch,), 0, 5))
         seen, state, reward, *_ = jax.vmap(environment.step)(
             jax.random.split(key, batch), state, actions
         )
