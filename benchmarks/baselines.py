@@ -4,7 +4,7 @@
 
 A baseline's settings are searched on one set of missions, separately for each scenario, and then
 judged on fresh ones. The learned pilot is the shipped one throughout. With `default` as the
-scenario, the search gives the settings that the two pilots ship with.
+scenario, it searches for settings that suit every mission.
 """
 
 import sys
