@@ -1,10 +1,9 @@
 """What `track` tells the operator, during a run and after it."""
 
-import math
 import sys
 import time
 
-from seahelm.core.geodesy import earth_centred
+from seahelm.core.geodesy import apart_m
 from seahelm.core.messages import TargetEstimate
 from seahelm.formats.journal import Entry
 from seahelm.links.devices import LinkHealth
@@ -44,6 +43,6 @@ def _fix_lines(fix: TargetEstimate, truth: tuple[float, float] | None) -> list[s
         f"Accuracy  {fix.accuracy:.2f} m (95%)",
     ]
     if truth:
-        error_m = math.dist(earth_centred(fix.lat, fix.lon), earth_centred(*truth))
+        error_m = apart_m((fix.lat, fix.lon), truth)
         lines.append(f"Error     {error_m:.2f} m from the simulated target")
     return lines

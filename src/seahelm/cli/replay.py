@@ -1,7 +1,6 @@
 """`seahelm replay`"""
 
 import hashlib
-import math
 import sys
 from pathlib import Path
 
@@ -10,7 +9,7 @@ import msgspec
 from seahelm import __version__
 from seahelm.cli.assembly import assemble
 from seahelm.core.errors import InputError
-from seahelm.core.geodesy import earth_centred
+from seahelm.core.geodesy import apart_m
 from seahelm.core.messages import Reply, Waypoint
 from seahelm.formats import policy as policies
 from seahelm.formats.journal import Journal
@@ -53,8 +52,8 @@ def _same_orders(one: Reply, other: Reply) -> bool:
     if (one.state, one.ping) != (other.state, other.ping):
         return False
     if isinstance(one.command, Waypoint) and isinstance(other.command, Waypoint):
-        places = [earth_centred(order.lat, order.lon) for order in (one.command, other.command)]
-        return math.dist(*places) <= SAME_WAYPOINT_M
+        places = [(order.lat, order.lon) for order in (one.command, other.command)]
+        return apart_m(*places) <= SAME_WAYPOINT_M
     return one.command == other.command
 
 

@@ -21,6 +21,11 @@ def earth_centred(lat: ArrayLike, lon: ArrayLike, height_m: ArrayLike = 0.0) -> 
     return np.array([from_axis_m * np.cos(lon_rad), from_axis_m * np.sin(lon_rad), along_axis_m]).T
 
 
+def apart_m(one: tuple[float, float], other: tuple[float, float]) -> float:
+    """The straight distance between two places, each a latitude and a longitude."""
+    return math.dist(earth_centred(*one), earth_centred(*other))
+
+
 def local_axes(lat: float, lon: float) -> Matrix:
     """Rows: the east, north and up directions at a place, in earth-centred coordinates."""
     sin_lat, cos_lat = math.sin(math.radians(lat)), math.cos(math.radians(lat))

@@ -1,12 +1,11 @@
 """Where the vehicle is and what time it is, from fixes that cannot all be believed."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 
 from seahelm.core.current import Current, forget_current, observe_current
-from seahelm.core.geodesy import LocalFrame, earth_centred
+from seahelm.core.geodesy import LocalFrame, apart_m
 from seahelm.core.messages import Nav
 from seahelm.core.motion import Pose
 from seahelm.core.plane import length, unit
@@ -75,7 +74,7 @@ def objection(mission: Mission, before: Nav, fix: Nav) -> str | None:
         return f"time went back by {-elapsed_s:g} s"
     if elapsed_s > LONGEST_GAP_S:
         return f"time jumped forward by {elapsed_s:g} s"
-    moved_m = math.dist(earth_centred(before.lat, before.lon), earth_centred(fix.lat, fix.lon))
+    moved_m = apart_m((before.lat, before.lon), (fix.lat, fix.lon))
     if moved_m > JUMP_FLOOR_M + (2 * mission.speed_mps + JUMP_SPEED_FLOOR_MPS) * elapsed_s:
         return f"the position jumped {moved_m:.0f} m in {elapsed_s:g} s"
     return None

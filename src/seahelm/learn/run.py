@@ -65,18 +65,13 @@ def read_curve(folder: Path) -> Curve:
 def _train(training: Training, folder: Path, watch: Watcher | None) -> Curve:
     learner, seed_key = training.learner(), jax.random.key(training.seed)
     if (folder / CHECKPOINT).exists():
-        progress, curve = read_checkpoint(
-            folder / CHECKPOINT, jax.eval_shape(learner.start, seed_key)
-        )
+        like = jax.eval_shape(learner.start, seed_key)
+        progress, curve = read_checkpoint(folder / CHECKPOINT, like)
     else:
-        progress, curve = (
-            compiled(learner.start, run_once=True)(jax.random.fold_in(seed_key, 0)),
-            [],
-        )
-    improve, rounds = (
-        compiled(learner.improve, consumes_first=True),
-        math.ceil(training.steps / learner.steps_per_round),
-    )
+        start = compiled(learner.start, run_once=True)
+        progress, curve = start(jax.random.fold_in(seed_key, 0)), []
+    improve = compiled(learner.improve, consumes_first=True)
+    rounds = math.ceil(training.steps / learner.steps_per_round)
 
     saved_s = time.monotonic()
     began_s = saved_s - (curve[-1]["seconds"] if curve else 0.0)

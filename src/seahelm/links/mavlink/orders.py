@@ -5,7 +5,7 @@ from collections import deque
 
 import numpy as np
 
-from seahelm.core.geodesy import LocalFrame, earth_centred
+from seahelm.core.geodesy import LocalFrame, apart_m
 from seahelm.core.messages import Command, Hold, Nav, Waypoint
 from seahelm.core.plane import unit
 from seahelm.links.mavlink.wire import (
@@ -131,4 +131,4 @@ class Orders:
 
 
 def _apart_m(one: Waypoint, other: Waypoint) -> float:
-    return math.dist(earth_centred(one.lat, one.lon), earth_centred(other.lat, other.lon))
+    return apart_m((one.lat, one.lon), (other.lat, other.lon))
