@@ -18,17 +18,17 @@ import numpy as np
 from msgspec import structs
 
 from seahelm.core.plane import length
+from seahelm.estimation.filters import MultiHypothesis
 from seahelm.formats.policy import FILE_NAME, SHIPPED, read_pilot
 from seahelm.learn.run import train
 from seahelm.learn.training import read_training
+from seahelm.pilots import PLAIN_PILOTS
 from seahelm.report.evaluation import worded
 from seahelm.sim.compiling import compiled, keep_to_one_thread
 from seahelm.sim.randomised import RandomisedScenario
+from seahelm.sim.rollout import sail
 from seahelm.sim.scores import EARLY_PINGS, ratios, scores
 from seahelm.sim.trial import run_trial
-from seahelm.sim.voyage import sail
-from seahelm.tracking.estimators import MultiHypothesis
-from seahelm.tracking.pilots import PLAIN_PILOTS
 
 GENERATIONS, POPULATION, PARENTS = 6, 10, 3
 TUNING_MISSIONS, JUDGED_MISSIONS = 256, 768

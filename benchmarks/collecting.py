@@ -16,17 +16,17 @@ import numpy as np
 import shapely
 import xarray
 
-from seahelm.cleanup.debris import Piece
-from seahelm.cleanup.world import Surprises
 from seahelm.core.water import open_water
 from seahelm.formats.chart import read_chart
 from seahelm.formats.currents import read_sea
-from seahelm.guidance.collection.collector import Collector
-from seahelm.guidance.collection.pilots import REPEATABLE, hire
-from seahelm.guidance.collection.settings import RunSettings
-from seahelm.guidance.collection.station import Station
-from seahelm.links.dispatch import Dispatcher, Here
-from seahelm.links.simulated_fleet import USUAL_SIGHT_M, SimulatedFleet
+from seahelm.guidance.collecting.collector import Collector
+from seahelm.guidance.collecting.context import Station
+from seahelm.guidance.collecting.pilots import REPEATABLE, hire
+from seahelm.guidance.collecting.settings import RunSettings
+from seahelm.models.debris import Piece
+from seahelm.runtime.dispatch import Dispatcher, Here
+from seahelm.sim.debris_world import Surprises
+from seahelm.sim.simulated_fleet import USUAL_SIGHT_M, SimulatedFleet
 
 MOSS_LANDING = (36.806, -121.792)
 PILOTS = ("planner", "greedy", "sweep")

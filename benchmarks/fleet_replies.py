@@ -18,7 +18,7 @@ import numpy as np
 
 from seahelm.core.geodesy import LocalFrame
 from seahelm.core.messages import Routes
-from seahelm.formats.journal import CollectionJournal
+from seahelm.runtime.journal import CollectionJournal
 
 FRAME = LocalFrame(45.0, -30.0)
 SECONDS, FIX_INTERVAL_S, CURRENT_MPS = 40, 0.2, 0.1

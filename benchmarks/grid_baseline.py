@@ -6,9 +6,9 @@ python benchmarks/grid_baseline.py
 from dataclasses import replace
 from functools import cache
 
-from seahelm.cleanup.grid.nearest import Nearest
-from seahelm.cleanup.grid.scenario import SCENARIOS
-from seahelm.cleanup.grid.scoring import sampled
+from seahelm.gridworld.nearest import Nearest
+from seahelm.gridworld.scenario import SCENARIOS
+from seahelm.gridworld.scoring import sampled
 
 SEED = 777
 CHOICES = {

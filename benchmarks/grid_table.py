@@ -7,12 +7,12 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from seahelm.cleanup.grid.scenario import SCENARIOS
-from seahelm.cleanup.grid.scoring import sampled
-from seahelm.formats.grid_policy import read_grid_policy
 from seahelm.formats.policy import FILE_NAME
+from seahelm.gridworld.policy_file import read_grid_policy
+from seahelm.gridworld.scenario import SCENARIOS
+from seahelm.gridworld.scoring import sampled
+from seahelm.gridworld.training import read_grid_training
 from seahelm.learn import run
-from seahelm.learn.grid_training import read_grid_training
 
 STEPS, SEED = 50_000_000, 2020
 CHANGES = [

@@ -16,8 +16,8 @@ from pathlib import Path
 import numpy as np
 
 from seahelm.core.ellipse import accuracy_m, holds
-from seahelm.formats.survey_files import read_surveys
-from seahelm.tracking.survey import Known, fit_survey
+from seahelm.estimation.survey import Known, fit_survey
+from seahelm.runtime.survey_files import read_surveys
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from synthetic_surveys import Scene, miss_m, write_log

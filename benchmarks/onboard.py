@@ -20,7 +20,7 @@ from msgspec.structs import replace
 from seahelm.core.chart import Chart
 from seahelm.core.messages import Range, Reply
 from seahelm.formats.profiles import read_profile
-from seahelm.links.simulated import SimulatedLink
+from seahelm.sim.simulated import SimulatedLink
 
 DAY_S, DAYS, STARTS = 86_400, 7, 9
 SETTINGS = replace(read_profile("wave-glider"), target_depth=100.0, target_speed=0.4)

@@ -13,14 +13,14 @@ from pathlib import Path
 import jax
 import numpy as np
 
+from seahelm.estimation.filters import LeastSquares
 from seahelm.formats.policy import FILE_NAME, read_pilot
+from seahelm.pilots.interface import Decision
+from seahelm.pilots.learned import PAPER_SENSES, Learned
+from seahelm.pilots.orbit import circling_turn_rad
 from seahelm.sim.compiling import compiled
 from seahelm.sim.paper import PaperScenario
-from seahelm.sim.voyage import sail
-from seahelm.tracking.estimators import LeastSquares
-from seahelm.tracking.pilots.interface import Decision
-from seahelm.tracking.pilots.learned import PAPER_SENSES, Learned
-from seahelm.tracking.pilots.orbit import circling_turn_rad
+from seahelm.sim.rollout import sail
 
 MISSIONS = 1024
 OPEN_SEA = PaperScenario()

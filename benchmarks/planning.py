@@ -12,13 +12,13 @@ from pathlib import Path
 
 import numpy as np
 
-from seahelm.cleanup.debris import Piece
-from seahelm.cleanup.plan import Boat
-from seahelm.cleanup.planning import Effort, plan, pose
-from seahelm.cleanup.settings import CollectSettings
-from seahelm.cleanup.waterway import Waterway
+from seahelm.core.settings import CollectSettings
 from seahelm.formats.chart import read_chart
 from seahelm.formats.currents import read_sea
+from seahelm.models.debris import Piece
+from seahelm.planning import Effort, plan, pose
+from seahelm.planning.problem import Boat
+from seahelm.planning.waterway import Waterway
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 from plan_audit import audit, collected, orders, value

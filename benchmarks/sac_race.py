@@ -26,10 +26,10 @@ from gymnasium.spaces import Box
 from stable_baselines3 import SAC
 from stable_baselines3.common.vec_env import VecEnv
 
-from seahelm.core.network import act
 from seahelm.gym.batch import OBSERVATION_LIMIT, Batch
 from seahelm.learn.run import train
 from seahelm.learn.training import read_training
+from seahelm.pilots.network import act
 from seahelm.sim.compiling import keep_to_one_thread
 
 TRAINING = read_training("paper")

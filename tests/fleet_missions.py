@@ -6,16 +6,16 @@ import os
 
 from geographiclib.geodesic import Geodesic
 
-from seahelm.cleanup.debris import Piece
-from seahelm.cleanup.orienteering import Effort
-from seahelm.cleanup.sea import Sea
 from seahelm.core.chart import Chart
 from seahelm.core.messages import Hold, Nav, Routes, Waypoint
-from seahelm.guidance.collection.collector import Collector
-from seahelm.guidance.collection.pilots import Answer, hire
-from seahelm.guidance.collection.settings import RunSettings
-from seahelm.guidance.collection.station import Station
-from seahelm.links.dispatch import Dispatcher, Here
+from seahelm.guidance.collecting.collector import Collector
+from seahelm.guidance.collecting.context import Station
+from seahelm.guidance.collecting.pilots import Answer, hire
+from seahelm.guidance.collecting.settings import RunSettings
+from seahelm.models.debris import Piece
+from seahelm.models.sea import Sea
+from seahelm.planning.orienteering import Effort
+from seahelm.runtime.dispatch import Dispatcher, Here
 
 HOME = (41.0, 3.0)
 START = 1_790_000_000.0

@@ -5,12 +5,12 @@ from types import SimpleNamespace
 import numpy as np
 import shapely
 
-from seahelm.cleanup.debris import Debris, Piece
-from seahelm.cleanup.plan import Mark, Plan, Problem
-from seahelm.cleanup.sea import Sea, Uniform
-from seahelm.cleanup.settings import CollectSettings
 from seahelm.core.chart import Chart
+from seahelm.core.settings import CollectSettings
 from seahelm.formats.itinerary import Itinerary
+from seahelm.models.debris import Debris, Piece
+from seahelm.models.sea import Sea, Uniform
+from seahelm.planning.problem import Mark, Plan, Problem
 
 HOME = (36.75, -122.2)
 START_S = 1_777_881_600.0  # 2026-05-04 08:00 UTC

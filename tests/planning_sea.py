@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from seahelm.cleanup.debris import Piece
-from seahelm.cleanup.planning import pose
-from seahelm.cleanup.sea import Sea, Uniform
-from seahelm.cleanup.settings import CollectSettings
 from seahelm.core.chart import Chart
 from seahelm.core.geodesy import LocalFrame
+from seahelm.core.settings import CollectSettings
+from seahelm.models.debris import Piece
+from seahelm.models.sea import Sea, Uniform
+from seahelm.planning import pose
 
 HOME = (36.8, -121.9)
 FRAME = LocalFrame(*HOME)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import xarray
 
-from seahelm.cleanup.settings import CollectSettings
+from seahelm.core.settings import CollectSettings
 from seahelm.formats.currents import read_sea
 
 HOME = (60.0, 5.0)

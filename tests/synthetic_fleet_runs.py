@@ -4,12 +4,12 @@ import hashlib
 
 from fleet_missions import HOME, NO_CHART, START, STILL, place
 
-from seahelm.cleanup.debris import Piece
 from seahelm.core.messages import Nav, Pickup, PieceEstimate, Reply, Routes
 from seahelm.formats import sea_file
-from seahelm.formats.journal import CollectionHeader, CollectionJournal, Entry
-from seahelm.formats.journal_writer import JournalWriter
-from seahelm.guidance.collection.settings import RunSettings
+from seahelm.guidance.collecting.settings import RunSettings
+from seahelm.models.debris import Piece
+from seahelm.runtime.journal import CollectionHeader, CollectionJournal, Entry
+from seahelm.runtime.journal_writer import JournalWriter
 
 MARKUP = '=<b>net</b>, "é"</script>'
 PIECES = [

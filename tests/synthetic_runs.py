@@ -6,9 +6,9 @@ from geographiclib.geodesic import Geodesic
 
 from seahelm.core.chart import Chart
 from seahelm.core.messages import Nav, Range, Reply, Sounding, TargetEstimate
-from seahelm.formats.journal import Entry, Header, Journal
-from seahelm.formats.journal_writer import JournalWriter
 from seahelm.guidance.settings import TrackSettings
+from seahelm.runtime.journal import Entry, Header, Journal
+from seahelm.runtime.journal_writer import JournalWriter
 
 START_S = 1_790_000_000.0  # 2026-09-21 14:13:20 UTC
 MONTEREY = (36.75, -122.03)

@@ -8,7 +8,7 @@ import numpy as np
 from geographiclib.constants import Constants
 from geographiclib.geodesic import Geodesic
 
-from seahelm.tracking.survey import Pings
+from seahelm.estimation.survey import Pings
 
 
 @dataclass(frozen=True)

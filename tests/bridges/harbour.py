@@ -16,7 +16,7 @@ from synthetic_runs import START_S, away
 from seahelm.core.chart import Chart
 from seahelm.core.messages import Hold, Reply, Waypoint
 from seahelm.formats.profiles import read_profile
-from seahelm.links.simulated import SimulatedLink
+from seahelm.sim.simulated import SimulatedLink
 
 STAND_INS = Path(__file__).parent / "stand_ins"
 QUAY = (41.778, 3.034)

@@ -14,7 +14,7 @@ from seahelm.core.messages import CollectEvent
 from seahelm.guidance.settings import TrackSettings
 from seahelm.guidance.tracking import Tracker
 from seahelm.links.stdio import parse
-from seahelm.tracking.pilots.orbit import Orbit
+from seahelm.pilots.orbit import Orbit
 
 
 class Bench:

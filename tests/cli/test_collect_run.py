@@ -11,7 +11,7 @@ from fleet_missions import HOME, START, place
 from peers import DEADLINE_S, eventually, exchange
 
 from seahelm.core.messages import Routes, Sighting
-from seahelm.formats.journal import CollectionJournal
+from seahelm.runtime.journal import CollectionJournal
 
 AT_HOME = ["--home", "{},{}".format(*HOME)]
 

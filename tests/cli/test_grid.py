@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from seahelm.formats import policy
-from seahelm.formats.grid_policy import SHIPPED
+from seahelm.gridworld.policy_file import SHIPPED
 
 BOARD = {"width": 4, "height": 3, "start": [3, 2], "end": [1, 1], "trash": [[0, 1], [3, 0]]}
 BEST = (20 - 0.1 * 5) / 2
@@ -25,7 +25,7 @@ def boards(tmp_path):
 
 @pytest.mark.parametrize("agent", ["exact", "nearest", "dqn", "q-learning"])
 def test_each_agent_finds_the_best_tour(run_seahelm, boards, capsys, monkeypatch, agent):
-    monkeypatch.setattr("seahelm.learn.grid_training.LEAST_TABLE_STEPS", 1)
+    monkeypatch.setattr("seahelm.gridworld.training.LEAST_TABLE_STEPS", 1)
     assert run_seahelm("grid", "evaluate", boards(), "--agent", agent, "--json") == 0
     result = json.loads(capsys.readouterr().out)
     assert [result[name] for name in ("mean", "optimum", "returned")] == pytest.approx(

@@ -11,7 +11,7 @@ from peers import DEADLINE_S, eventually, exchange, free_port
 
 from seahelm.cli import main
 from seahelm.core.messages import Restart, Stop, Waypoint
-from seahelm.formats.journal import FILE_NAME, Journal
+from seahelm.runtime.journal import FILE_NAME, Journal
 
 
 @pytest.fixture

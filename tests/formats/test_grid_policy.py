@@ -7,12 +7,12 @@ import jax
 import numpy as np
 import pytest
 
-from seahelm.cleanup.grid import features
-from seahelm.cleanup.grid.task import begin
 from seahelm.core.errors import InputError
-from seahelm.formats.grid_policy import SHIPPED, encode_grid_policy, read_grid_policy
+from seahelm.gridworld import features
+from seahelm.gridworld.policy_file import SHIPPED, encode_grid_policy, read_grid_policy
+from seahelm.gridworld.task import begin
+from seahelm.gridworld.training import read_grid_training
 from seahelm.learn.checkpoint import read_checkpoint
-from seahelm.learn.grid_training import read_grid_training
 
 STORED = Path(__file__).parent / "stored"
 

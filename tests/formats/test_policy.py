@@ -8,11 +8,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from seahelm.core.errors import InputError
-from seahelm.core.network import Layer, Network
 from seahelm.formats.policy import FORMAT, SHIPPED, Policy, encode_policy, read_pilot, read_policy
 from seahelm.formats.tensors import encode_tensors, read_tensors
 from seahelm.learn.training import read_training
-from seahelm.tracking.pilots.learned import BELIEF_SENSES
+from seahelm.pilots.learned import BELIEF_SENSES
+from seahelm.pilots.network import Layer, Network
 
 
 def small_policy():

@@ -3,7 +3,7 @@ import pytest
 
 from seahelm.core.errors import InputError
 from seahelm.formats import text as text_files
-from seahelm.formats.survey_files import read_surveys
+from seahelm.runtime.survey_files import read_surveys
 
 CLEAN = "lat,lon,range_m\n36.75,-122.5,1200.5\n36.76,-122.25,300\n"
 PINGS = [[36.75, 36.76], [-122.5, -122.25], [0, 0], [1200.5, 300]]

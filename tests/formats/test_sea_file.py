@@ -3,10 +3,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from seahelm.cleanup.gridded import Gridded
-from seahelm.cleanup.sea import Sea, Uniform
 from seahelm.core.errors import InputError
 from seahelm.formats.sea_file import encode_sea, read_sea_file
+from seahelm.models.gridded import Gridded
+from seahelm.models.sea import Sea, Uniform
 
 
 def test_a_sea_comes_back_bit_for_bit(tmp_path):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from seahelm.core.errors import InputError
-from seahelm.formats.survey_files import read_surveys
+from seahelm.runtime.survey_files import read_surveys
 
 SCRIPPS = """\
 Ranging data taken on:  2020-01-02 03:04:05.000000

@@ -3,9 +3,9 @@ import json
 
 import pytest
 
-from seahelm.cleanup.debris import MAX_PIECES, Piece
 from seahelm.core.errors import InputError
 from seahelm.formats.sightings import parse_time, read_sightings
+from seahelm.models.debris import MAX_PIECES, Piece
 
 SEEN = 1_485_095_400.0  # 2017-01-22T14:30Z
 

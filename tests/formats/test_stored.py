@@ -7,11 +7,11 @@ import jax
 import msgspec
 import pytest
 
-from seahelm.formats.journal import open_journal
 from seahelm.formats.policy import read_pilot
 from seahelm.formats.profiles import read_profile
 from seahelm.learn.checkpoint import read_checkpoint
 from seahelm.learn.training import read_training
+from seahelm.runtime.journal import open_journal
 
 STORED = Path(__file__).parent / "stored"
 

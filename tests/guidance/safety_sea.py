@@ -14,8 +14,8 @@ import shapely
 
 from seahelm.core.chart import Chart
 from seahelm.core.geodesy import LocalFrame
-from seahelm.core.motion import Pose
 from seahelm.guidance.safety import SafetyLayer, Situation
+from seahelm.models.motion import Pose
 
 FRAME = LocalFrame(47.0, -5.0)
 STEPS_PER_FIX = 5

@@ -10,8 +10,8 @@ from shapely import box
 
 from seahelm.core.chart import Chart
 from seahelm.core.geodesy import LocalFrame
-from seahelm.core.motion import Pose
 from seahelm.guidance.safety import KeepOut, SafetyLayer, Situation
+from seahelm.models.motion import Pose
 
 BASIN = box(-100, -100, 100, 100)
 EAST, NORTH, WEST = 0.0, math.pi / 2, math.pi

@@ -9,13 +9,13 @@ import numpy as np
 import pytest
 from scipy import integrate
 
-from seahelm.core.network import Layer, Network, act, blank_history, remember
 from seahelm.learn.actor_critic import OffPolicySettings, Situation, values
 from seahelm.learn.off_policy import OffPolicy
 from seahelm.learn.ppo import PPO, PPOSettings
 from seahelm.learn.replay import Replay
 from seahelm.learn.sac import SAC, sample_action
 from seahelm.learn.td3 import TD3, ddpg
+from seahelm.pilots.network import Layer, Network, act, blank_history, remember
 from seahelm.sim.compiling import compiled
 from seahelm.sim.environment import Outcome
 

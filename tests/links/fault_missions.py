@@ -15,14 +15,14 @@ from links.rig import START_S, Rig, WatchedAutopilot, disk, is_order, replays_ex
 from msgspec.structs import replace
 
 from seahelm.core.chart import Chart
-from seahelm.core.motion import Pose
-from seahelm.formats.journal import FILE_NAME
 from seahelm.formats.policy import SHIPPED, read_pilot
 from seahelm.guidance.settings import TrackSettings
 from seahelm.links.emulation.faults import KINDS, Fault
 from seahelm.links.emulation.sea import Sea
 from seahelm.links.real_time import USUAL_LATENCY_S
-from seahelm.tracking.pilots.interface import Decision
+from seahelm.models.motion import Pose
+from seahelm.pilots.interface import Decision
+from seahelm.runtime.journal import FILE_NAME
 
 MISSION_S = 120.0
 STEP_S = 0.5

@@ -6,8 +6,6 @@ from contextlib import closing, contextmanager
 
 from seahelm.core.chart import Chart
 from seahelm.core.geodesy import earth_centred
-from seahelm.formats.journal import Header, Journal
-from seahelm.formats.journal_writer import JournalWriter
 from seahelm.guidance.tracking import Tracker
 from seahelm.links.connection import Connection
 from seahelm.links.devices import ModemOptions
@@ -19,7 +17,9 @@ from seahelm.links.modems import nanomodem
 from seahelm.links.modems.emulated import nanomodem as emulated_nanomodem
 from seahelm.links.ports import ReconnectingPort
 from seahelm.links.real_time import RealTimeLink
-from seahelm.links.session import Session
+from seahelm.runtime.journal import Header, Journal
+from seahelm.runtime.journal_writer import JournalWriter
+from seahelm.runtime.session import Session
 
 START_S = 1_790_000_000.0
 NO_CHART = Chart()

@@ -9,10 +9,10 @@ from links.rig import START_S, Rig, WatchedAutopilot, replays_exactly
 from peers import eventually
 
 from seahelm.cli.wiring import connect_vehicle
-from seahelm.formats.journal import Journal
 from seahelm.links.emulation.emulator import Lockstep
 from seahelm.links.emulation.ends import serve
 from seahelm.links.emulation.faults import Fault
+from seahelm.runtime.journal import Journal
 
 
 @pytest.fixture(scope="module")

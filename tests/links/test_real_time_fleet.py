@@ -5,8 +5,6 @@ import pytest
 from fleet_missions import HOME, START, pieces_at, place, point, sail, station
 from links.rig import WatchedAutopilot, pipe
 
-from seahelm.cleanup.sea import Sea as Forecast
-from seahelm.cleanup.sea import Uniform
 from seahelm.core.chart import Chart
 from seahelm.core.geodesy import LocalFrame
 from seahelm.guidance.settings import TrackSettings
@@ -18,6 +16,8 @@ from seahelm.links.nmea.driver import NmeaBoat
 from seahelm.links.nmea.emulated import EmulatedBoat
 from seahelm.links.ports import ReconnectingPort
 from seahelm.links.real_time import RealTimeFleet
+from seahelm.models.sea import Sea as Forecast
+from seahelm.models.sea import Uniform
 
 CURRENT_MPS = 0.15
 

@@ -4,11 +4,11 @@ from msgspec.structs import replace
 
 from seahelm.cli.assembly import assemble
 from seahelm.formats.chart import read_chart
-from seahelm.formats.journal import Entry
 from seahelm.formats.policy import SHIPPED
 from seahelm.formats.profiles import read_profile
-from seahelm.links.simulated import SimulatedLink
 from seahelm.report.advisory.advice import Adviser
+from seahelm.runtime.journal import Entry
+from seahelm.sim.simulated import SimulatedLink
 
 
 def entries(settings, pings=1000):

@@ -14,11 +14,11 @@ from report.advisory_missions import forecasts_over_outcomes
 
 from seahelm.core.errors import InputError
 from seahelm.core.messages import Hold, Nav, Range, Reply, Sounding, TargetEstimate, Tick, Waypoint
-from seahelm.formats.journal import Entry
 from seahelm.guidance.settings import TrackSettings
 from seahelm.links.devices import LinkHealth
 from seahelm.report.advisory import Advisory, layout
 from seahelm.report.advisory.advice import Adviser
+from seahelm.runtime.journal import Entry
 
 SEAHELM = [sys.executable, "-m", "seahelm"]
 SETTINGS = TrackSettings(accuracy=1.0)

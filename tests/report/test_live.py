@@ -16,12 +16,12 @@ from synthetic_runs import FIJI, MONTEREY, RADIUS_M, START_S, away, entry, orbit
 from seahelm.core.chart import Chart
 from seahelm.core.errors import InputError
 from seahelm.core.messages import Control, Hold, Nav, Reply, Waypoint
-from seahelm.formats.journal import Entry
 from seahelm.guidance.settings import TrackSettings
 from seahelm.report.live import live_page
 from seahelm.report.live._lookout import Lookout
 from seahelm.report.live._picture import MAX_TRACK_POINTS, Picture, update
 from seahelm.report.live._server import MAX_CONNECTIONS
+from seahelm.runtime.journal import Entry
 
 NAV = Nav(START_S, *MONTEREY, 0.0)
 

@@ -8,10 +8,10 @@ from synthetic_runs import MONTEREY, START_S, away, entry, orbit, square
 
 from seahelm.core.chart import Chart
 from seahelm.core.messages import Nav, Reply, Waypoint
-from seahelm.formats.journal import Entry
 from seahelm.guidance.settings import TrackSettings
 from seahelm.links.devices import LinkHealth
 from seahelm.report.live import live_page
+from seahelm.runtime.journal import Entry
 
 FENCED = Chart(fence=[[square(MONTEREY, 150)]])
 HEALTHY = (LinkHealth("vehicle", "mavlink:udpin:127.0.0.1:14550", True, 0.2, None),)

@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 from plotly.offline import get_plotlyjs
 from shapely import box
 
-from seahelm.cleanup.sea import Sea
 from seahelm.core.chart import Chart
+from seahelm.models.sea import Sea
 from seahelm.report.collect.plan import write_plan_report
 
 MARKUP = '<a href="x"><b>net</b></a></script>'

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from scripted_sea import mission
 
-from seahelm.core.motion import Pose
+from seahelm.estimation.filters import Belief
+from seahelm.models.motion import Pose
+from seahelm.pilots.interface import View
+from seahelm.pilots.learned import PAPER_SENSES
 from seahelm.sim.compiling import compiled
 from seahelm.sim.paper import PaperScenario, PaperTargets
 from seahelm.sim.tracking import TrackingEnvironment
-from seahelm.tracking.estimators import Belief
-from seahelm.tracking.pilots.interface import View
-from seahelm.tracking.pilots.learned import PAPER_SENSES
 
 
 @pytest.mark.parametrize(

@@ -7,16 +7,16 @@ import pytest
 from seahelm.core.chart import Chart
 from seahelm.core.geodesy import LocalFrame
 from seahelm.core.messages import Nav, Range
+from seahelm.estimation.filters import named_estimator
 from seahelm.formats.policy import SHIPPED, read_pilot
 from seahelm.guidance.settings import TrackSettings
 from seahelm.guidance.tracking import Tracker
 from seahelm.learn.networks import fresh_network
+from seahelm.pilots.learned import PAPER_SENSES, Learned
 from seahelm.sim.compiling import compiled
 from seahelm.sim.paper import PaperScenario
 from seahelm.sim.randomised import RandomisedScenario
-from seahelm.sim.voyage import sail
-from seahelm.tracking.estimators import named_estimator
-from seahelm.tracking.pilots.learned import PAPER_SENSES, Learned
+from seahelm.sim.rollout import sail
 
 MISSIONS = 6
 

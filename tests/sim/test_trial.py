@@ -2,15 +2,15 @@ import jax
 import numpy as np
 import pytest
 
+from seahelm.estimation.filters import LeastSquares, MultiHypothesis
+from seahelm.pilots.orbit import Orbit
 from seahelm.sim.bound import error_bound_m
 from seahelm.sim.compiling import compiled
 from seahelm.sim.paper import PaperScenario
 from seahelm.sim.randomised import RandomisedScenario, Targets
+from seahelm.sim.rollout import sail
 from seahelm.sim.scores import ratios, scores
 from seahelm.sim.trial import Trial, run_trial
-from seahelm.sim.voyage import sail
-from seahelm.tracking.estimators import LeastSquares, MultiHypothesis
-from seahelm.tracking.pilots.orbit import Orbit
 
 
 def test_the_filter_comes_close_to_the_cramer_rao_bound():

@@ -6,7 +6,7 @@ from seahelm.core.chart import Chart
 from seahelm.formats.policy import read_pilot
 from seahelm.guidance.settings import TrackSettings
 from seahelm.guidance.tracking import Tracker
-from seahelm.tracking.pilots import PLAIN_PILOTS
+from seahelm.pilots import PLAIN_PILOTS
 
 
 def assemble(settings: TrackSettings, chart: Chart, policy: Path) -> Tracker:

@@ -10,7 +10,7 @@ from seahelm.cli.wiring import connect_modem, connect_vehicle
 from seahelm.formats import policy as policies
 from seahelm.formats.chart import read_chart
 from seahelm.links.clock import SteadyClock
-from seahelm.links.dockside import findings, listen
+from seahelm.runtime.preflight import findings, listen
 
 FAILED_STATUS = 1
 PATIENCE_S = 30.0

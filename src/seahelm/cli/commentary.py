@@ -5,8 +5,8 @@ import time
 
 from seahelm.core.geodesy import apart_m
 from seahelm.core.messages import TargetEstimate
-from seahelm.formats.journal import Entry
 from seahelm.links.devices import LinkHealth
+from seahelm.runtime.journal import Entry
 
 
 class Commentary:

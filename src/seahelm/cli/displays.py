@@ -4,8 +4,8 @@ import sys
 from contextlib import ExitStack
 
 from seahelm.cli.commentary import Commentary
-from seahelm.formats.journal import Header
-from seahelm.links.observers import Observer
+from seahelm.runtime.journal import Header
+from seahelm.runtime.observers import Observer
 
 
 def open_displays(

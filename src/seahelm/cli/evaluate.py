@@ -14,10 +14,10 @@ from seahelm.cli.extras import require_extra
 from seahelm.cli.folders import new_run_folder
 from seahelm.cli.overrides import overrides
 from seahelm.core.errors import InputError
+from seahelm.estimation.filters import EstimatorName, named_estimator
 from seahelm.formats import policy as policies
-from seahelm.tracking.estimators import EstimatorName, named_estimator
-from seahelm.tracking.pilots import PLAIN_PILOTS
-from seahelm.tracking.pilots.interface import Pilot
+from seahelm.pilots import PLAIN_PILOTS
+from seahelm.pilots.interface import Pilot
 
 if TYPE_CHECKING:
     from seahelm.report.evaluation import Entrant

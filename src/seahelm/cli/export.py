@@ -5,11 +5,11 @@ from functools import partial
 from pathlib import Path
 
 from seahelm.core.errors import InputError
-from seahelm.formats.exports import EXPORTS, FLEET_EXPORTS, AnyHistory, Export, FormatName
-from seahelm.formats.fleet_history import read_fleet_history
-from seahelm.formats.history import read_history
-from seahelm.formats.journal import CollectionJournal, open_journal
 from seahelm.formats.overwrite import require_replaceable
+from seahelm.report.exports import EXPORTS, FLEET_EXPORTS, AnyHistory, Export, FormatName
+from seahelm.runtime.fleet_history import read_fleet_history
+from seahelm.runtime.history import read_history
+from seahelm.runtime.journal import CollectionJournal, open_journal
 
 
 def export(run: Path, /, *, format: FormatName | None = None, out: Path | None = None) -> None:

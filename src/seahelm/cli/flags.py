@@ -7,10 +7,10 @@ from cyclopts import Parameter
 from msgspec.structs import asdict as settings_as_dict
 
 from seahelm.core.messages import require_within
+from seahelm.estimation.filters import EstimatorName
 from seahelm.formats.profiles import read_profile
 from seahelm.guidance.settings import PilotName, TrackSettings
 from seahelm.links.devices import ModemOptions
-from seahelm.tracking.estimators import EstimatorName
 
 
 def _check_seconds(_: type, seconds: float | None) -> None:

@@ -6,13 +6,13 @@ from json import dumps
 from pathlib import Path
 
 from seahelm.cli.extras import has_extra, require_extra
-from seahelm.core.acoustics import NOMINAL_SOUND_SPEED_MPS
 from seahelm.core.errors import InputError
 from seahelm.core.messages import require_within
+from seahelm.estimation.survey import MIN_PINGS, SOUND_SPEED_SD_MPS, Known, fit_survey
 from seahelm.formats.located import Located
 from seahelm.formats.survey import Survey
-from seahelm.formats.survey_files import read_surveys
-from seahelm.tracking.survey import MIN_PINGS, SOUND_SPEED_SD_MPS, Known, fit_survey
+from seahelm.models.acoustics import NOMINAL_SOUND_SPEED_MPS
+from seahelm.runtime.survey_files import read_surveys
 
 MAX_TURNAROUND_S = 10.0
 REPORT_NAME = "locate.html"

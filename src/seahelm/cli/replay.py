@@ -14,8 +14,8 @@ from seahelm.core.errors import InputError
 from seahelm.core.geodesy import apart_m
 from seahelm.core.messages import Reply, Waypoint
 from seahelm.formats import policy as policies
-from seahelm.formats.journal import CollectionJournal, Journal, open_journal
-from seahelm.links.session import Guidance
+from seahelm.runtime.journal import CollectionJournal, Journal, open_journal
+from seahelm.runtime.session import Guidance
 
 SAME_WAYPOINT_M = 0.001
 """Another processor rounds differently. On the one that sailed, commands agree to the bit."""

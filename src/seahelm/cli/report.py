@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from seahelm.cli.extras import require_extra
-from seahelm.formats.journal import CollectionJournal, open_journal
+from seahelm.runtime.journal import CollectionJournal, open_journal
 
 
 def report(run: Path, /, *, out: Path | None = None) -> None:

@@ -22,11 +22,11 @@ from seahelm.core.errors import InputError
 from seahelm.formats import policy as policies
 from seahelm.formats.atomic import write_atomically
 from seahelm.formats.chart import read_chart
-from seahelm.formats.journal import Header, Journal
-from seahelm.formats.journal_writer import JournalWriter
-from seahelm.links.observers import Feed
 from seahelm.links.real_time import USUAL_LATENCY_S
-from seahelm.links.session import Session
+from seahelm.runtime.journal import Header, Journal
+from seahelm.runtime.journal_writer import JournalWriter
+from seahelm.runtime.observers import Feed
+from seahelm.runtime.session import Session
 
 
 def track(

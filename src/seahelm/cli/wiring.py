@@ -35,7 +35,7 @@ def open_link(
     if vehicle in ("sim", "stdio") and (duration_s or time_scale != 1):
         raise InputError(f"--duration and --time-scale are not for --vehicle {vehicle}")
     if vehicle == "sim":
-        from seahelm.links.simulated import SimulatedLink
+        from seahelm.sim.simulated import SimulatedLink
 
         if modem.modem:
             raise InputError("--modem needs a real vehicle; name one with --vehicle")

@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from seahelm.cleanup.debris import Piece
-from seahelm.cleanup.drift import drift_mps
-from seahelm.cleanup.ensemble import spread_m
-from seahelm.cleanup.plan import Plan, Problem, Reason, Trip
-from seahelm.cleanup.settings import CollectSettings
 from seahelm.core.arrays import Array, Points
 from seahelm.core.chart import Chart
-from seahelm.formats.history import utc
+from seahelm.core.settings import CollectSettings
+from seahelm.formats.utc import utc
+from seahelm.models.debris import Piece
+from seahelm.models.drift import drift_mps
+from seahelm.models.ensemble import spread_m
+from seahelm.planning.problem import Plan, Problem, Reason, Trip
 
 MEANINGS: dict[Reason, str] = {
     "ashore": "on land by departure",

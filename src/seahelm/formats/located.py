@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from seahelm.core.ellipse import accuracy_m
-from seahelm.tracking.survey import Fix, Pings, Place
+from seahelm.estimation.survey import Fix, Pings, Place
 
 
 class Located(NamedTuple):

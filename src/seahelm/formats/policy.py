@@ -8,9 +8,9 @@ from msgspec import Meta, Struct
 
 from seahelm.core.arrays import Array
 from seahelm.core.errors import InputError
-from seahelm.core.network import Layer, Network, act
 from seahelm.formats.tensors import TensorFormat, encode_tensors, read_tensors
-from seahelm.tracking.pilots.learned import SENSES_BY_FEATURES, Learned
+from seahelm.pilots.learned import SENSES_BY_FEATURES, Learned
+from seahelm.pilots.network import Layer, Network, act
 
 FILE_NAME = "policy.safetensors"
 FORMAT = TensorFormat("policy", version=1, max_bytes=64 * 2**20)

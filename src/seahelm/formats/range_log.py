@@ -5,14 +5,14 @@ from pathlib import Path
 
 import numpy as np
 
-from seahelm.core.acoustics import NOMINAL_SOUND_SPEED_MPS
 from seahelm.core.arrays import Array
 from seahelm.core.errors import InputError
 from seahelm.core.messages import MAX_DEPTH_M, MAX_RANGE_M
+from seahelm.estimation.survey import Pings
 from seahelm.formats.columns import Spellings
 from seahelm.formats.survey import DEFAULT_TARGET, RANGE_PER_TWO_WAY_TIME_MPS, Survey
 from seahelm.formats.table import POSITION_SPELLINGS, Table
-from seahelm.tracking.survey import Pings
+from seahelm.models.acoustics import NOMINAL_SOUND_SPEED_MPS
 
 MAX_TARGETS = 1_000
 

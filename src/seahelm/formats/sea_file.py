@@ -5,11 +5,11 @@ from pathlib import Path
 import numpy as np
 from msgspec import Struct
 
-from seahelm.cleanup.gridded import Gridded
-from seahelm.cleanup.sea import Flow, Sea, Uniform
 from seahelm.core.arrays import Array
 from seahelm.core.errors import InputError
 from seahelm.formats.tensors import TensorFormat, encode_tensors, read_tensors
+from seahelm.models.gridded import Gridded
+from seahelm.models.sea import Flow, Sea, Uniform
 
 FILE_NAME = "sea.safetensors"
 FORMAT = TensorFormat("sea", version=1, max_bytes=512 * 2**20)

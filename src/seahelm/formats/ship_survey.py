@@ -9,9 +9,9 @@ import numpy as np
 
 from seahelm.core.errors import InputError
 from seahelm.core.messages import MAX_RANGE_M, require_within
+from seahelm.estimation.survey import Pings
 from seahelm.formats import cells
 from seahelm.formats.survey import DEFAULT_TARGET, RANGE_PER_TWO_WAY_TIME_MPS, Survey
-from seahelm.tracking.survey import Pings
 
 _HEADER_LINES = 100
 _MAX_LINE_CHARACTERS = 300

@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 from msgspec.structs import replace
 
-from seahelm.cleanup.debris import MAX_PIECES, Piece
 from seahelm.core.arrays import Array
 from seahelm.core.errors import InputError
 from seahelm.core.geodesy import apart_m
@@ -15,6 +14,7 @@ from seahelm.formats.point_table import read_point_table
 from seahelm.formats.sighting_times import TIME_SPELLINGS, parse_time, sighting_times
 from seahelm.formats.table import POSITION_SPELLINGS, Table
 from seahelm.formats.text import read_lines
+from seahelm.models.debris import MAX_PIECES, Piece
 
 __all__ = ["parse_time", "read_sightings"]
 

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from seahelm.core.acoustics import NOMINAL_SOUND_SPEED_MPS
-from seahelm.tracking.survey import Pings
+from seahelm.estimation.survey import Pings
+from seahelm.models.acoustics import NOMINAL_SOUND_SPEED_MPS
 
 DEFAULT_TARGET = "1"
 RANGE_PER_TWO_WAY_TIME_MPS = NOMINAL_SOUND_SPEED_MPS / 2

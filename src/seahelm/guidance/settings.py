@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from seahelm.core.errors import InputError
 from seahelm.core.messages import MAX_DEPTH_M, MAX_RANGE_M, MAX_SPEED_MPS, require_within
-from seahelm.tracking.estimators import EstimatorName
-from seahelm.tracking.mission import Mission
+from seahelm.estimation.filters import EstimatorName
+from seahelm.models.mission import Mission
 
 PilotName: TypeAlias = Literal["learned", "orbit", "greedy"]
 

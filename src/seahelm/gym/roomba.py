@@ -9,11 +9,11 @@ from gymnasium.spaces import Box, Discrete
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from seahelm.cleanup.grid.task import ACTIONS, Episodes, Observation, step
 from seahelm.core.arrays import Array, Mask, choose
 from seahelm.core.errors import InputError
-from seahelm.formats.grid_picture import draw
-from seahelm.formats.grid_settings import read_scenario
+from seahelm.gridworld.picture import draw
+from seahelm.gridworld.settings_file import read_scenario
+from seahelm.gridworld.task import ACTIONS, Episodes, Observation, step
 
 Info = dict[str, Any]
 

@@ -8,10 +8,10 @@ import optax
 from msgspec import Meta
 
 from seahelm.core.arrays import Array, Mask, Scalar
-from seahelm.core.network import History, Network, forward
 from seahelm.learn.learner import Count, Discount, Units
-from seahelm.sim.dice import Amount, Chance, Positive, Settings
+from seahelm.pilots.network import History, Network, forward
 from seahelm.sim.environment import Observations
+from seahelm.sim.sampler import Amount, Chance, Positive, Settings
 
 
 class OffPolicySettings(Settings, frozen=True):

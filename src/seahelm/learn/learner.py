@@ -7,7 +7,7 @@ import jax.numpy as jnp
 from msgspec import Meta
 
 from seahelm.core.arrays import Scalar
-from seahelm.core.network import Network
+from seahelm.pilots.network import Network
 from seahelm.sim.environment import Outcome
 
 Progress = TypeVar("Progress")

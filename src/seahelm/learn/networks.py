@@ -6,7 +6,7 @@ from itertools import pairwise
 import jax
 import jax.numpy as jnp
 
-from seahelm.core.network import Layer, Network
+from seahelm.pilots.network import Layer, Network
 from seahelm.sim.draws import normal, split
 
 

@@ -8,7 +8,6 @@ import jax
 import jax.numpy as jnp
 
 from seahelm.core.arrays import Array, Scalar
-from seahelm.core.network import Network, blank_history, remember
 from seahelm.learn.actor_critic import (
     Agent,
     Algorithm,
@@ -20,6 +19,7 @@ from seahelm.learn.actor_critic import (
 from seahelm.learn.learner import episode_scalars
 from seahelm.learn.networks import fresh_network
 from seahelm.learn.replay import Replay
+from seahelm.pilots.network import Network, blank_history, remember
 from seahelm.sim.draws import normal, split
 from seahelm.sim.environment import Environment, draw_spares, restart_finished
 

@@ -10,10 +10,9 @@ import optax
 
 from seahelm.core.arrays import Array, Scalar
 from seahelm.core.errors import InputError
-from seahelm.core.network import Network, forward
 from seahelm.learn.learner import Count, Discount, Units, episode_scalars
 from seahelm.learn.networks import fresh_network
-from seahelm.sim.dice import Chance, Positive, Settings
+from seahelm.pilots.network import Network, forward
 from seahelm.sim.draws import normal, split
 from seahelm.sim.environment import (
     Environment,
@@ -22,6 +21,7 @@ from seahelm.sim.environment import (
     draw_spares,
     restart_finished,
 )
+from seahelm.sim.sampler import Chance, Positive, Settings
 
 
 class PPOSettings(Settings, frozen=True):

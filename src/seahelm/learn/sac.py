@@ -7,7 +7,6 @@ import jax
 import jax.numpy as jnp
 
 from seahelm.core.arrays import Array, Scalar
-from seahelm.core.network import Network, forward
 from seahelm.learn.actor_critic import (
     Agent,
     OffPolicySettings,
@@ -17,6 +16,7 @@ from seahelm.learn.actor_critic import (
     fit_critics,
     values,
 )
+from seahelm.pilots.network import Network, forward
 
 TARGET_ENTROPY = -1.0
 LOG_SD_SPAN = (-5.0, 1.0)

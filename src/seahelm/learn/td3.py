@@ -6,7 +6,6 @@ import jax
 import jax.numpy as jnp
 
 from seahelm.core.arrays import Array, Scalar
-from seahelm.core.network import Network, act, forward
 from seahelm.learn.actor_critic import (
     Agent,
     OffPolicySettings,
@@ -15,6 +14,7 @@ from seahelm.learn.actor_critic import (
     fit_critics,
     values,
 )
+from seahelm.pilots.network import Network, act, forward
 
 SMOOTHING_LIMIT = 0.5
 SATURATION = 2.0

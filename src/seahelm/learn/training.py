@@ -17,9 +17,9 @@ from seahelm.learn.ppo import PPO, PPOSettings
 from seahelm.learn.sac import SAC
 from seahelm.learn.td3 import TD3, ddpg
 from seahelm.sim.compiling import compiled
-from seahelm.sim.dice import Amount
 from seahelm.sim.paper import PaperScenario
 from seahelm.sim.randomised import RandomisedScenario
+from seahelm.sim.sampler import Amount
 from seahelm.sim.tracking import TrackingEnvironment
 
 VERSION = 1

@@ -2,9 +2,9 @@
 
 from typing import Generic, TypeVar
 
-from seahelm.core.acoustics import NOMINAL_SOUND_SPEED_MPS
 from seahelm.core.messages import MAX_RANGE_M, Range
 from seahelm.links.devices import Echo, LinkHealth, ModemDriver, Port, VehicleDriver
+from seahelm.models.acoustics import NOMINAL_SOUND_SPEED_MPS
 
 MOST_READS_TO_DRAIN = 1_000
 

@@ -6,10 +6,10 @@ from math import inf
 from msgspec.structs import replace
 
 from seahelm.core.messages import Event, Reply, Stop
-from seahelm.links.aboard import Aboard, settle
 from seahelm.links.clock import Clock
 from seahelm.links.connection import Connection, ranges
 from seahelm.links.devices import LinkHealth, ModemDriver, VehicleDriver
+from seahelm.links.endpoint import Aboard, settle
 from seahelm.links.interface import Link
 
 USUAL_LATENCY_S = 0.5

@@ -6,17 +6,17 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from seahelm.core.acoustics import Channel
 from seahelm.core.arrays import Vector
 from seahelm.core.chart import Chart
 from seahelm.core.errors import InputError
 from seahelm.core.geodesy import LocalFrame
-from seahelm.core.motion import Pose
 from seahelm.core.plane import unit
 from seahelm.core.water import open_water
 from seahelm.guidance.settings import TrackSettings
-from seahelm.tracking.mission import lengths
-from seahelm.tracking.world import Conditions, World
+from seahelm.models.acoustics import Channel
+from seahelm.models.mission import lengths
+from seahelm.models.motion import Pose
+from seahelm.models.tracking_world import Conditions, World
 
 OPEN_WATER = (36.8, -122.0)
 """In Monterey Bay, for a mission with no chart."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from seahelm.cleanup.grid.scoring import Scores
+from seahelm.gridworld.scoring import Scores
 from seahelm.learn.checkpoint import Curve
 from seahelm.report import look
 from seahelm.report.page import Note, Plot, Section, Table, write_page

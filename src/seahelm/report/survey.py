@@ -9,12 +9,12 @@ import plotly.graph_objects as go
 from seahelm.core.arrays import Array, Vector
 from seahelm.core.ellipse import outline_m
 from seahelm.core.geodesy import LocalFrame
+from seahelm.estimation.survey import Fix
 from seahelm.formats.located import Located, position, position_and_depth, spread
 from seahelm.report import look
 from seahelm.report.page import Block, Fact, Facts, Note, Plot, Section, Table, write_page
 from seahelm.report.thinning import evenly
 from seahelm.report.wording import degrees_and_minutes, metres
-from seahelm.tracking.survey import Fix
 
 MAX_PLOTTED_TARGETS = 40
 _RESIDUAL_AXIS_IN_RMS = 8

@@ -1,6 +1,6 @@
 """Quantities as a reader wants them."""
 
-from seahelm.formats.history import utc
+from seahelm.formats.utc import utc
 
 
 def metres(length_m: float) -> str:

@@ -10,10 +10,10 @@ from typing import Annotated
 import numpy as np
 
 from seahelm.core.arrays import Array
-from seahelm.sim.voyage import Leg
-from seahelm.tracking.estimators.manoeuvres import VELOCITY_SD_SHARE
-from seahelm.tracking.estimators.ring import DEPTH_SD_FLOOR_M, DEPTH_SD_SHARE, STRETCH_SD
-from seahelm.tracking.world import Conditions
+from seahelm.estimation.filters.manoeuvres import VELOCITY_SD_SHARE
+from seahelm.estimation.filters.ring import DEPTH_SD_FLOOR_M, DEPTH_SD_SHARE, STRETCH_SD
+from seahelm.models.tracking_world import Conditions
+from seahelm.sim.rollout import Leg
 
 
 def error_bound_m(conditions: Conditions, legs: Leg) -> Annotated[Array, "ping mission"]:

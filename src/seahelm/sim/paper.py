@@ -6,11 +6,16 @@ import jax
 import jax.numpy as jnp
 from msgspec import Meta
 
-from seahelm.core.acoustics import Channel
 from seahelm.core.arrays import Mask, Scalar
-from seahelm.core.motion import Pose
 from seahelm.core.plane import length, unit
-from seahelm.sim.dice import (
+from seahelm.estimation.filters import Estimator, LeastSquares, ParticleFilter
+from seahelm.models.acoustics import Channel
+from seahelm.models.mission import Mission
+from seahelm.models.motion import Pose
+from seahelm.models.tracking_world import Conditions, World
+from seahelm.pilots.learned import PAPER_SENSES, Senses
+from seahelm.sim.environment import Observations
+from seahelm.sim.sampler import (
     Amount,
     Chance,
     Dice,
@@ -21,12 +26,7 @@ from seahelm.sim.dice import (
     Span,
     require_ordered_spans,
 )
-from seahelm.sim.environment import Observations
 from seahelm.sim.scenario import Luck, Start, Voyage
-from seahelm.tracking.estimators import Estimator, LeastSquares, ParticleFilter
-from seahelm.tracking.mission import Mission
-from seahelm.tracking.pilots.learned import PAPER_SENSES, Senses
-from seahelm.tracking.world import Conditions, World
 
 LEVY_INDEX = 1.9
 RANDOM_TURN_RAD = 1.0

@@ -6,11 +6,16 @@ import jax
 import jax.numpy as jnp
 from msgspec import Meta
 
-from seahelm.core.acoustics import Channel
 from seahelm.core.arrays import Mask, Scalar
-from seahelm.core.motion import Pose
 from seahelm.core.plane import dot, length, unit
-from seahelm.sim.dice import (
+from seahelm.estimation.filters import Estimator, MultiHypothesis
+from seahelm.models.acoustics import Channel
+from seahelm.models.mission import Mission, lengths
+from seahelm.models.motion import Pose
+from seahelm.models.tracking_world import Conditions, World
+from seahelm.pilots.learned import BELIEF_SENSES, Senses
+from seahelm.sim.environment import Observations
+from seahelm.sim.sampler import (
     Amount,
     Chance,
     ChanceSpan,
@@ -22,12 +27,7 @@ from seahelm.sim.dice import (
     Span,
     require_ordered_spans,
 )
-from seahelm.sim.environment import Observations
 from seahelm.sim.scenario import Luck, Start, Voyage
-from seahelm.tracking.estimators import Estimator, MultiHypothesis
-from seahelm.tracking.mission import Mission, lengths
-from seahelm.tracking.pilots.learned import BELIEF_SENSES, Senses
-from seahelm.tracking.world import Conditions, World
 
 SAFE_REACH_SHARE = 0.7
 """Beyond this share of the modem's reach, distance starts to cost."""

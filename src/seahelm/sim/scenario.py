@@ -6,13 +6,13 @@ from typing import Any, NamedTuple, Protocol
 import jax
 
 from seahelm.core.arrays import Mask, Scalar, Vector
-from seahelm.core.current import Current
+from seahelm.estimation.current.local import Current
+from seahelm.estimation.filters import Estimator, Ping
+from seahelm.models.mission import Mission
+from seahelm.models.tracking_world import Conditions, World
+from seahelm.pilots.interface import View
+from seahelm.pilots.learned import Senses
 from seahelm.sim.environment import Observations
-from seahelm.tracking.estimators import Estimator, Ping
-from seahelm.tracking.mission import Mission
-from seahelm.tracking.pilots.interface import View
-from seahelm.tracking.pilots.learned import Senses
-from seahelm.tracking.world import Conditions, World
 
 
 class Start(NamedTuple):

@@ -6,8 +6,8 @@ import jax
 
 from seahelm.core.arrays import Scalar
 from seahelm.sim.environment import Observations, Outcome
+from seahelm.sim.rollout import advance, launch, steer
 from seahelm.sim.scenario import Scenario, Voyage
-from seahelm.sim.voyage import advance, launch, steer
 
 
 @dataclass(frozen=True)

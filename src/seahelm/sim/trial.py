@@ -7,13 +7,13 @@ import numpy as np
 
 from seahelm.core.arrays import Array
 from seahelm.core.ellipse import holds
+from seahelm.estimation.filters import Estimator
+from seahelm.models.tracking_world import Conditions
+from seahelm.pilots.interface import Pilot
 from seahelm.sim.bound import error_bound_m
 from seahelm.sim.compiling import compiled
+from seahelm.sim.rollout import Leg, sail
 from seahelm.sim.scenario import Scenario
-from seahelm.sim.voyage import Leg, sail
-from seahelm.tracking.estimators import Estimator
-from seahelm.tracking.pilots.interface import Pilot
-from seahelm.tracking.world import Conditions
 
 BATCH = 64
 

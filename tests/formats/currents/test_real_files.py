@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy.interpolate import RegularGridInterpolator
 
-from seahelm.cleanup.settings import CollectSettings
+from seahelm.core.settings import CollectSettings
 from seahelm.formats.currents import read_sea
 
 

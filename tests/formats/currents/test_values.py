@@ -3,10 +3,10 @@ import pytest
 import xarray
 from synthetic_currents import HOME, START, assert_true, read, regular, truth_mps
 
-from seahelm.cleanup.sea import Sea, Uniform
-from seahelm.cleanup.settings import CollectSettings
 from seahelm.core.errors import InputError
+from seahelm.core.settings import CollectSettings
 from seahelm.formats.currents import read_sea
+from seahelm.models.sea import Sea, Uniform
 
 SETTINGS = CollectSettings(home=HOME, start=START)
 

@@ -7,8 +7,8 @@ from links.nmea.passages import SETTINGS, SOCKET, error_m, over_ports, over_stdi
 from links.rig import START_S
 from msgspec.structs import replace
 
-from seahelm.formats.journal import Journal
 from seahelm.links.emulation.faults import Fault
+from seahelm.runtime.journal import Journal
 
 
 def test_a_boat_on_nmea_is_about_as_accurate_as_over_stdio(tmp_path):

@@ -2,14 +2,14 @@
 
 import hashlib
 
-from seahelm.cleanup.orienteering import Effort
-from seahelm.cleanup.sea import Sea
 from seahelm.core.errors import InputError
 from seahelm.formats import sea_file
-from seahelm.formats.journal import CollectionHeader, CollectionJournal
-from seahelm.guidance.collection.collector import Collector
-from seahelm.guidance.collection.pilots import Pilot, hire
-from seahelm.guidance.collection.station import Station
+from seahelm.guidance.collecting.collector import Collector
+from seahelm.guidance.collecting.context import Station
+from seahelm.guidance.collecting.pilots import Pilot, hire
+from seahelm.models.sea import Sea
+from seahelm.planning.orienteering import Effort
+from seahelm.runtime.journal import CollectionHeader, CollectionJournal
 
 
 def station_of(header: CollectionHeader, sea: Sea) -> Station:

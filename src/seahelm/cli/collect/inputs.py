@@ -9,17 +9,17 @@ from typing import Annotated, Any, NamedTuple
 
 from cyclopts import Parameter
 
-from seahelm.cleanup.debris import Piece
-from seahelm.cleanup.sea import Sea
-from seahelm.cleanup.settings import CollectSettings
 from seahelm.cli.extras import require_extra
 from seahelm.core.chart import Chart
 from seahelm.core.errors import InputError
 from seahelm.core.geodesy import apart_m
+from seahelm.core.settings import CollectSettings
 from seahelm.formats.chart import read_chart
 from seahelm.formats.currents import read_sea
 from seahelm.formats.profiles import read_profile
 from seahelm.formats.sightings import parse_time, read_sightings
+from seahelm.models.debris import Piece
+from seahelm.models.sea import Sea
 from seahelm.report.wording import duration, instant
 
 MAX_AGE_S = 48 * 3_600.0

@@ -6,10 +6,10 @@ import numpy as np
 
 from seahelm.cli.commentary import Commentary
 from seahelm.core.messages import Routes
-from seahelm.formats.journal import Entry
-from seahelm.guidance.collection.fleet import Fleet
+from seahelm.guidance.collecting.fleet import Fleet
 from seahelm.links.interface import Link
-from seahelm.links.simulated_fleet import SimulatedFleet
+from seahelm.runtime.journal import Entry
+from seahelm.sim.simulated_fleet import SimulatedFleet
 
 
 class FleetCommentary(Commentary):

@@ -6,14 +6,14 @@ from importlib import import_module
 from json import dumps
 from pathlib import Path
 
-from seahelm.cleanup import planning
-from seahelm.cleanup.plan import Problem
+from seahelm import planning
 from seahelm.cli.collect.inputs import Mission
 from seahelm.cli.collect.summary import summary
 from seahelm.cli.extras import has_extra
 from seahelm.cli.folders import new_run_folder
-from seahelm.formats.exports.missions import REPORT_NAME, Exports, earlier_exports
 from seahelm.formats.itinerary import Itinerary
+from seahelm.planning.problem import Problem
+from seahelm.report.exports.missions import REPORT_NAME, Exports, earlier_exports
 
 LEAST_SEARCH_SHARE = 0.5
 

@@ -7,7 +7,7 @@ from typing import Annotated
 from cyclopts import Parameter, validators
 
 from seahelm.cli.flags import Seconds, TimeScale
-from seahelm.guidance.collection.settings import PilotName
+from seahelm.guidance.collecting.settings import PilotName
 
 
 @Parameter(name="*")

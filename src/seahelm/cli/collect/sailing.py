@@ -7,8 +7,6 @@ from functools import partial
 from math import inf
 from pathlib import Path
 
-from seahelm.cleanup.orienteering import Effort
-from seahelm.cleanup.sea import Sea
 from seahelm.cli.collect.assembly import pilot_of, station_of
 from seahelm.cli.collect.briefing import brief
 from seahelm.cli.collect.inputs import MissionFlags
@@ -22,22 +20,24 @@ from seahelm.core.errors import InputError
 from seahelm.core.messages import CollectEvent, Sighting
 from seahelm.formats import sea_file
 from seahelm.formats.atomic import write_atomically
-from seahelm.formats.journal import CollectionHeader, CollectionJournal, Entry
-from seahelm.formats.journal_writer import JournalWriter
-from seahelm.guidance.collection.collector import Collector
-from seahelm.guidance.collection.fleet import Fleet
-from seahelm.guidance.collection.pilots import REPEATABLE, hire
-from seahelm.guidance.collection.station import Station
+from seahelm.guidance.collecting.collector import Collector
+from seahelm.guidance.collecting.context import Station
+from seahelm.guidance.collecting.fleet import Fleet
+from seahelm.guidance.collecting.pilots import REPEATABLE, hire
 from seahelm.links.clock import SteadyClock
-from seahelm.links.dispatch import Dispatcher, Here
 from seahelm.links.interface import Link
-from seahelm.links.observers import Feed, Observer
-from seahelm.links.planning_process import PlanningProcess
 from seahelm.links.real_time import RealTimeFleet
-from seahelm.links.session import Aside, Session
-from seahelm.links.sightings_file import SightingsFile
-from seahelm.links.simulated_fleet import SimulatedFleet
 from seahelm.links.stdio import StdioLink
+from seahelm.models.sea import Sea
+from seahelm.planning.orienteering import Effort
+from seahelm.runtime.dispatch import Dispatcher, Here
+from seahelm.runtime.journal import CollectionHeader, CollectionJournal, Entry
+from seahelm.runtime.journal_writer import JournalWriter
+from seahelm.runtime.observers import Feed, Observer
+from seahelm.runtime.planning_process import PlanningProcess
+from seahelm.runtime.session import Aside, Session
+from seahelm.runtime.sightings_file import SightingsFile
+from seahelm.sim.simulated_fleet import SimulatedFleet
 
 LATER_SHARE = 0.2
 PLANNER_PATIENCE_S = 120.0

@@ -1,7 +1,7 @@
 """What `collect plan` tells the operator."""
 
-from seahelm.cleanup.debris import Piece
 from seahelm.formats.itinerary import MEANINGS, Itinerary, Sortie, value_of
+from seahelm.models.debris import Piece
 from seahelm.report.wording import duration, instant
 
 MAX_NAMED = 8

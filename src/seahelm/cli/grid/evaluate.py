@@ -7,10 +7,10 @@ import msgspec
 import numpy as np
 from cyclopts import Parameter, validators
 
-from seahelm.cleanup.grid.exact import optimum
-from seahelm.cleanup.grid.scoring import Scores, expected, is_quick, score
 from seahelm.cli.grid.inputs import AgentName, Assignments, BoardCount, Player, Seed, boards_from
 from seahelm.core.errors import InputError
+from seahelm.gridworld.exact import optimum
+from seahelm.gridworld.scoring import Scores, expected, is_quick, score
 
 DEFAULT_EPISODES_IN_ALL = 4000
 MAX_EPISODES_IN_ALL = 10**7

@@ -7,19 +7,19 @@ from typing import Annotated, Literal, TypeAlias
 
 from cyclopts import Parameter, validators
 
-from seahelm.cleanup.grid.board import Board
-from seahelm.cleanup.grid.exact import Exact, require_solvable
-from seahelm.cleanup.grid.nearest import Nearest, random_agent
-from seahelm.cleanup.grid.scenario import SCENARIOS
-from seahelm.cleanup.grid.table import MAX_ROWS, Layout, TableAgent, layouts
-from seahelm.cleanup.grid.task import Agent
 from seahelm.cli.extras import require_extra
 from seahelm.cli.overrides import overrides
 from seahelm.core.errors import InputError
-from seahelm.formats.boards import MAX_BOARDS, read_boards
-from seahelm.formats.grid_policy import SHIPPED, read_grid_policy
-from seahelm.formats.grid_settings import read_scenario
 from seahelm.formats.policy import FILE_NAME
+from seahelm.gridworld.board import Board
+from seahelm.gridworld.board_files import MAX_BOARDS, read_boards
+from seahelm.gridworld.exact import Exact, require_solvable
+from seahelm.gridworld.nearest import Nearest, random_agent
+from seahelm.gridworld.policy_file import SHIPPED, read_grid_policy
+from seahelm.gridworld.scenario import SCENARIOS
+from seahelm.gridworld.settings_file import read_scenario
+from seahelm.gridworld.table import MAX_ROWS, Layout, TableAgent, layouts
+from seahelm.gridworld.task import Agent
 
 MAX_TABLES = 30
 MAX_ROWS_IN_ALL = 3 * MAX_ROWS
@@ -103,7 +103,7 @@ def _trained(layout: Layout, boards: list[Board], seed: int) -> Agent:
     import jax
 
     from seahelm.cli.progress import train_showing_progress
-    from seahelm.learn.grid_training import table_training
+    from seahelm.gridworld.training import table_training
 
     with TemporaryDirectory() as folder:
         training = table_training(layout, boards, seed)

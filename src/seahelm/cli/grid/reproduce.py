@@ -6,22 +6,22 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 from rich.console import Console
 
-from seahelm.cleanup.grid.board import Board
-from seahelm.cleanup.grid.exact import optimum
-from seahelm.cleanup.grid.nearest import Nearest, random_agent
-from seahelm.cleanup.grid.scoring import sampled, score
-from seahelm.cleanup.grid.task import Agent
 from seahelm.cli.extras import require_extra
 from seahelm.cli.folders import new_run_folder
 from seahelm.cli.grid.inputs import Assignments, BoardCount, Seed, boards_from
 from seahelm.cli.overrides import overrides
 from seahelm.core.errors import InputError
-from seahelm.formats.grid_policy import SHIPPED, read_grid_policy
 from seahelm.formats.policy import FILE_NAME
+from seahelm.gridworld.board import Board
+from seahelm.gridworld.exact import optimum
+from seahelm.gridworld.nearest import Nearest, random_agent
+from seahelm.gridworld.policy_file import SHIPPED, read_grid_policy
+from seahelm.gridworld.scoring import sampled, score
+from seahelm.gridworld.task import Agent
 
 if TYPE_CHECKING:
+    from seahelm.gridworld.training import GridTraining
     from seahelm.learn.checkpoint import Curve
-    from seahelm.learn.grid_training import GridTraining
 
 _MOVE_PROBS = (0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
 _EPISODES = 10
@@ -58,7 +58,7 @@ def reproduce(
         The folder for the runs and report.html. Default: a new one under runs/.
     """
     require_extra("train")
-    from seahelm.learn.grid_training import PAPER, read_grid_training
+    from seahelm.gridworld.training import PAPER, read_grid_training
     from seahelm.report.grid import OURS, PRESET, Case, write_grid_report
 
     flags = overrides(assignments, seed=seed, agent="q-learning")

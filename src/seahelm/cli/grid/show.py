@@ -11,12 +11,12 @@ from rich.console import Console
 from rich.live import Live
 from rich.text import Text
 
-from seahelm.cleanup.grid.board import Board
-from seahelm.cleanup.grid.scoring import play
-from seahelm.cleanup.grid.task import ACTIONS, Agent, Episodes, Observation, begin
 from seahelm.cli.extras import require_extra
 from seahelm.cli.grid.inputs import AgentName, Assignments, BoardCount, Player, Seed, boards_from
 from seahelm.core.errors import InputError
+from seahelm.gridworld.board import Board
+from seahelm.gridworld.scoring import play
+from seahelm.gridworld.task import ACTIONS, Agent, Episodes, Observation, begin
 
 MAX_SIDE = 100
 MAX_FRAMES = 1000
@@ -117,7 +117,7 @@ def _text(frame: _Frame) -> Text:
 
 
 def _save(frames: list[_Frame], path: Path, delay_s: float) -> None:
-    from seahelm.formats.grid_picture import draw, write_animation
+    from seahelm.gridworld.picture import draw, write_animation
 
     if len(frames) > MAX_FRAMES:
         raise InputError(f"the episode has over {MAX_FRAMES:,} steps; play it in the terminal")

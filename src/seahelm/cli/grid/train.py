@@ -43,7 +43,7 @@ def train(
     """
     require_extra("train")
     from seahelm.cli.progress import train_showing_progress
-    from seahelm.learn.grid_training import PAPER, read_grid_training
+    from seahelm.gridworld.training import PAPER, read_grid_training
 
     if paper and agent == "dqn":
         raise InputError("--paper is for q-learning; the paper has no network")

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from seahelm.cleanup.sea import Flow, Sea, Uniform
-from seahelm.cleanup.settings import CollectSettings
 from seahelm.core.errors import InputError
 from seahelm.core.messages import require_within
+from seahelm.core.settings import CollectSettings
 from seahelm.formats.currents.media import CURRENT, WIND, Medium
+from seahelm.models.sea import Flow, Sea, Uniform
 
 
 def read_sea(

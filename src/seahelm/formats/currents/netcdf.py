@@ -8,16 +8,16 @@ import numpy as np
 import xarray
 from xarray import Dataset
 
-from seahelm.cleanup.gridded import Gridded
-from seahelm.cleanup.settings import CollectSettings
 from seahelm.core.arrays import Points
 from seahelm.core.errors import InputError
+from seahelm.core.settings import CollectSettings
 from seahelm.formats.currents.components import Components, find_components
 from seahelm.formats.currents.directions import directions
 from seahelm.formats.currents.field import MAX_VALUES, Field, read_field
 from seahelm.formats.currents.media import Medium
 from seahelm.formats.currents.mesh import locate
 from seahelm.formats.currents.times import find_records, instant, usable_s
+from seahelm.models.gridded import Gridded
 
 # Nodes to a cell of the file's: the most, and the fewest that are given up to keep the usual size.
 _FINEST, _COARSEST = 16, 2

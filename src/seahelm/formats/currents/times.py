@@ -8,9 +8,9 @@ import cftime
 import numpy as np
 from xarray import DataArray, Dataset
 
-from seahelm.cleanup.settings import CollectSettings
 from seahelm.core.arrays import Array
 from seahelm.core.errors import InputError
+from seahelm.core.settings import CollectSettings
 from seahelm.formats.currents.components import attribute
 
 LONGEST_GAP_S = 6 * 3_600.0

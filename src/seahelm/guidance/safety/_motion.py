@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from seahelm.core.arrays import Array, Points, Vector
-from seahelm.core.motion import Pose
+from seahelm.models.motion import Pose
 
 WIDEST_TURN = 1.3
 """The widest turning circle allowed for, as a multiple of the stated one."""

@@ -5,14 +5,21 @@ from typing import Protocol
 
 import numpy as np
 
-from seahelm.core.acoustics import ChannelDraws
 from seahelm.core.arrays import Vector
 from seahelm.core.chart import Chart
 from seahelm.core.messages import Nav
 from seahelm.core.plane import unit
 from seahelm.guidance.settings import TrackSettings
 from seahelm.links.rehearsal import stage
-from seahelm.tracking.world import FixDraws, MotionDraws, echo, fix, move_target, move_vehicle
+from seahelm.models.acoustics import ChannelDraws
+from seahelm.models.tracking_world import (
+    FixDraws,
+    MotionDraws,
+    echo,
+    fix,
+    move_target,
+    move_vehicle,
+)
 
 STEP_S = 0.25
 HORIZON_M = 1e6

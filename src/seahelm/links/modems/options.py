@@ -2,10 +2,10 @@
 
 import re
 
-from seahelm.core.acoustics import NOMINAL_SOUND_SPEED_MPS
 from seahelm.core.errors import InputError
 from seahelm.core.messages import MAX_RANGE_M, require_within
 from seahelm.links.devices import ModemOptions
+from seahelm.models.acoustics import NOMINAL_SOUND_SPEED_MPS
 
 MAX_TURNAROUND_S = 10.0
 

@@ -7,7 +7,6 @@ acknowledged the present ping, only once, and never once the ping has been given
 import math
 from enum import Enum, auto
 
-from seahelm.core.acoustics import NOMINAL_SOUND_SPEED_MPS
 from seahelm.links.devices import Echo, ModemOptions
 from seahelm.links.lines import LineReader
 from seahelm.links.modems.dialect import (
@@ -22,6 +21,7 @@ from seahelm.links.modems.dialect import (
     Unanswered,
 )
 from seahelm.links.modems.options import range_m, turnaround_s
+from seahelm.models.acoustics import NOMINAL_SOUND_SPEED_MPS
 
 GUARD_S = 1.3
 """The silence that an escape needs on each side. Benthos asks for a second."""

@@ -4,11 +4,11 @@ from collections import deque
 from typing import NamedTuple
 
 from seahelm.core.messages import Nav, Range, Reply, Status, TargetEstimate, Waypoint
-from seahelm.formats.journal import Entry
 from seahelm.guidance.settings import TrackSettings
-from seahelm.guidance.voyage import PINGS_TO_CONFIRM_ACCURACY
+from seahelm.guidance.tracking.state import PINGS_TO_CONFIRM_ACCURACY
 from seahelm.links.nmea.steering import bearing_and_range
 from seahelm.report.advisory.forecast import time_to_accuracy_s
+from seahelm.runtime.journal import Entry
 
 FEWEST_RANGES = 5
 """Before these, the estimate is still a ring."""

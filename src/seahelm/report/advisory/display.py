@@ -4,11 +4,11 @@ import os
 from contextlib import suppress
 
 from seahelm.core.errors import InputError
-from seahelm.formats.journal import Entry
 from seahelm.guidance.settings import TrackSettings
 from seahelm.links.devices import LinkHealth
 from seahelm.report.advisory import layout
 from seahelm.report.advisory.advice import Adviser
+from seahelm.runtime.journal import Entry
 
 BELL_EVERY_S = 5.0
 

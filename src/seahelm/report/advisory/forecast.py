@@ -11,7 +11,7 @@ says how far along that curve the mission is.
 
 import numpy as np
 
-from seahelm.tracking.mission import Mission, lengths
+from seahelm.models.mission import Mission, lengths
 
 SPREAD = 5.5
 """Ranges from all round a level target would give 3.5. Depth and sound speed cost the rest."""

@@ -12,10 +12,10 @@ import msgspec
 import numpy as np
 import plotly.graph_objects as go
 
-from seahelm.cleanup.sea import Flow
 from seahelm.core.arrays import Array, Mask, Points
 from seahelm.core.chart import Chart
 from seahelm.core.geodesy import LocalFrame
+from seahelm.models.sea import Flow
 from seahelm.report import look
 from seahelm.report.chart import draw_chart
 from seahelm.report.page import Plot

@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 from shapely.geometry.base import BaseGeometry
 
-from seahelm.cleanup.debris import Debris
-from seahelm.cleanup.drift import drift
-from seahelm.cleanup.sea import Sea
 from seahelm.formats.itinerary import MEANINGS, Itinerary, Sortie, value_of
+from seahelm.models.debris import Debris
+from seahelm.models.drift import drift
+from seahelm.models.sea import Sea
 from seahelm.report.collect import tables
 from seahelm.report.collect.film import Course, Film, Flotsam, Ring
 from seahelm.report.page import Block, Fact, Facts, Note, Section, write_page

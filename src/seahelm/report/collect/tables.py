@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from msgspec.structs import asdict
 
-from seahelm.cleanup.settings import CollectSettings
-from seahelm.formats.history import utc
+from seahelm.core.settings import CollectSettings
+from seahelm.formats.utc import utc
 from seahelm.report.page import Block, Note, Table
 
 MAX_ROWS = 200

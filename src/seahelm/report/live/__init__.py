@@ -6,12 +6,12 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from seahelm.core.chart import Chart
-from seahelm.formats.journal import CollectionHeader, Entry
 from seahelm.guidance.settings import TrackSettings
-from seahelm.links.observers import Observer
 from seahelm.report.live._fleet_lookout import FleetLookout
 from seahelm.report.live._lookout import Lookout
 from seahelm.report.live._server import Resource, serving
+from seahelm.runtime.journal import CollectionHeader, Entry
+from seahelm.runtime.observers import Observer
 
 __all__ = ["FleetPage", "LivePage", "fleet_page", "live_page"]
 

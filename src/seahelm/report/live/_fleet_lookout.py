@@ -13,12 +13,12 @@ import shapely
 
 from seahelm.core.messages import Nav
 from seahelm.core.water import project
-from seahelm.formats.journal import CollectionHeader, Entry
-from seahelm.formats.ledger import BoatRecord, Ledger
 from seahelm.links.devices import LinkHealth
 from seahelm.report.live import _fleet_words, _words
 from seahelm.report.live._lookout import SHORTEST_PATIENCE_S, rings_of
 from seahelm.report.live._picture import MAX_TRACK_POINTS
+from seahelm.runtime.journal import CollectionHeader, Entry
+from seahelm.runtime.ledger import BoatRecord, Ledger
 
 MAX_FLEET_TRACK_POINTS = 3 * MAX_TRACK_POINTS
 LONGEST_PATIENCE_S = 60.0

@@ -4,9 +4,9 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from seahelm.formats.ledger import BoatRecord, Haul, Ledger
 from seahelm.report.live._words import Line
 from seahelm.report.wording import duration
+from seahelm.runtime.ledger import BoatRecord, Haul, Ledger
 
 
 def facts(ledger: Ledger, silences_s: Mapping[str, float | None], reserve: float) -> Iterator[Line]:

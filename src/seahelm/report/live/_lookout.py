@@ -13,11 +13,11 @@ from seahelm.core.ellipse import outline_m
 from seahelm.core.geodesy import LocalFrame
 from seahelm.core.messages import TargetEstimate
 from seahelm.core.water import open_water
-from seahelm.formats.journal import Entry
 from seahelm.guidance.settings import TrackSettings
 from seahelm.links.devices import LinkHealth
 from seahelm.report.live import _words
 from seahelm.report.live._picture import Picture, place, update
+from seahelm.runtime.journal import Entry
 
 TRACK_POINTS_A_TURN_RADIUS = 5
 SHORTEST_PATIENCE_S = 5.0

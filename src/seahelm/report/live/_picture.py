@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeAlias
 
 from seahelm.core.geodesy import LocalFrame
 from seahelm.core.messages import Hold, Nav, Range, Reply, Waypoint
-from seahelm.formats.journal import Entry
+from seahelm.runtime.journal import Entry
 
 MAX_TRACK_POINTS = 2_000
 

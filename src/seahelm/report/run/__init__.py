@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from seahelm.formats.history import History, read_history
-from seahelm.formats.journal import Journal
 from seahelm.report.page import Block, Section, write_page
 from seahelm.report.run import _maps, _series, _summary, _tables
 from seahelm.report.wording import instant
+from seahelm.runtime.history import History, read_history
+from seahelm.runtime.journal import Journal
 
 __all__ = ["FILE_NAME", "write_run_report"]
 

@@ -7,7 +7,7 @@ import numpy as np
 from seahelm.core.arrays import Mask, Scalar
 from seahelm.core.ellipse import holds
 from seahelm.core.geodesy import LocalFrame
-from seahelm.formats.history import Estimates, rows
+from seahelm.runtime.history import Estimates, rows
 
 
 class Errors(NamedTuple):

@@ -8,13 +8,13 @@ import plotly.graph_objects as go
 from seahelm.core.arrays import Matrix, Vector
 from seahelm.core.ellipse import CHI_SQUARED_95, outline_m
 from seahelm.core.geodesy import LocalFrame
-from seahelm.formats.history import Estimates, History, Pings, Table, Track, rows
 from seahelm.report import look
 from seahelm.report.chart import draw_chart
 from seahelm.report.page import Block, Plot
 from seahelm.report.thinning import MAX_POINTS, MAX_TRACK_POINTS, evenly
 from seahelm.report.timeline import Moment, Timeline
 from seahelm.report.wording import duration, metres
+from seahelm.runtime.history import Estimates, History, Pings, Table, Track, rows
 
 MOMENTS = 150
 LEAST_HALF_WIDTH_M = 10.0

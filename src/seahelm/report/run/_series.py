@@ -6,12 +6,12 @@ import numpy as np
 import plotly.graph_objects as go
 
 from seahelm.core.arrays import Mask, Scalar
-from seahelm.formats.history import History
 from seahelm.report import look
 from seahelm.report.page import Block, Note, Plot, Table
 from seahelm.report.run._errors import true_errors
 from seahelm.report.thinning import MAX_POINTS, evenly, keeping_peaks
 from seahelm.report.wording import metres
+from seahelm.runtime.history import History
 
 MAX_SHADED_HOLDS = 100
 

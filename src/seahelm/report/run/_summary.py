@@ -9,10 +9,10 @@ import shapely
 from seahelm.core.geodesy import earth_centred
 from seahelm.core.messages import TargetEstimate
 from seahelm.formats.antimeridian import cut_polygon, wrap_lon
-from seahelm.formats.history import History
 from seahelm.report.page import Fact, Facts, Note
 from seahelm.report.run._errors import true_errors
 from seahelm.report.wording import degrees_and_minutes, duration, metres
+from seahelm.runtime.history import History
 
 STALE_AFTER_PINGS = 10
 WORRYING_REJECTED_SHARE = 0.25

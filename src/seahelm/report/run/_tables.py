@@ -4,9 +4,9 @@ from collections import defaultdict
 
 import msgspec
 
-from seahelm.formats.history import History, Refusal, Spell
 from seahelm.report.page import Block, Note, Table
 from seahelm.report.wording import duration, instant
+from seahelm.runtime.history import History, Refusal, Spell
 
 MAX_SPELLS = 60
 MAX_QUOTED_CHARACTERS = 200

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from seahelm.core.acoustics import NOMINAL_SOUND_SPEED_MPS
 from seahelm.links.devices import ModemOptions
 from seahelm.links.emulation.sea import Sea
 from seahelm.links.modems.benthos import ADDRESSES
 from seahelm.links.modems.emulated.timetable import Line, Timetable, one_way_s
 from seahelm.links.modems.options import target_address
+from seahelm.models.acoustics import NOMINAL_SOUND_SPEED_MPS
 
 PROMPT = "user:1>"
 WAKING_S = 0.5

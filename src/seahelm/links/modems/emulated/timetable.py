@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Iterable
 from typing import TypeAlias
 
-from seahelm.core.acoustics import NOMINAL_SOUND_SPEED_MPS
 from seahelm.links.devices import ModemOptions
 from seahelm.links.emulation.sea import Sea
 from seahelm.links.modems.options import turnaround_s
+from seahelm.models.acoustics import NOMINAL_SOUND_SPEED_MPS
 
 LONGEST_COMMAND = 256
 

@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from seahelm.cleanup.sea import Sea
-from seahelm.formats.fleet_history import read_fleet_history
-from seahelm.formats.journal import CollectionJournal
+from seahelm.models.sea import Sea
 from seahelm.report.collect import tables
 from seahelm.report.collect.run import _map, _series, _summary, _tables
 from seahelm.report.page import Block, Section, write_page
 from seahelm.report.wording import instant
+from seahelm.runtime.fleet_history import read_fleet_history
+from seahelm.runtime.journal import CollectionJournal
 
 __all__ = ["write_collection_report"]
 

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from seahelm.cleanup.sea import Sea
 from seahelm.core.arrays import Array, Points
 from seahelm.core.geodesy import LocalFrame
-from seahelm.formats.fleet_history import FleetHistory
-from seahelm.formats.ledger import TAKEN, PieceRecord
+from seahelm.models.sea import Sea
 from seahelm.report.collect.film import Course, Film, Flotsam, drift_times
 from seahelm.report.thinning import MAX_POINTS, MAX_TRACK_POINTS, evenly
 from seahelm.report.wording import duration
+from seahelm.runtime.fleet_history import FleetHistory
+from seahelm.runtime.ledger import TAKEN, PieceRecord
 
 _VANISHING = (*TAKEN, "ashore", "no current data", "not found")
 _LEAST_INTERVAL_S = 1.0

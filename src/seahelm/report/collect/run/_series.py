@@ -7,12 +7,12 @@ import numpy as np
 import plotly.graph_objects as go
 
 from seahelm.core.arrays import Scalar
-from seahelm.formats.fleet_history import FleetHistory, Voyage
-from seahelm.formats.ledger import PieceRecord
 from seahelm.report import look
 from seahelm.report.collect.film import BOAT_COLOURS
 from seahelm.report.page import Block, Note, Plot
 from seahelm.report.thinning import keeping_peaks
+from seahelm.runtime.fleet_history import FleetHistory, Voyage
+from seahelm.runtime.ledger import PieceRecord
 
 _HEIGHT_PX = 300
 _HOUR_S = 3_600

@@ -8,10 +8,10 @@ import shapely
 from seahelm.core.chart import Chart
 from seahelm.core.geodesy import apart_m
 from seahelm.core.water import open_water
-from seahelm.formats.fleet_history import FleetHistory, Voyage
-from seahelm.formats.ledger import Haul
 from seahelm.report.page import Fact, Facts, Note
 from seahelm.report.wording import duration, metres
+from seahelm.runtime.fleet_history import FleetHistory, Voyage
+from seahelm.runtime.ledger import Haul
 
 MAX_DECLINES = 5
 

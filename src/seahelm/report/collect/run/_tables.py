@@ -3,13 +3,13 @@
 from collections import defaultdict
 
 from seahelm.core.messages import Fate
-from seahelm.formats.fleet_history import FleetHistory
-from seahelm.formats.ledger import Haul
 from seahelm.report.collect.run._summary import least_battery
 from seahelm.report.collect.tables import MAX_ROWS, table
 from seahelm.report.page import Block, Note, Table
 from seahelm.report.run._tables import _refusal_row
 from seahelm.report.wording import degrees_and_minutes, duration
+from seahelm.runtime.fleet_history import FleetHistory
+from seahelm.runtime.ledger import Haul
 
 _LEFT, _PICKUPS = (f"The {name} of `seahelm export`" for name in ("left.csv", "pickups.csv"))
 _MEANINGS: dict[Fate, str] = {

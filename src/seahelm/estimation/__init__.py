@@ -1,0 +1,1 @@
+"""Filters and fits: for targets, surveys, the current and debris."""

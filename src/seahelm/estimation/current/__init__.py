@@ -1,0 +1,1 @@
+"""The current, estimated from how far vehicles are set off their course."""

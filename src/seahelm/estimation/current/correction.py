@@ -1,0 +1,106 @@
+"""How the current differs from its forecast, learned from how far boats are set off their course.
+
+The error is a constant plus a few plane waves, so what one boat meets corrects the water near it
+fully and distant water in part. A Kalman filter estimates the waves' weights, and with them each
+boat's own error in speed and compass, which would otherwise pass for a current.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from seahelm.core.arrays import Array, Points
+from seahelm.models.sea import Flow
+
+MEMORY_S = 12 * 3_600.0
+
+_UNIFORM_SD_MPS = 0.07
+_BANDS = ((30_000.0, 3, 0.04), (11_000.0, 6, 0.025))  # wavelength in m, directions, sd in m/s
+_BOAT_SD = 0.04  # of the speed, and in radians of the compass
+_SET_SD_MPS = 0.03
+_FREAK_SDS = 2.5
+
+_WAVES_RADPM = np.concatenate(
+    [
+        math.tau / length_m * np.exp(1j * np.pi * np.arange(count) / count)
+        for length_m, count, _ in _BANDS
+    ]
+)
+_WAVE_SDS_MPS = [sd_mps / math.sqrt(count) for _, count, sd_mps in _BANDS for _ in range(count)]
+_SDS_MPS = np.array([_UNIFORM_SD_MPS, *_WAVE_SDS_MPS, *_WAVE_SDS_MPS])
+SHAPES = len(_SDS_MPS)
+
+
+def shapes(points_m: Points) -> Array:
+    """The constant, the cosines and the sines, on a new last axis."""
+    # Single precision is ample for a phase, and its sine is ten times quicker.
+    phases = (np.asarray(points_m)[..., None] * _WAVES_RADPM.conj()).real.astype(np.float32)
+    return np.concatenate([np.ones_like(phases[..., :1]), np.cos(phases), np.sin(phases)], axis=-1)
+
+
+@dataclass(frozen=True)
+class Corrected:
+    forecast: Flow
+    weights_mps: Points
+
+    def at(self, points_m: Points, clock_s: Array) -> Points:
+        return self.forecast.at(points_m, clock_s) + shapes(points_m) @ self.weights_mps
+
+
+class Set(NamedTuple):
+    """A boat's velocity over the ground, less that through the water and the forecast current."""
+
+    boat: int
+    position_m: complex
+    through_water_mps: complex
+    unexplained_mps: complex
+
+
+class Correction(NamedTuple):
+    """`mean` is the shapes' weights, then the boats' errors. `covariance` has real parts first."""
+
+    mean: Points
+    covariance: Array
+    clock_s: float = 0.0
+
+    @classmethod
+    def unknown(cls, boats: int) -> "Correction":
+        return cls(np.zeros(SHAPES + boats, complex), _prior(boats))
+
+    @property
+    def weights_mps(self) -> Points:
+        return self.mean[:SHAPES]
+
+    def speed_share(self, boat: int) -> float:
+        """A boat's speed through the water, over the stated one."""
+        return max(float(abs(1 + self.mean[SHAPES + boat])), 0.1)
+
+    def aged(self, clock_s: float) -> "Correction":
+        """The estimate stands, but is trusted less."""
+        kept = math.exp(-max(clock_s - self.clock_s, 0) / MEMORY_S)
+        prior = _prior(len(self.mean) - SHAPES)
+        return Correction(self.mean, prior + kept**2 * (self.covariance - prior), clock_s)
+
+    def told(self, set_: Set, across_only: bool) -> "Correction":
+        row = np.zeros_like(self.mean)
+        row[:SHAPES], row[SHAPES + set_.boat] = shapes(set_.position_m), set_.through_water_mps
+        ahead = set_.through_water_mps / abs(set_.through_water_mps)
+        mean, covariance = self.mean, self.covariance
+        uniform = np.arange(len(covariance)) % len(mean) == 0
+        for direction in (1j * ahead,) if across_only else (1j * ahead, ahead):
+            surprise_mps = ((set_.unexplained_mps - row @ mean) / direction).real
+            along = np.concatenate([(row / direction).real, -(row / direction).imag])
+            if surprise_mps**2 > _FREAK_SDS**2 * (along @ covariance @ along + _SET_SD_MPS**2):
+                # A forecast can be wildly wrong, as a boat's stated speed cannot.
+                covariance = covariance + np.diag(surprise_mps**2 * uniform)
+            spread = covariance @ along
+            gain = spread / (along @ spread + _SET_SD_MPS**2)
+            real, imaginary = (gain * surprise_mps).reshape(2, -1)
+            mean, covariance = mean + real + 1j * imaginary, covariance - np.outer(gain, spread)
+        return Correction(mean, (covariance + covariance.T) / 2, self.clock_s)
+
+
+def _prior(boats: int) -> Array:
+    return np.diag(np.tile(np.append(_SDS_MPS, [_BOAT_SD] * boats), 2) ** 2)

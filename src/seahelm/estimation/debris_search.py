@@ -1,0 +1,62 @@
+"""Looking for a piece that is not where it was expected.
+
+Where a piece may be is a cloud of equally likely places round its estimate. A lookout that reports
+nothing rules out those within its sight, and the next look is where most of the rest can be seen.
+"""
+
+import numpy as np
+
+from seahelm.core.arrays import Array
+from seahelm.estimation.debris_tracks import PLACES, Flotsam
+
+HOPELESS = 0.04
+"""A piece is given up once the best look has less than this chance of finding it."""
+
+_GOLDEN_ANGLE_RAD = np.pi * (3 - np.sqrt(5))
+# A sunflower whose radii are the quantiles of a unit normal's.
+_CLOUD = np.sqrt(-2 * np.log1p(-(np.arange(PLACES) + 0.5) / PLACES)) * np.exp(
+    1j * _GOLDEN_ANGLE_RAD * np.arange(PLACES)
+)
+_ELSEWHERE = 0.05 * PLACES  # for a piece that has sunk, or strayed far
+_NEIGHBOURS_SAY = 0.6
+_SURE_SIGHT = 0.9
+_AHEAD_S = 1_800.0
+
+
+def swept(flotsam: Flotsam, from_m: complex, clock_s: float, sight_m: float) -> Flotsam:
+    offsets_m, doubt = flotsam.at(slice(None), clock_s) - from_m, flotsam.doubt
+    near = np.flatnonzero(np.abs(offsets_m) < sight_m + abs(_CLOUD[-1]) * doubt.axes_m()[0])
+    if not near.size:
+        return flotsam
+    unswept = flotsam.unswept.copy()
+    places_m = offsets_m[near, None] + doubt.spread(near, _CLOUD)
+    unswept[near] &= np.abs(places_m) > _SURE_SIGHT * sight_m
+    return flotsam._replace(unswept=unswept)
+
+
+def next_look(
+    flotsam: Flotsam, piece: int, from_m: complex, clock_s: float, sight_m: float
+) -> Flotsam:
+    """With the piece's `look_m` where the chance is best for the distance, and that `chance`."""
+    doubt = flotsam.doubt
+    places_m = doubt.spread(piece, _CLOUD)
+    # Where a whole patch may have moved, each neighbour that was not seen tells against a place.
+    shared = 2 * flotsam.shared_sd_m**2 / doubt.square_m2
+    telling = np.log1p(-_NEIGHBOURS_SAY * flotsam.kinship(piece) * shared * shared[piece])
+    weights = np.exp(telling @ ~flotsam.unswept) * flotsam.unswept[piece]
+    in_sight = (np.abs(places_m - places_m[:, None]) < _SURE_SIGHT * sight_m) @ weights
+    way_m = np.abs(flotsam.at(piece, clock_s) + places_m - from_m)
+    best = np.argmax(flotsam.unswept[piece] * in_sight / (way_m + sight_m))
+    look_m, chance = flotsam.look_m.copy(), flotsam.chance.copy()
+    look_m[piece], chance[piece] = places_m[best], in_sight[best] / (weights.sum() + _ELSEWHERE)
+    return flotsam._replace(look_m=look_m, chance=chance)
+
+
+def worth(flotsam: Flotsam, sight_m: float) -> Array:
+    """What a pilot may expect of each piece. Half of those that the first look misses are found."""
+    if not sight_m:
+        return flotsam.value
+    scatter = flotsam.scatter.aged(flotsam.clock_s - flotsam.seen_s, _AHEAD_S)
+    within = -np.expm1(-((sight_m / np.array(scatter.axes_m())) ** 2) / 2)
+    missed = 1 - np.sqrt(within.prod(axis=0))
+    return flotsam.value * np.minimum(flotsam.chance, 1 - missed / 2)

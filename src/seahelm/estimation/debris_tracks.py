@@ -1,0 +1,199 @@
+"""Where each piece is believed to be during a mission, and what has become of it."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from seahelm.core.arrays import Array, Mask, Points
+from seahelm.core.messages import Fate
+from seahelm.estimation.current.correction import MEMORY_S, SHAPES, shapes
+from seahelm.models.debris import Debris
+from seahelm.models.dispersion import PROBE_M, Scatter
+from seahelm.models.drift import advance, drift, drift_mps
+from seahelm.models.sea import Sea
+
+DRIFT_EVERY_S = 120.0
+"""For this long, a piece is taken to keep its velocity."""
+
+PLACES = 64
+"""How many places stand for where a piece may be."""
+
+# How fast the error that a piece shares with its neighbours grows, before and while boats measure
+# the current.
+_FORECAST_ERROR_MPS = 0.035
+_SHARED_ERROR_MPS = 0.02
+_NEIGHBOURHOOD_M = 1_500.0
+_GATE_SDS = 2.5
+_WIDEST_GATE_M = 200.0
+_SHIFT_TO_FORGET_M = 30.0
+
+
+class Waters(NamedTuple):
+    """All that moves or stops debris."""
+
+    sea: Sea
+    windage: float
+    land: BaseGeometry
+
+
+class Flotsam(NamedTuple):
+    """Arrays by piece, as of `clock_s`.
+
+    `exposure_s` is how far a piece would have moved, since it was seen, for each m/s in a weight
+    of the current's correction. What is learned about the current later thus corrects its past.
+    `square_m2` and `skew_m2` are its own `Scatter`. The last three are for `searching`.
+    """
+
+    clock_s: float
+    ids: tuple[str, ...]
+    value: Array
+    mass_kg: Array
+    fate: Array
+    tries: Array
+    seen_s: Array
+    seen_m: Points
+    points_m: Points
+    velocity_mps: Points
+    shared_sd_m: Array
+    square_m2: Array
+    skew_m2: Points
+    exposure_s: Array
+    unswept: Mask
+    look_m: Points
+    chance: Array
+
+    @classmethod
+    def of(cls, debris: Debris, waters: Waters, clock_s: float) -> "Flotsam":
+        age_s = clock_s - debris.seen_s
+        fate = np.full(len(age_s), "afloat", object)
+        if (np.abs(age_s) <= DRIFT_EVERY_S).all():  # a boat's own sightings, which come often
+            velocity_mps = _velocity_mps(waters, debris.points_m, clock_s)
+            points_m = debris.points_m + velocity_mps * age_s
+        else:
+            tracks = drift(*waters, debris.points_m, debris.seen_s, clock_s, clock_s)
+            points_m = tracks.points_m[0]
+            velocity_mps = _velocity_mps(waters, points_m, clock_s)
+            fate[tracks.stranded_s <= clock_s] = "ashore"
+            fate[tracks.unknown_s <= clock_s] = "no current data"
+        return cls(
+            clock_s,
+            debris.ids,
+            debris.value,
+            debris.mass_kg,
+            fate,
+            np.zeros(len(points_m), int),
+            debris.seen_s,
+            debris.points_m,
+            points_m,
+            velocity_mps,
+            _FORECAST_ERROR_MPS * np.maximum(age_s, 0),
+            *Scatter.after(age_s),
+            exposure_s=np.zeros((len(points_m), SHAPES)),
+            unswept=np.ones((len(points_m), PLACES), bool),
+            look_m=np.zeros_like(points_m),
+            chance=np.ones(len(points_m)),
+        )
+
+    @property
+    def afloat(self) -> Mask:
+        return self.fate == "afloat"
+
+    def at(self, pieces: int | slice, clock_s: float) -> Points:
+        return self.points_m[pieces] + self.velocity_mps[pieces] * (clock_s - self.clock_s)
+
+    @property
+    def scatter(self) -> Scatter:
+        return Scatter(self.square_m2, self.skew_m2)
+
+    @property
+    def doubt(self) -> Scatter:
+        """All of the error in each position."""
+        return self.scatter.widened(self.shared_sd_m**2)
+
+    def kinship(self, piece: int) -> Array:
+        """How far each piece's error goes with this one's: they must have come the same way."""
+        apart_m = abs(self.points_m - self.points_m[piece]) + abs(self.seen_m - self.seen_m[piece])
+        return np.exp(-((apart_m / 2 / _NEIGHBOURHOOD_M) ** 2)) * self.afloat
+
+    def drifted(self, waters: Waters, clock_s: float) -> "Flotsam":
+        elapsed_s, afloat = clock_s - self.clock_s, self.afloat
+        # The boat may yet report that it missed an unconfirmed piece.
+        moving = afloat | (self.fate == "unconfirmed")
+        probes_m = self.points_m + np.array([[0], [PROBE_M], [1j * PROBE_M]])
+        probes_m[:, moving] = advance(
+            waters.sea, waters.windage, probes_m[:, moving], self.clock_s, clock_s
+        )
+        points_m, fate = probes_m[0].copy(), self.fate.copy()
+        scatter = self.scatter.sheared(*probes_m[1:] - points_m)
+        square_m2, skew_m2 = scatter.aged(self.clock_s - self.seen_s, elapsed_s)
+        unknown = np.isnan(points_m)
+        ashore = shapely.contains_xy(waters.land, points_m.real, points_m.imag)
+        fate[afloat & unknown], fate[afloat & ashore] = "no current data", "ashore"
+        points_m[unknown] = self.points_m[unknown]
+        kept = math.exp(-elapsed_s / MEMORY_S)
+        return self._replace(
+            clock_s=clock_s,
+            fate=fate,
+            points_m=points_m,
+            velocity_mps=moving * _velocity_mps(waters, points_m, clock_s),
+            shared_sd_m=self.shared_sd_m + _SHARED_ERROR_MPS * elapsed_s,
+            square_m2=square_m2,
+            skew_m2=skew_m2,
+            exposure_s=kept * self.exposure_s + MEMORY_S * (1 - kept) * shapes(points_m),
+        )
+
+    def corrected(self, change_mps: Points) -> "Flotsam":
+        """After a change in the weights of the current's correction."""
+        return self._replace(points_m=self.points_m + self.afloat * (self.exposure_s @ change_mps))
+
+    def with_fate(self, piece: int, fate: Fate) -> "Flotsam":
+        return self._replace(fate=_put(self.fate, piece, fate))
+
+    def tried(self, piece: int) -> "Flotsam":
+        return self._replace(tries=_put(self.tries, piece, self.tries[piece] + 1))
+
+    def match(self, found: "Flotsam") -> int | None:
+        """The piece that a sighting with no id is most likely to be of, if any."""
+        apart_m = np.abs(self.points_m - found.points_m)
+        sd_m = self.doubt.widened(found.square_m2).axes_m()[0]
+        # Two sightings at one instant are of two pieces.
+        possible = self.afloat & (self.seen_s != found.seen_s)
+        possible &= apart_m < np.minimum(_GATE_SDS * sd_m, _WIDEST_GATE_M)
+        return int(np.argmin(np.where(possible, apart_m, np.inf))) if possible.any() else None
+
+    def joined(self, found: "Flotsam") -> "Flotsam":
+        columns = (np.concatenate(pair) for pair in zip(self[2:], found[2:], strict=True))
+        return Flotsam(self.clock_s, self.ids + found.ids, *columns)
+
+    def seen_again(self, piece: int, found: "Flotsam") -> "Flotsam":
+        """Its neighbours have drifted with it, so they take their share of the surprise."""
+        surprise_m = found.points_m[0] - self.points_m[piece]
+        shared_m2 = self.kinship(piece) * self.shared_sd_m * self.shared_sd_m[piece]
+        gain = shared_m2 / (self.shared_sd_m[piece] ** 2 + self.square_m2[piece] / 2)
+        left_m2 = np.maximum(self.shared_sd_m**2 - gain * shared_m2, 0)
+        afresh = np.abs(gain * surprise_m) > _SHIFT_TO_FORGET_M  # it was looked for in other water
+        shifted = self._replace(
+            points_m=self.points_m + gain * surprise_m,
+            shared_sd_m=np.sqrt(left_m2),
+            exposure_s=self.exposure_s * (1 - np.minimum(gain, 1))[:, None],
+            unswept=self.unswept | afresh[:, None],
+            look_m=np.where(afresh, 0, self.look_m),
+            chance=np.where(afresh, 1, self.chance),
+        )
+        renewed = found._replace(tries=self.tries[[piece]])
+        columns = zip(shifted[2:], renewed[2:], strict=True)
+        return Flotsam(self.clock_s, self.ids, *(_put(old, piece, new[0]) for old, new in columns))
+
+
+def _velocity_mps(waters: Waters, points_m: Points, clock_s: float) -> Points:
+    velocity_mps = drift_mps(waters.sea, waters.windage, points_m, clock_s)
+    return np.where(np.isnan(velocity_mps), 0, velocity_mps)  # the next drift gives it its fate
+
+
+def _put(column: Array, piece: int, value: object) -> Array:
+    column = column.copy()
+    column[piece] = value
+    return column

@@ -1,0 +1,58 @@
+"""What every estimator takes and gives."""
+
+from typing import Annotated, NamedTuple, Protocol, TypeVar
+
+from seahelm.core.arrays import Array, Mask, Matrix, Scalar, Vector
+from seahelm.models.mission import Mission
+
+State = TypeVar("State")
+
+
+class Ping(NamedTuple):
+    """One attempt to range, from the transducer's place. `range_m` counts only if `heard`.
+
+    `place_variance_m2` is any doubt about that place beyond an ordinary fix's.
+    """
+
+    position_m: Vector
+    depth_m: Scalar
+    range_m: Scalar
+    heard: Mask
+    place_variance_m2: Scalar
+
+
+class Belief(NamedTuple):
+    """What an estimator holds about the target, as one Gaussian."""
+
+    position_m: Vector
+    velocity_mps: Vector
+    covariance: Matrix
+    """4 by 4, over east, north, east velocity and north velocity."""
+    depth_m: Scalar
+    stretch: Scalar
+    """Reported range over true distance, which is the nominal speed of sound over the true."""
+    wander_rad2ps: Scalar
+    """How fast the variance of the target's course grows."""
+
+    @property
+    def position_covariance_m2(self) -> Matrix:
+        return self.covariance[:2, :2]
+
+
+class Estimator(Protocol[State]):
+    """Pure steps over a state of fixed shape. A belief means nothing until a range is heard."""
+
+    @property
+    def draws_shape(self) -> tuple[int, ...]:
+        """The leading shape of the standard normal draws that `correct` needs."""
+
+    def start(self, mission: Mission) -> State: ...
+
+    def predict(self, state: State, mission: Mission, elapsed_s: Scalar) -> State: ...
+
+    def correct(
+        self, state: State, mission: Mission, ping: Ping, draws: Annotated[Array, "*draws *batch"]
+    ) -> tuple[State, Mask]:
+        """The state after a ping, and whether its range was taken for a direct path."""
+
+    def belief(self, state: State) -> Belief: ...

@@ -1,0 +1,7 @@
+"""A still transponder's position, depth and sound speed, from ranges already collected."""
+
+from seahelm.estimation.survey.fit import MIN_PINGS, fit_survey
+from seahelm.estimation.survey.model import SOUND_SPEED_SD_MPS
+from seahelm.estimation.survey.records import Fix, Known, Pings, Place
+
+__all__ = ["MIN_PINGS", "SOUND_SPEED_SD_MPS", "Fix", "Known", "Pings", "Place", "fit_survey"]

@@ -1,0 +1,117 @@
+"""Tells direct arrivals from late echoes and wild ranges, by expectation-maximisation.
+
+A residual comes from one of three sources, whose shares and widths are learned from the survey:
+
+    direct   Student's t about zero
+    late     exponential, and positive: an echo can only lengthen the path
+    wild     a broad Cauchy: another modem's reply, a bad fix, a mistyped digit
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from seahelm.core.arrays import TINY, Array
+from seahelm.estimation.survey import model
+from seahelm.estimation.survey.consensus import starting_points
+from seahelm.estimation.survey.noise import usual_noise_m
+from seahelm.estimation.survey.records import Known
+
+_SCOUTED_PINGS = 200
+"""Candidates compete on a sample, so that only the winner's cost grows with the survey."""
+
+_MAX_ROUNDS = 20
+_SETTLED_COST = 0.02
+_TAIL_DOF = 8
+_T_PEAK = math.gamma((_TAIL_DOF + 1) / 2) / math.gamma(_TAIL_DOF / 2) / (_TAIL_DOF * math.pi) ** 0.5
+_OUTLIER_WIDTH_IN_NOISES = 8
+_PRIOR_COUNTS = np.array([4.0, 0.3, 0.2])[:, None]
+"""Imagined direct, late and wild pings, which keep a short survey from discarding good ones."""
+
+
+class RobustFit(NamedTuple):
+    """`weight` is about 1 for an ordinary ping, and 0 for one that is not `kept`."""
+
+    state: Array
+    kept: Array
+    weight: Array
+
+
+class _Candidates(NamedTuple):
+    """Each field has an entry for each candidate; `shares` is [source, candidate]."""
+
+    states: Array
+    noise_m: Array
+    delay_m: Array
+    shares: Array
+
+
+def robust_fit(track_m: Array, range_m: Array, known: Known) -> RobustFit:
+    random = np.random.default_rng(0)  # the same survey always gives the same answer
+    sample = random.permutation(len(range_m))[:_SCOUTED_PINGS]
+    states, noise_m = starting_points(track_m[sample], range_m[sample], known, random)
+    noise_m = np.maximum(noise_m, usual_noise_m(range_m) / 10)
+    shares = np.tile([[0.7], [0.2], [0.1]], len(states))
+    rivals = _Candidates(states, noise_m, 2 * _OUTLIER_WIDTH_IN_NOISES * noise_m, shares)
+    rivals, cost, _ = _refine(rivals, track_m[sample], range_m[sample], known)
+
+    best = [cost.argmin()]
+    winner = _Candidates(rivals.states[best], *(field[..., best] for field in rivals[1:]))
+    winner, _, direct = _refine(winner, track_m, range_m, known)
+    residual_m = range_m - model.predicted_m(winner.states, track_m)
+    kept = direct[0] >= min(0.5, np.sort(direct[0])[-3])
+    weight = direct * _tail_weight(residual_m, winner.noise_m)
+    return RobustFit(winner.states[0], kept, np.where(kept, weight[0] + TINY, 0.0))
+
+
+def _refine(
+    candidates: _Candidates, track_m: Array, range_m: Array, known: Known
+) -> tuple[_Candidates, Array, Array]:
+    """The improved candidates, their costs, and each ping's chance of being direct."""
+    usual_m, reach_m = usual_noise_m(range_m), 1 + float(np.median(range_m)) / 2
+    cost = np.inf
+    for _ in range(_MAX_ROUNDS):
+        residual_m = range_m - model.predicted_m(candidates.states, track_m)
+        densities = _densities(residual_m, candidates, wild_m=reach_m / 5)
+        total = densities.sum(axis=0)
+        chances = densities / total
+        prior = model.prior(candidates.states, known)
+        before, cost = cost, prior.cost + _noise_cost(candidates, usual_m) - np.log(total).sum(-1)
+        if (abs(before - cost) < _SETTLED_COST).all():
+            break
+
+        weight = chances[0] * _tail_weight(residual_m, candidates.noise_m)
+        counts = chances.sum(axis=-1)
+        spare = np.maximum(counts[0] - model.UNKNOWNS, 0)
+        noise_m = np.sqrt(((weight * residual_m**2).sum(axis=-1) + usual_m**2) / (spare + 1))
+        delay_m = (chances[1] * residual_m).sum(axis=-1) / (counts[1] + TINY)
+        misfit = model.misfit(candidates.states, track_m, range_m, weight / noise_m[:, None] ** 2)
+        candidates = _Candidates(
+            model.step(candidates.states, misfit.plus(prior), reach_m),
+            noise_m,
+            np.maximum(delay_m, _OUTLIER_WIDTH_IN_NOISES * noise_m),
+            (counts + _PRIOR_COUNTS) / (len(range_m) + _PRIOR_COUNTS.sum()),
+        )
+    return candidates, cost, chances[0]
+
+
+def _densities(residual_m: Array, candidates: _Candidates, wild_m: float) -> Array:
+    """The joint density of each source and residual: [source, candidate, ping]."""
+    noise_m, delay_m = candidates.noise_m[:, None], candidates.delay_m[:, None]
+    tail = (1 + (residual_m / noise_m) ** 2 / _TAIL_DOF) ** (-(_TAIL_DOF + 1) / 2)
+    late = (residual_m > 0) * np.exp(-abs(residual_m) / delay_m) / delay_m
+    width_m = wild_m + _OUTLIER_WIDTH_IN_NOISES * noise_m
+    wild = width_m / (math.pi * (width_m**2 + residual_m**2))
+    return candidates.shares[..., None] * np.array([_T_PEAK * tail / noise_m, late, wild])
+
+
+def _tail_weight(residual_m: Array, noise_m: Array) -> Array:
+    return (_TAIL_DOF + 1) / (_TAIL_DOF + (residual_m / noise_m[:, None]) ** 2)
+
+
+def _noise_cost(candidates: _Candidates, usual_m: float) -> Array:
+    """The priors on noise and shares, and the price of the pings that any fit explains exactly."""
+    noise = candidates.noise_m / usual_m
+    shares_cost = -(_PRIOR_COUNTS * np.log(candidates.shares)).sum(axis=0)
+    return shares_cost + 0.5 / noise**2 - (model.UNKNOWNS - 1) * np.log(noise)

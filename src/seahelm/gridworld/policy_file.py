@@ -1,0 +1,93 @@
+"""The sea roomba's policy files: a table of best actions or a Q-network, and how it was trained."""
+
+from pathlib import Path
+from typing import TypeAlias
+
+import numpy as np
+from msgspec import Struct
+
+from seahelm.core.arrays import Array
+from seahelm.core.errors import InputError
+from seahelm.formats import policy
+from seahelm.formats.tensors import TensorFormat, encode_tensors, read_tensors
+from seahelm.gridworld.features import PIECE_FEATURES, ROBOT_FEATURES
+from seahelm.gridworld.network import NetworkAgent, QNetwork
+from seahelm.gridworld.scenario import SCENARIOS
+from seahelm.gridworld.table import Layout, TableAgent
+from seahelm.gridworld.task import Episodes, begin
+from seahelm.pilots.network import Layer
+
+FORMAT = TensorFormat("grid-policy", version=1, max_bytes=64 * 2**20)
+SHIPPED = policy.SHIPPED.with_name("grid.safetensors")
+
+LearnedAgent: TypeAlias = TableAgent | NetworkAgent
+
+_FEATURES = (*PIECE_FEATURES, *ROBOT_FEATURES)
+_TEST_CASES = 4
+
+
+class _Table(Struct, tag="q-learning"):
+    layout: Layout
+
+
+class _Network(Struct, tag="dqn"):
+    features: tuple[str, ...]
+    layers: dict[str, int]
+    stranding_penalty: float
+
+
+class _About(Struct):
+    agent: _Table | _Network
+    training: str
+
+
+def encode_grid_policy(agent: LearnedAgent, training: str) -> bytes:
+    """`training` is the whole of the settings that made it, as TOML."""
+    if isinstance(agent, TableAgent):
+        return encode_tensors(FORMAT, {"best": agent.best}, _About(_Table(agent.layout), training))
+    parts = agent.network._asdict()
+    arrays = {
+        f"{part}.{number}.{name}": array
+        for part, layers in parts.items()
+        for number, layer in enumerate(layers)
+        for name, array in layer._asdict().items()
+    }
+    # The test vector starts from boards, so it guards the features as well as the weights.
+    episodes = begin(SCENARIOS["varied"].boards(_TEST_CASES, seed=0))
+    test = episodes._asdict() | {"estimate": np.array(agent.network.estimate(episodes))}
+    arrays |= {f"test.{name}": array for name, array in test.items()}
+    sizes = {part: len(layers) for part, layers in parts.items()}
+    about = _About(_Network(_FEATURES, sizes, agent.stranding_penalty), training)
+    return encode_tensors(FORMAT, arrays, about)
+
+
+def read_grid_policy(path: Path) -> LearnedAgent:
+    arrays, about = read_tensors(FORMAT, path, _About)
+    try:
+        if isinstance(about.agent, _Table):
+            return _table(arrays, about.agent)
+        return _network(arrays, about.agent)
+    except (LookupError, TypeError, ValueError) as error:
+        raise InputError(f"{path}: the policy is damaged ({error})") from None
+
+
+def _table(arrays: dict[str, Array], about: _Table) -> TableAgent:
+    if arrays["best"].shape != (about.layout.rows,):
+        raise ValueError("its table does not fit its boards")
+    return TableAgent(about.layout, arrays["best"])
+
+
+def _network(arrays: dict[str, Array], about: _Network) -> NetworkAgent:
+    def layer(name: str) -> Layer:
+        return Layer(*(arrays[f"{name}.{field}"] for field in Layer._fields))
+
+    network = QNetwork(
+        *(
+            tuple(layer(f"{part}.{n}") for n in range(about.layers[part]))
+            for part in QNetwork._fields
+        )
+    )
+    estimate = network.estimate(Episodes(*(arrays[f"test.{name}"] for name in Episodes._fields)))
+    if about.features != _FEATURES or not np.allclose(estimate, arrays["test.estimate"], atol=1e-6):
+        raise ValueError("it fails its own test vector")
+    return NetworkAgent(network, about.stranding_penalty)

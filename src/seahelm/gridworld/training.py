@@ -1,0 +1,122 @@
+"""The settings of a run that trains the sea roomba."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeAlias
+
+import msgspec
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from seahelm.core.errors import InputError
+from seahelm.formats.toml import checked
+from seahelm.gridworld.board import Board
+from seahelm.gridworld.dqn import DQN, DQNSettings
+from seahelm.gridworld.environment import GridEnvironment
+from seahelm.gridworld.policy_file import encode_grid_policy
+from seahelm.gridworld.q_learning import QLearning, QLearningSettings
+from seahelm.gridworld.scenario import Scenario
+from seahelm.gridworld.settings_file import VERSION, scenario_of, settings_table
+from seahelm.gridworld.table import Layout
+from seahelm.learn.training import override
+from seahelm.sim.compiling import compiled
+from seahelm.sim.sampler import Amount
+
+DQN_STEPS = 4_000_000
+STEPS_A_ROW, LEAST_TABLE_STEPS, MOST_TABLE_STEPS = 75, 25_000_000, 200_000_000
+
+LearnerName: TypeAlias = Literal["q-learning", "dqn"]
+
+PAPER: dict[str, Any] = {
+    "agent": "q-learning",
+    # 10,000 boards, 100 episodes on each, and up to 100 steps an episode.
+    "steps": 100_000_000,
+    "q_learning.learning_rate": [0.75, 0.75],
+    "q_learning.discount": 0.95,
+    "q_learning.exploration": 0.0,
+    "q_learning.exploring_starts": 0.0,
+    "q_learning.skip_failed_moves": False,
+    "q_learning.environments": 50,
+    "q_learning.episode_steps": 100,
+    "q_learning.episodes_a_board": 100,
+    "q_learning.boards_a_round": 5,
+}
+"""The paper's settings, as overrides. It names no exploration, so only ties are random."""
+
+
+class GridTraining(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    agent: LearnerName = "q-learning"
+    steps: Annotated[int, Meta(ge=1, le=10**12)] = 1
+    seed: Annotated[int, Meta(ge=0, lt=2**32)] = 0
+    checkpoint_every_s: Amount = 20.0
+    scenario: Scenario
+    q_learning: QLearningSettings = QLearningSettings()
+    dqn: DQNSettings = DQNSettings()
+
+    def __post_init__(self) -> None:
+        if self.agent == "q-learning":
+            self.layout.require_small()
+
+    @property
+    def layout(self) -> Layout:
+        scenario = self.scenario
+        (width, widest), (height, highest) = scenario.width, scenario.height
+        varies = (width, height) != (widest, highest)
+        if varies or scenario.start == "random" or scenario.end == "random":
+            raise InputError("a table serves one size, start and end; fix them, or use dqn")
+        most = (min(span[1], width * height - 2) for span in (scenario.pieces, scenario.creatures))
+        return Layout(width, height, scenario.start, scenario.end, *most)
+
+    def with_default_steps(self) -> "GridTraining":
+        if self.agent == "dqn":
+            return replace(self, steps=DQN_STEPS)
+        wanted = STEPS_A_ROW * self.layout.rows
+        return replace(self, steps=min(max(wanted, LEAST_TABLE_STEPS), MOST_TABLE_STEPS))
+
+    def learner(self) -> QLearning | DQN:
+        environment = GridEnvironment(self.scenario)
+        if self.agent == "dqn":
+            return DQN(environment, self.dqn, self.steps)
+        return QLearning(environment, self.layout, self.q_learning, self.steps)
+
+    def compile(self, improve: Callable[..., Any]) -> Callable[..., Any]:
+        return compiled(improve, consumes_first=True, looks_up=True)
+
+    def policy_file(self, progress: Any) -> bytes:
+        return encode_grid_policy(self.learner().agent(progress), self.to_toml())
+
+    def is_in(self, path: Path) -> bool:
+        return read_grid_training(str(path)) == self
+
+    def to_toml(self) -> str:
+        """A file that `read_grid_training` turns back into these settings."""
+        return f"version = {VERSION}\n{msgspec.toml.encode(self).decode()}"
+
+
+def read_grid_training(scenario: str, overrides: dict[str, Any] | None = None) -> GridTraining:
+    """From a scenario's name or a TOML file. Overrides have dotted keys, such as `dqn.batch`."""
+    table = settings_table(scenario)
+    override(table, overrides or {}, scenario)
+    table["scenario"] = scenario_of(table["scenario"], scenario)
+    training = checked(table, GridTraining, scenario)
+    return training if "steps" in table else training.with_default_steps()
+
+
+def table_training(layout: Layout, boards: list[Board], seed: int) -> GridTraining:
+    """Default settings, on random boards of the same kind as these. Their trash is never read."""
+
+    def span(name: str) -> Any:
+        values = [getattr(board, name) for board in boards]
+        return min(values), max(values)
+
+    scenario = Scenario(
+        width=span("width"),
+        height=span("height"),
+        start=layout.start,
+        end=layout.end,
+        pieces=(1, layout.pieces),
+        creatures=(0, layout.creatures),
+        **{name: span(name) for name in ("move_prob", "battery", "trash_drift", "creature_drift")},
+        **{name: span(name)[1] for name in ("collision_penalty", "stranding_penalty")},
+    )
+    return GridTraining(scenario=scenario, seed=seed).with_default_steps()

@@ -1,0 +1,75 @@
+"""Who chooses the pieces. Whoever it is, guidance steers, keeps boats safe and turns them home."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+from seahelm import planning
+from seahelm.guidance.collecting.context import Station
+from seahelm.guidance.collecting.replanning import Calls, Request
+from seahelm.planning import baselines as rules_of_thumb
+from seahelm.planning.orienteering import Effort
+
+REPEATABLE = Effort(iterations=2_000), Effort(iterations=100)
+"""For the first plan and for later ones, where a seed must repeat a simulated mission."""
+
+
+class Answer(NamedTuple):
+    calls: Calls
+    declined: str | None = None
+
+
+class Pilot(Protocol):
+    """It is asked again `soonest_s` after the last time if there is news, and else `latest_s`."""
+
+    soonest_s: float
+    latest_s: float
+
+    def route(self, asked: Request) -> Answer: ...
+
+
+@dataclass
+class Planner:
+    """Later plans start from the routes that the boats have, and so need less effort."""
+
+    station: Station
+    first: Effort
+    later: Effort
+    soonest_s: float = 200.0
+    latest_s: float = 900.0
+
+    def route(self, asked: Request) -> Answer:
+        effort = self.later if asked.news else self.first
+        plan = planning.plan(
+            asked.problem(self.station), effort, asked.calls if asked.news else None
+        )
+        calls = [
+            [[mark.piece for mark in trip if mark.piece is not None] for trip in trips]
+            for trips in plan.routes
+        ]
+        return Answer(calls, plan.declined)
+
+
+@dataclass
+class RuleOfThumb:
+    station: Station
+    rule: rules_of_thumb.Rule
+    soonest_s: float = 60.0
+    latest_s: float = 180.0
+
+    def route(self, asked: Request) -> Answer:
+        """An empty second trip brings a boat in to recharge, where it has one to make."""
+        calls = rules_of_thumb.next_calls(asked.problem(self.station), self.rule)
+        return Answer(
+            [
+                [pieces, []] if boat.trips > 1 else [pieces]
+                for boat, pieces in zip(asked.boats, calls, strict=True)
+            ]
+        )
+
+
+def hire(station: Station, first: Effort, later: Effort) -> Pilot:
+    """The pilot that the settings name."""
+    if station.settings.pilot == "planner":
+        return Planner(station, first, later)
+    rules = {"greedy": rules_of_thumb.greedy, "sweep": rules_of_thumb.sweep}
+    return RuleOfThumb(station, rules[station.settings.pilot])

@@ -1,0 +1,119 @@
+"""Two ways to choose each boat's next few pieces with no search, to measure the planner against."""
+
+from collections.abc import Callable
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+from scipy.spatial import KDTree
+
+from seahelm.core.arrays import Array, Mask, Points
+from seahelm.models.drift import drift_mps
+from seahelm.planning.passage import intercept_s
+from seahelm.planning.problem import Boat, Problem
+
+CALLS_AHEAD = 3
+PATCH_GAP_M = 300.0
+LANE_M = 100.0
+
+
+class Prospect(NamedTuple):
+    """By piece: the time to reach it and pick it up, and whether the boat could then get home."""
+
+    boat: Boat
+    cost_s: Array
+    possible: Mask
+
+
+Rule: TypeAlias = Callable[[Problem, Prospect], tuple[float, list[int]]]
+"""Gives a score, and the pieces to go for next. It is only asked if one is possible."""
+
+
+def greedy(problem: Problem, prospect: Prospect) -> tuple[float, list[int]]:
+    """The most value for the time. Value to the power 0.6 or 1.6 collects less."""
+    scores = np.where(prospect.possible, problem.debris.value / (prospect.cost_s + 1), -1)
+    return float(scores.max()), [int(scores.argmax())]
+
+
+def sweep(problem: Problem, prospect: Prospect) -> tuple[float, list[int]]:
+    """Mow the patch that pays best, lane by lane, with no time spent on the lanes' empty ends."""
+    pieces, settings = np.flatnonzero(prospect.possible), problem.settings
+    points_m = problem.debris.points_m[pieces]
+    pairs = KDTree(points_m[:, None].view(float)).query_pairs(PATCH_GAP_M, output_type="ndarray")
+    near = coo_array((np.ones(len(pairs)), pairs.T), shape=(len(pieces), len(pieces)))
+    count, patch = connected_components(near, directed=False)
+    reach_s = np.full(count, np.inf)
+    np.minimum.at(reach_s, patch, prospect.cost_s[pieces])
+    mowing_s = (np.bincount(patch) - 1) * (settings.pickup_time + LANE_M / settings.speed)
+    scores = np.bincount(patch, problem.debris.value[pieces]) / (reach_s + mowing_s + 1)
+    best = patch == scores.argmax()
+    order = _mowing_order(points_m[best] - prospect.boat.position_m)
+    return float(scores.max()), pieces[best][order].tolist()
+
+
+def next_calls(problem: Problem, rule: Rule) -> list[list[int]]:
+    """The boat with the best score chooses first, and each chooses in turn."""
+    boats, debris = list(problem.boats), problem.debris
+    calls: list[list[int]] = [[] for _ in boats]
+    free = np.ones(len(debris.ids), bool)
+    clock_s = min(boat.free_s for boat in boats)
+    velocity_mps = drift_mps(problem.sea, problem.settings.windage, debris.points_m, clock_s)
+    while waiting := {
+        number: prospect
+        for number, boat in enumerate(boats)
+        if len(calls[number]) < CALLS_AHEAD
+        and (prospect := _prospect(problem, velocity_mps, boat, free)).possible.any()
+    }:
+        while waiting:
+            choices = {number: rule(problem, prospect) for number, prospect in waiting.items()}
+            number = max(choices, key=choices.__getitem__)
+            chosen, cost_s = choices[number][1], waiting.pop(number).cost_s
+            calls[number] += chosen
+            free[chosen] = False
+            boat, spent_s = boats[number], float(cost_s[chosen[0]])
+            spent_s += (len(chosen) - 1) * problem.settings.pickup_time
+            spent_s += np.abs(np.diff(debris.points_m[chosen])).sum() / problem.settings.speed
+            boats[number] = boat._replace(
+                position_m=debris.points_m[chosen[-1]],
+                free_s=boat.free_s + spent_s,
+                battery_s=boat.battery_s - spent_s,
+                room_kg=boat.room_kg - debris.mass_kg[chosen].sum(),
+            )
+            waiting = {
+                number: prospect._replace(possible=prospect.possible & free)
+                for number, prospect in waiting.items()
+                if (prospect.possible & free).any()
+            }
+    return calls
+
+
+def _prospect(problem: Problem, velocity_mps: Points, boat: Boat, free: Mask) -> Prospect:
+    """A boat drifts as the debris does, so only its way home need allow for the current."""
+    settings, debris, waterway = problem.settings, problem.debris, problem.waterway
+    cost_s = np.abs(debris.points_m - boat.position_m) / settings.speed + settings.pickup_time
+    met_s = boat.free_s + cost_s
+    met_m = debris.points_m + velocity_mps * (met_s - debris.seen_s)
+    harbour_m = 0j if boat.trips > 1 else problem.finish_m
+    homeward_m = harbour_m - met_m
+    halfway_s = met_s + np.abs(homeward_m) / settings.speed / 2
+    current_mps = problem.sea.current.at(met_m + homeward_m / 2, halfway_s)
+    back_s = intercept_s(homeward_m, current_mps, settings.speed)
+    possible = free & (cost_s + back_s <= boat.battery_s) & (debris.mass_kg <= boat.room_kg)
+    possible[possible] = waterway.contains(met_m[possible])
+    hidden = np.flatnonzero(possible)
+    if not waterway.all_in_sight(np.append(debris.points_m[hidden], boat.position_m)):
+        lengths_m = waterway.lengths_from_m(boat.position_m, debris.points_m[hidden])
+        cost_s[hidden] = lengths_m / settings.speed + settings.pickup_time
+    return Prospect(boat, cost_s, possible & (cost_s + back_s <= boat.battery_s))
+
+
+def _mowing_order(offsets_m: Points) -> Array:
+    """Of lanes along either axis, begun at any corner, those that are shortest from the origin."""
+    orders = []
+    for turn in (1, 1j, -1, -1j):
+        turned_m = offsets_m * turn
+        lane = (turned_m.real - turned_m.real.min()) // LANE_M
+        along_m = np.where(lane % 2, -turned_m.imag, turned_m.imag)
+        orders += [np.lexsort([along_m, lane]), np.lexsort([-along_m, lane])]
+    return min(orders, key=lambda order: np.abs(np.diff(offsets_m[order], prepend=0)).sum())

@@ -1,0 +1,141 @@
+"""Dropping and inserting pieces, until a trip fits its battery and bin exactly."""
+
+from collections.abc import Sequence
+from math import fsum
+
+import numpy as np
+
+from seahelm.core.arrays import Array, Mask
+from seahelm.planning.frozen import DEPOT
+from seahelm.planning.orienteering import Tour
+from seahelm.planning.outlook import Outlook
+from seahelm.planning.problem import Reason
+from seahelm.planning.timing import ROUNDING, SPARE_SHARE, Outing, Timing, time_order
+
+_FILLS = 3
+_REMEMBERED = 256
+
+
+class Fitter:
+    """`failed` gathers legs that could not be sailed, and `refused` why a lone piece failed."""
+
+    def __init__(self, outlook: Outlook) -> None:
+        self.outlook = outlook
+        self.failed: set[tuple[int, int]] = set()
+        self.refused: dict[int, Reason] = {}
+        self._debris = outlook.problem.debris
+        self._timings: dict[tuple[Outing, tuple[int, ...]], Timing] = {}
+
+    def value(self, timings: Sequence[Timing]) -> float:
+        return fsum(self._debris.value[[piece for each in timings for piece in each.order]])
+
+    def time(self, outing: Outing, order: Sequence[int], near: Timing | None = None) -> Timing:
+        key = outing, tuple(order)
+        timing = self._timings.pop(key, None) or time_order(self.outlook, outing, order, near)
+        self._timings[key] = timing
+        if len(self._timings) > _REMEMBERED:
+            del self._timings[next(iter(self._timings))]
+        return timing
+
+    def trim(self, outing: Outing, order: Sequence[int], near: Timing | None = None) -> Timing:
+        """What can be kept of an order. Only a trip that is left empty may still be infeasible."""
+        timing = self.time(outing, self._lightened(order, outing.room_kg), near)
+        while timing.order and not timing.feasible:
+            self._learn(timing)
+            last = len(timing.order) - 1
+            dropped = {min(leg, last) for leg in timing.faults} or self._least_worth(timing)
+            order = [piece for index, piece in enumerate(timing.order) if index not in dropped]
+            timing = self.time(outing, order, timing)
+        return timing
+
+    def keep(self, outing: Outing, order: Sequence[int]) -> Timing:
+        """As `trim`, but an order that is already being sailed gives up its spare time first."""
+        order = self._lightened(order, outing.room_kg)
+        timing = self.time(outing, order)
+        if self.outlook.varying and 0 < timing.late_s < SPARE_SHARE * timing.duration_s:
+            under_way_s = (timing.arrive_s - timing.leave_s).sum()
+            spare_share = max(SPARE_SHARE - 2 * timing.late_s / under_way_s - 2e-4, SPARE_SHARE / 6)
+            tight = time_order(self.outlook, outing, order, timing, spare_share)
+            if tight.feasible:
+                self._timings[outing, timing.order] = tight
+        return self.trim(outing, order)
+
+    def fill(self, timing: Timing, tour: Tour, pieces: Array, free: Mask) -> Timing:
+        """Spends spare time and room on `free` pieces. `tour` counts among `pieces`."""
+        untried = free[pieces]
+        for _ in range(_FILLS):
+            route = np.searchsorted(pieces, timing.order).tolist()
+            added = self._insert(route, timing, tour, pieces, untried)
+            if not added:
+                break
+            untried[added] = False
+            fuller = self.trim(timing.outing, pieces[route].tolist(), timing)
+            if fuller.feasible and self.value([fuller]) >= self.value([timing]):
+                timing = fuller
+        return timing
+
+    def _insert(
+        self, route: list[int], timing: Timing, tour: Tour, pieces: Array, untried: Mask
+    ) -> list[int]:
+        """Extends the route with the best value for time, for as long as estimates allow."""
+        value, mass_kg = self._debris.value[pieces], self._debris.mass_kg[pieces]
+        spare_s = -timing.late_s if route else timing.outing.battery_s
+        room_kg = timing.outing.room_kg * (1 + ROUNDING / 2) - mass_kg[route].sum()
+        added: list[int] = []
+        options = np.flatnonzero(untried)
+        while len(options := options[mass_kg[options] <= room_kg]):
+            into_s = np.vstack([tour.outward_s[options], tour.between_s[np.ix_(route, options)]])
+            on_s = np.vstack([tour.between_s[np.ix_(options, route)].T, tour.homeward_s[options]])
+            legs_s = np.zeros(1)
+            if route:
+                between_s = tour.between_s[route[:-1], route[1:]]
+                legs_s = np.r_[tour.outward_s[route[0]], between_s, tour.homeward_s[route[-1]]]
+            extra_s = into_s + on_s - np.where(np.isfinite(legs_s), legs_s, 0)[:, None]
+            if tour.latest_s is not None:
+                reached_s = np.append(0, legs_s[:-1].cumsum())[:, None] + into_s
+                extra_s[reached_s > tour.latest_s[options]] = np.inf
+            least_s = extra_s.min(0)
+            if not (fits := least_s <= spare_s).any():
+                break
+            best = np.where(fits, value[options] / np.maximum(least_s, 1e-6), -np.inf).argmax()
+            added.append(int(options[best]))
+            route.insert(int(extra_s[:, best].argmin()), added[-1])
+            spare_s, room_kg = spare_s - least_s[best], room_kg - mass_kg[added[-1]]
+            fits[best] = False
+            options = options[fits]
+        return added
+
+    def _lightened(self, order: Sequence[int], room_kg: float) -> list[int]:
+        order, value, mass_kg = list(order), self._debris.value, self._debris.mass_kg
+        while order and mass_kg[order].sum() > room_kg * (1 + ROUNDING):
+            order.pop(int((value[order] / (mass_kg[order] + 1e-12)).argmin()))
+        return order
+
+    def _least_worth(self, timing: Timing) -> set[int]:
+        """The places in the order that give up the least value to save the time that it is late."""
+        steps, sailing = timing.steps, timing.sailing
+        # The trip as it looks from the water, in seconds of sailing.
+        legs = steps.by_leg(sailing.heading * sailing.seconds)
+        points = np.append(0, legs.cumsum())
+        clock_s = np.append(timing.leave_s, timing.arrive_s[-1])
+        overheads_s = np.diff(clock_s) - np.abs(legs)  # the pick-up, the turn and any detour
+        overheads_s[-2] += overheads_s[-1]
+        values = self._debris.value[list(timing.order)]
+        kept, late_s = np.arange(len(points)), timing.late_s
+        while late_s > 0 and len(kept) > 2:
+            before, here, after = points[kept[:-2]], points[kept[1:-1]], points[kept[2:]]
+            saved_s = abs(here - before) + abs(after - here) - abs(after - before)
+            saved_s = np.maximum(saved_s + overheads_s[kept[1:-1] - 1], 1e-6)
+            worst = (values[kept[1:-1] - 1] / np.minimum(saved_s, late_s)).argmin()
+            kept, late_s = np.delete(kept, worst + 1), late_s - saved_s[worst]
+        return set(range(len(timing.order))) - set((kept - 1).tolist())
+
+    def _learn(self, timing: Timing) -> None:
+        stops = (DEPOT, *timing.order, DEPOT)
+        leg = min(timing.faults, default=None)
+        if len(timing.order) == 1:
+            self.refused[stops[1]] = "out of range" if leg is None else timing.faults[leg]
+        if leg is not None and timing.late_s <= 0 and timing.faults[leg] != "strands first":
+            self.failed.add((stops[leg], stops[leg + 1]))
+            if leg in (0, len(timing.order)):
+                self.refused[stops[max(leg, 1)]] = timing.faults[leg]

@@ -1,0 +1,205 @@
+"""The moving problem, frozen at the times when each piece is expected to be met."""
+
+from collections.abc import Callable, Sequence
+from math import sqrt
+from typing import NamedTuple
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from seahelm.core.arrays import Array, Mask, Points
+from seahelm.planning.estimates import Reach, between_s, stop_s
+from seahelm.planning.orienteering import Tour
+from seahelm.planning.outlook import Outlook
+from seahelm.planning.timing import ROUNDING, Outing, Timing
+
+DEPOT = -1
+"""Stands for a trip's start or end in a leg, which is otherwise a pair of pieces."""
+
+_FULL_SHARE, _LONG_SHARE = 0.98, 0.02  # of a battery: a trip that uses it, and a leg that counts
+_BESIDE_SHARE = 0.25  # of a leg
+_FEWEST_MATRICES = 3
+_FEWEST_HUBS, _MOST_HUBS = 24, 150
+_MOST_EXACT = 400  # in still water, this many pieces are each a hub
+
+
+class Slot(NamedTuple):
+    """A trip that a boat may make, which is its `wave`-th, and the one that is planned so far."""
+
+    outing: Outing
+    wave: int
+    timing: Timing | None
+
+
+class Frozen(NamedTuple):
+    """`tours` count among `pieces`, one for each slot. `exact` says that nothing was estimated."""
+
+    pieces: Array
+    value: Array
+    tours: list[Tour]
+    exact: bool
+
+
+def freeze(
+    outlook: Outlook,
+    slots: Sequence[Slot],
+    reach: Callable[[Outing], Reach],
+    failed: set[tuple[int, int]],
+    max_entries: float,
+) -> Frozen:
+    """Planned legs get their exact times, and those that have `failed` are shut."""
+    planned = [slot.timing for slot in slots if slot.timing and slot.timing.order]
+    waves = {slot.outing: 0 if outlook.still else slot.wave for slot in reversed(slots)}
+    wanted = np.zeros(len(outlook.closes_s), bool)
+    for outing in waves:
+        light = outlook.problem.debris.mass_kg <= outing.room_kg * (1 + ROUNDING)
+        wanted |= reach(outing).possible & light
+    wave_count = max(waves.values()) + 1
+    most = int(sqrt(max_entries / min(wave_count, _FEWEST_MATRICES)))
+    pieces = _shortlist(outlook, wanted, planned, most, [reach(outing) for outing in waves])
+    exact = outlook.still and not outlook.problem.settings.turn_radius
+    exact &= len(pieces) >= wanted.sum()
+
+    # Each wave has a matrix of its own, unless memory makes neighbours share.
+    matrices = min(max(int(max_entries / (len(pieces) ** 2 + 1)), 1), wave_count)
+    groups = {outing: wave * matrices // wave_count for outing, wave in waves.items()}
+    betweens, latests = {}, {}
+    for group in set(groups.values()):
+        members = [slot for slot in slots if groups[slot.outing] == group]
+        clock_s = _visit_times_s(outlook, pieces, members)
+        betweens[group] = between_s(outlook, pieces, clock_s)
+        exact &= _add_detours(outlook, betweens[group], outlook.open_near(pieces, clock_s))
+        betweens[group] += stop_s(outlook)
+        latests[group] = _latest_s(outlook, pieces, members)
+
+    tours = {
+        outing: Tour(
+            reach(outing).outward.seconds[pieces] + stop_s(outlook),
+            betweens[groups[outing]],
+            reach(outing).homeward.seconds[pieces],
+            abs(outing.end_m - outing.start_m) / outlook.speed_mps,
+            outing.battery_s,
+            outing.room_kg * (1 + ROUNDING / 2),
+            latests[groups[outing]],
+        )
+        for outing in waves
+    }
+    timed = [(tours[slot.outing], slot.timing) for slot in slots if slot.timing and not exact]
+    legs = [(tour, *_exact_legs(tour, pieces, timing)) for tour, timing in timed if timing.order]
+    for tour, route, legs_s in legs:
+        _spread_errors(tour, route, legs_s)
+    _shut(list(tours.values()), pieces, failed)
+    for tour, route, legs_s in legs:
+        tour.outward_s[route[0]], tour.homeward_s[route[-1]] = legs_s[[0, -1]]
+        tour.between_s[route[:-1], route[1:]] = legs_s[1:-1]
+    value = outlook.problem.debris.value[pieces]
+    if outlook.problem.haste_s < np.inf:
+        value = outlook.worth(pieces, _visit_times_s(outlook, pieces, list(slots)))
+    return Frozen(pieces, value, [tours[slot.outing] for slot in slots], exact)
+
+
+def _shortlist(
+    outlook: Outlook, wanted: Mask, planned: list[Timing], most: int, reaches: list[Reach]
+) -> Array:
+    """The planned pieces, and those others that pay best for how lonely and remote they are."""
+    kept = np.array([piece for timing in planned for piece in timing.order], int)
+    fresh = np.setdiff1d(np.flatnonzero(wanted), kept)
+    room = max(most - len(kept), most // 3)
+    if len(fresh) > room:
+        places_m = _pairs(outlook.tracks.points_m[0, fresh])
+        apart_s = KDTree(places_m).query(places_m, [4])[0][:, 0] / outlook.speed_mps
+        away_s = np.min([each.outward.seconds[fresh] for each in reaches], axis=0)
+        cost_s = stop_s(outlook) + apart_s + away_s / 50 + 1e-9
+        fresh = fresh[np.argsort(-outlook.problem.debris.value[fresh] / cost_s)[:room]]
+    return np.union1d(kept, fresh)
+
+
+def _visit_times_s(outlook: Outlook, pieces: Array, slots: list[Slot]) -> Array:
+    """A piece is expected to be met when the nearest planned one is, and otherwise half way."""
+    halfway_s = np.mean([slot.outing.depart_s + slot.outing.battery_s / 2 for slot in slots])
+    timings = [slot.timing for slot in slots if slot.timing and slot.timing.order]
+    clock_s = np.full(len(pieces), halfway_s)
+    if timings:
+        planned = np.concatenate([timing.order for timing in timings])
+        planned_s = np.concatenate([timing.leave_s[1:] for timing in timings])
+        tree = KDTree(_pairs(outlook.tracks.at(planned, planned_s.mean())))
+        clock_s = planned_s[tree.query(_pairs(outlook.tracks.at(pieces, planned_s.mean())))[1]]
+    return np.minimum(outlook.opens_s(pieces, clock_s), outlook.closes_s[pieces])
+
+
+def _latest_s(outlook: Outlook, pieces: Array, slots: list[Slot]) -> Array | None:
+    """Counted from the departure of the trip that has the piece, or else of the first."""
+    departs_s = np.full(len(outlook.closes_s), min(slot.outing.depart_s for slot in slots))
+    for timing in filter(None, (slot.timing for slot in slots)):
+        departs_s[list(timing.order)] = timing.outing.depart_s
+    latest_s = (outlook.closes_s - departs_s)[pieces]
+    return latest_s if np.isfinite(latest_s).any() else None
+
+
+def _add_detours(outlook: Outlook, seconds: Array, points_m: Points) -> bool:
+    """Adds the time to go round land, and says whether that is exact.
+
+    Among many pieces it is measured between hubs, each of which stands for those that it sees.
+    """
+    waterway, count = outlook.problem.waterway, len(points_m)
+    if count < 2 or waterway.all_in_sight(points_m):
+        return True
+    most = min(max(count // 8, _FEWEST_HUBS), _MOST_HUBS)
+    if outlook.still and count <= _MOST_EXACT:
+        most = count
+    hubs: list[complex] = []
+    hub_of, apart_m = np.zeros(count, int), np.full(count, np.inf)
+    while len(hubs) < most and apart_m.max() > 0:
+        hubs.append(points_m[apart_m.argmax()])
+        distances_m = np.abs(points_m - hubs[-1])
+        nearer = np.flatnonzero(distances_m < apart_m)
+        nearer = nearer[waterway.in_sight(hubs[-1], points_m[nearer])]
+        hub_of[nearer], apart_m[nearer] = len(hubs) - 1, distances_m[nearer]
+    hubs_m = np.array(hubs)
+    detours_m = waterway.lengths_m(hubs_m, hubs_m) - np.abs(hubs_m - hubs_m[:, None])
+    seconds += (detours_m / outlook.speed_mps)[np.ix_(hub_of, hub_of)]
+    return not apart_m.any()
+
+
+def _shut(tours: list[Tour], pieces: Array, failed: set[tuple[int, int]]) -> None:
+    place = {piece: index for index, piece in enumerate(pieces.tolist())}
+    for before, after in failed:
+        for tour in tours:
+            if before == DEPOT and after in place:
+                tour.outward_s[place[after]] = np.inf
+            elif after == DEPOT and before in place:
+                tour.homeward_s[place[before]] = np.inf
+            elif before in place and after in place:
+                tour.between_s[place[before], place[after]] = np.inf
+
+
+def _exact_legs(tour: Tour, pieces: Array, timing: Timing) -> tuple[Array, Array]:
+    route = np.searchsorted(pieces, timing.order)
+    legs_s = np.diff(np.append(timing.leave_s, timing.arrive_s[-1]))
+    # The way home is wanted as it will be at the deadline, but this route is known to make it.
+    if timing.duration_s < _FULL_SHARE * tour.limit_s:
+        legs_s[-1] = tour.homeward_s[route[-1]]
+    legs_s[-1] = max(min(legs_s[-1], tour.limit_s * (1 - ROUNDING) - legs_s[:-1].sum()), 0)
+    return route, legs_s
+
+
+def _spread_errors(tour: Tour, route: Array, legs_s: Array) -> None:
+    """The error in a long leg's estimate is also that of the legs beside it.
+
+    If they kept it, the solver would swap to whichever is most underrated, round after round.
+    """
+    for leg in np.flatnonzero(legs_s > _LONG_SHARE * tour.limit_s):
+        ends = route[max(leg - 1, 0) : leg + 1]
+        near = tour.between_s[ends] < _BESIDE_SHARE * legs_s[leg]
+        if leg == 0:
+            times_s, own, beside = tour.outward_s, ends[0], near[0]
+        elif leg == len(route):
+            times_s, own, beside = tour.homeward_s, ends[0], near[0]
+        else:
+            times_s, own, beside = tour.between_s, tuple(ends), np.ix_(*near)
+        if abs(error_s := legs_s[leg] - times_s[own]) < _BESIDE_SHARE * legs_s[leg]:
+            times_s[beside] += error_s
+
+
+def _pairs(points_m: Points) -> Array:
+    return np.column_stack([points_m.real, points_m.imag])

@@ -1,0 +1,119 @@
+"""Where each piece will be, and when it may be collected."""
+
+import numpy as np
+import shapely
+
+from seahelm.core.arrays import Array, Mask, Points, clamp
+from seahelm.models.drift import drift, drift_mps
+from seahelm.models.sea import Uniform
+from seahelm.planning.problem import Problem
+
+STRONGEST_SHARE = 0.9
+"""No plan takes a boat into water that runs faster than this share of its speed."""
+
+_EARTH_DIAMETER_M = 12_742_000.0
+_BISECTIONS = 7
+_SHORT_STOP_S = 900.0
+
+
+class Outlook:
+    """A problem's debris, drifted to the end of the last trip that a boat could make.
+
+    A piece is *open* while it drifts in water that keeps the margin. `closes_s` is the last such
+    moment: inf if it stays open, and -inf if it never is.
+    """
+
+    def __init__(self, problem: Problem) -> None:
+        settings, sea, debris = problem.settings, problem.sea, problem.debris
+        self.problem = problem
+        self.speed_mps = settings.speed
+        self.strongest_mps = STRONGEST_SHARE * settings.speed * (1 + 1e-9)
+        self.varying = not isinstance(sea.current, Uniform)
+        self.still = sea.current == Uniform() and (sea.wind == Uniform() or not settings.windage)
+        cycle_s = settings.trip_s + settings.recharge_time
+        self.from_s = min(boat.free_s for boat in problem.boats)
+        until_s = max(
+            boat.free_s + max(boat.battery_s, 0) + (boat.trips - 1) * cycle_s
+            for boat in problem.boats
+        )
+        self.tracks = drift(
+            sea,
+            settings.windage,
+            problem.waterway.land,
+            debris.points_m,
+            debris.seen_s,
+            self.from_s,
+            until_s,
+        )
+        self._interval_s = self.tracks.clock_s[1] - self.from_s
+        self._stops_s = np.minimum(self.tracks.stranded_s, self.tracks.unknown_s)
+        is_open = self._in_clear_water() & (self.tracks.clock_s[:, None] < self._stops_s)
+        rows = np.arange(len(is_open), dtype=np.int32)[:, None]
+        self._last_open = np.where(is_open, rows, -1).max(0)
+        # From each row, the first at which a piece is open; past them all, the last.
+        later = np.where(is_open, rows, np.maximum(self._last_open, 0))
+        self._next_open = np.minimum.accumulate(later[::-1])[::-1]
+        self.opens_late: Mask = (self._next_open > rows).any(0)
+        self.closes_s = self._closes_s()
+
+    def worth(self, pieces: Array, clock_s: Array) -> Array:
+        """Pieces' values, discounted to the times at which they are met."""
+        discount = np.exp((self.from_s - clock_s) / self.problem.haste_s)
+        return self.problem.debris.value[pieces] * discount
+
+    def row(self, clock_s: Array) -> Array:
+        """The interval of the tracks in which a time falls."""
+        row = clamp((clock_s - self.from_s) / self._interval_s + 1e-9, 0, len(self._next_open) - 2)
+        return row.astype(int)
+
+    def drift_mps(self, pieces: Array, clock_s: Array) -> Points:
+        row, points_m = self.row(clock_s), self.tracks.points_m
+        return (points_m[row + 1, pieces] - points_m[row, pieces]) / self._interval_s
+
+    def alongside(self, pieces: Array, from_s: Array, to_s: Array) -> tuple[Points, Points]:
+        """Where a boat meets pieces, and where it has drifted to when it leaves them."""
+        settings = self.problem.settings
+        clock_s = np.array([from_s, (from_s + to_s) / 2, to_s])
+        points_m = self.tracks.at(pieces, clock_s)
+        if not self.varying or settings.pickup_time > _SHORT_STOP_S:
+            return points_m[0], points_m[2]
+        # A track is straight between its points, which is too rough for a short stop.
+        first, middle, last = drift_mps(self.problem.sea, settings.windage, points_m, clock_s)
+        left_m = points_m[0] + (to_s - from_s) * (first + 4 * middle + last) / 6
+        return points_m[0], np.where(np.isnan(left_m), points_m[2], left_m)
+
+    def opens_s(self, pieces: Array, clock_s: Array) -> Array:
+        """The time itself, or the later one at which a piece comes back into clear water."""
+        return np.maximum(clock_s, self.tracks.clock_s[self._next_open[self.row(clock_s), pieces]])
+
+    def open_near(self, pieces: Array, clock_s: Array) -> Points:
+        """A place where each piece is open, at about a time."""
+        return self.tracks.points_m[self._next_open[self.row(clock_s), pieces], pieces]
+
+    def _in_clear_water(self) -> Mask:
+        """`[time, piece]`. Most tracks meet no edge, and are settled by their first point."""
+        waterway, points_m = self.problem.waterway, self.tracks.points_m
+        clear = np.tile(waterway.contains(points_m[0]), (len(points_m), 1))
+        if not self.still:
+            lines = shapely.linestrings(points_m.real.T, points_m.imag.T)
+            crossing = shapely.intersects(waterway.edge, lines)
+            clear[:, crossing] = waterway.contains(points_m[:, crossing])
+        return clear
+
+    def _closes_s(self) -> Array:
+        closes_s = np.where(self._last_open < 0, -np.inf, np.inf)
+        closing = (self._last_open >= 0) & (self._last_open < len(self._next_open) - 1)
+        if len(pieces := np.flatnonzero(closing)):
+            open_s = self.tracks.clock_s[self._last_open[pieces]]
+            for halvings in range(1, _BISECTIONS + 1):
+                trial_s = open_s + self._interval_s / 2**halvings
+                clear = self.problem.waterway.contains(self.tracks.at(pieces, trial_s))
+                open_s = np.where(clear & (trial_s < self._stops_s[pieces]), trial_s, open_s)
+            closes_s[pieces] = open_s
+        return closes_s
+
+
+def stretch(from_m: Points, to_m: Points) -> Array:
+    """How much longer a straight leg is in the local plane than on the earth."""
+    mean_square_m2 = (abs(from_m) ** 2 + (from_m * np.conj(to_m)).real + abs(to_m) ** 2) / 3
+    return 1 + mean_square_m2 / _EARTH_DIAMETER_M**2

@@ -1,0 +1,102 @@
+"""One trip as MAVLink mission items, in QGroundControl's plan file and in `QGC WPL 110`."""
+
+import json
+import math
+from typing import NamedTuple
+
+from seahelm import __version__
+from seahelm.core.settings import CollectSettings
+from seahelm.formats.itinerary import Sortie
+from seahelm.report.exports._geofence import Geofence
+
+PLAN_MARK = '"groundStation": "Seahelm'
+# The format has no comments, so our files are known by a spelling that ground stations do not use.
+WPL_MARK = "QGC WPL 110\n0\t1\t0\t16\t0.00\t0.00\t0.00\t0.00\t"
+
+MAX_ITEMS = 650
+"""ArduPilot's Rover has 9,842 bytes for a mission on most boards, and an item takes 15."""
+
+_NAV_WAYPOINT, _DO_CHANGE_SPEED = 16, 178
+_FRAME_GLOBAL, _FRAME_MISSION, _FRAME_RELATIVE_ALTITUDE = 0, 2, 3
+_AUTOPILOT_ARDUPILOT, _TYPE_SURFACE_BOAT = 3, 11
+_GROUND_SPEED, _SAME_THROTTLE = 1, -1
+_LEAST_SPEED_MPS = 0.05  # ArduPilot refuses a lower one, and would keep the last
+_DECIMALS = 7  # MAVLink's own
+
+
+class Item(NamedTuple):
+    command: int
+    frame: int
+    params: tuple[float, float, float, float]
+    lat: float = 0.0
+    lon: float = 0.0
+
+
+def items(sortie: Sortie, settings: CollectSettings) -> list[Item]:
+    """The autopilot holds a speed over the ground, so each leg gets the one that was planned.
+
+    At its own default speed it would reach each place at another time than the debris does.
+    """
+    listed, commanded_mps = [], None
+    for number, stop in enumerate(sortie.stops):
+        speed_mps = max(round(stop.speed_mps if number else settings.speed, 2), _LEAST_SPEED_MPS)
+        if speed_mps != commanded_mps:
+            change = (_GROUND_SPEED, speed_mps, _SAME_THROTTLE, 0)
+            listed.append(Item(_DO_CHANGE_SPEED, _FRAME_MISSION, change))
+            commanded_mps = speed_mps
+        # ArduPilot stores a hold in whole seconds.
+        hold_s = math.ceil(settings.pickup_time) if stop.piece else 0
+        lat, lon = round(stop.lat, _DECIMALS), round(stop.lon, _DECIMALS)
+        listed.append(Item(_NAV_WAYPOINT, _FRAME_RELATIVE_ALTITUDE, (hold_s, 0, 0, 0), lat, lon))
+    return listed
+
+
+def waypoint_list(sortie: Sortie, mission: list[Item]) -> str:
+    """Item 0 is home, which the autopilot overwrites and never sails to."""
+    home = Item(_NAV_WAYPOINT, _FRAME_GLOBAL, (0, 0, 0, 0), *sortie.stops[0][:2])
+    lines = ["QGC WPL 110"]
+    for index, item in enumerate([home, *mission]):
+        params = [f"{param:.2f}" for param in item.params]
+        position = [f"{item.lat:.{_DECIMALS}f}", f"{item.lon:.{_DECIMALS}f}", 0]
+        cells = [index, int(index == 0), item.frame, item.command, *params, *position, 1]
+        lines.append("\t".join(map(str, cells)))
+    return "\n".join(lines) + "\n"
+
+
+def plan_file(sortie: Sortie, mission: list[Item], fence: Geofence, speed_mps: float) -> str:
+    document = {
+        "fileType": "Plan",
+        "version": 1,
+        "groundStation": f"Seahelm {__version__}",
+        "mission": {
+            "version": 2,
+            "firmwareType": _AUTOPILOT_ARDUPILOT,
+            "vehicleType": _TYPE_SURFACE_BOAT,
+            "cruiseSpeed": speed_mps,
+            "hoverSpeed": speed_mps,
+            "globalPlanAltitudeMode": 1,
+            "plannedHomePosition": [*(round(angle, _DECIMALS) for angle in sortie.stops[0][:2]), 0],
+            "items": [
+                {
+                    "type": "SimpleItem",
+                    "command": item.command,
+                    "frame": item.frame,
+                    "doJumpId": number,
+                    "autoContinue": True,
+                    "params": [*item.params, item.lat, item.lon, 0],
+                }
+                for number, item in enumerate(mission, 1)
+            ],
+        },
+        "geoFence": {
+            "version": 2,
+            "circles": [],
+            "polygons": [
+                {"inclusion": inclusion, "version": 1, "polygon": ring.round(_DECIMALS).tolist()}
+                for inclusion, rings in ((True, fence.inclusions), (False, fence.exclusions))
+                for ring in rings
+            ],
+        },
+        "rallyPoints": {"version": 2, "points": []},
+    }
+    return json.dumps(document, indent=2) + "\n"

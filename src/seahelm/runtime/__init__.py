@@ -1,0 +1,1 @@
+"""What carries a run: the loop, its journal, and what is read from that."""

@@ -1,0 +1,81 @@
+"""When to ask a pilot for new routes. Its answers come back to guidance as events."""
+
+from collections.abc import Iterator
+from math import inf
+from typing import Protocol
+
+from seahelm.core.messages import Routes
+from seahelm.guidance.collecting.collector import Collector
+from seahelm.guidance.collecting.fleet import Fleet
+from seahelm.guidance.collecting.pilots import Answer, Pilot
+from seahelm.guidance.collecting.replanning import Request, request
+
+RETRY_S = 30.0
+
+
+class Office(Protocol):
+    """Where a pilot works, on one request at a time."""
+
+    def ask(self, asked: Request) -> None: ...
+
+    def answer(self, wait: bool) -> Answer | None:
+        """None until it is ready, unless told to `wait`. It raises `PlanningError` on a failure."""
+
+
+class PlanningError(ChildProcessError):
+    """The planner's process failed, died or hung."""
+
+
+class Here:
+    """An office in this thread, for a simulation: time stands still while the pilot works."""
+
+    def __init__(self, pilot: Pilot) -> None:
+        self._pilot = pilot
+
+    def ask(self, asked: Request) -> None:
+        self._answer = self._pilot.route(asked)
+
+    def answer(self, wait: bool) -> Answer:
+        return self._answer
+
+
+class Dispatcher:
+    """A session's aside. It waits only for the first plan, before any boat has been heard.
+
+    If the pilot fails, the boats keep their routes and still turn home in time.
+    """
+
+    role = "planner"
+
+    def __init__(self, collector: Collector, pilot: Pilot, office: Office) -> None:
+        self.trouble: str | None = None
+        self._collector, self._pilot, self._office = collector, pilot, office
+        self._pending: Request | None = None
+        self._asked_s = -inf
+
+    def __call__(self, state: Fleet | None, time: float) -> Iterator[Routes]:
+        fleet = state or self._collector.first
+        if self._pending is None and self._due(fleet):
+            self._pending, self._asked_s = request(self._collector.station, fleet), fleet.clock_s
+            if self._pending:
+                self._office.ask(self._pending)
+        if self._pending is None:
+            return
+        try:
+            answer = self._office.answer(wait=state is None)
+        except PlanningError as error:
+            if state is None:
+                raise
+            self._pending, self.trouble = None, str(error)
+            return
+        if answer:
+            asked, self._pending, self.trouble = self._pending, None, None
+            yield asked.answer(*answer, time)
+
+    def _due(self, fleet: Fleet) -> bool:
+        waited_s = fleet.clock_s - self._asked_s
+        if fleet.urgent > fleet.planned:
+            return waited_s >= RETRY_S or not self.trouble
+        if fleet.news > fleet.planned:
+            return waited_s >= self._pilot.soonest_s
+        return waited_s >= self._pilot.latest_s

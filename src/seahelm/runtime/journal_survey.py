@@ -1,0 +1,51 @@
+"""The ranges that a run heard, from its journal."""
+
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+
+from seahelm.core.errors import InputError
+from seahelm.core.messages import Range
+from seahelm.estimation.survey import Pings
+from seahelm.formats.survey import Survey
+from seahelm.runtime.journal import CollectionJournal, open_journal
+
+MAX_JOURNAL_BYTES = 2**30
+
+_MOVING = (
+    "The target was evidently moving during this run, and this fit takes it to be still: trust "
+    "neither the position nor its ellipse. `seahelm report` shows its path."
+)
+
+
+def read_journal_surveys(run: Path) -> list[Survey]:
+    """Ranges that the onboard filter rejected are included, for the fit to judge afresh."""
+    journal = open_journal(run)
+    if isinstance(journal, CollectionJournal):
+        raise InputError(
+            f"{journal.path}: this run collected debris, and has no ranges to locate from; "
+            "`seahelm export` writes where its pieces are"
+        )
+    if journal.path.stat().st_size > MAX_JOURNAL_BYTES:
+        raise InputError(f"{journal.path}: a journal may be at most 1 GB for locating")
+    rows: dict[str, list[tuple[float, float, float, float]]] = defaultdict(list)
+    moving: dict[str, list[bool]] = defaultdict(list)
+    for entry in journal:
+        event, sounding = entry.event, entry.reply.sounding
+        if isinstance(event, Range) and event.range and sounding:
+            rows[str(event.target)].append(
+                (sounding.lat, sounding.lon, sounding.depth, event.range)
+            )
+            for estimate in entry.reply.targets:
+                moving[estimate.id].append(estimate.motion != "still")
+    return [
+        Survey(target, Pings(*np.array(own).T), warnings=_motion_warnings(moving[target]))
+        for target, own in rows.items()
+    ]
+
+
+def _motion_warnings(moving: list[bool]) -> tuple[str, ...]:
+    """Goes by the onboard filter's verdicts in the run's later half, when it had settled."""
+    settled = moving[len(moving) // 2 :]
+    return (_MOVING,) if sum(settled) > len(settled) / 2 else ()

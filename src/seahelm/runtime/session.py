@@ -1,0 +1,116 @@
+"""Carries events from a link through guidance and the journal, and the replies back."""
+
+from collections.abc import Iterable, Sequence
+from typing import Generic, Protocol, TypeVar
+
+from seahelm.core.messages import Event, Hold, Reply, Restart, Stop
+from seahelm.links.devices import LinkHealth
+from seahelm.links.interface import Link, Unreadable
+from seahelm.runtime.journal import Entry
+from seahelm.runtime.journal_writer import JournalWriter
+from seahelm.runtime.observers import Feed
+
+State = TypeVar("State")
+State_contra = TypeVar("State_contra", contravariant=True)
+
+
+class Aside(Protocol[State_contra]):
+    """A source of events that no vehicle sent. `role` and `trouble` are as for a link."""
+
+    role: str
+    trouble: str | None
+
+    def __call__(self, state: State_contra | None, time: float, /) -> Iterable[Event]:
+        """Any that are ready."""
+
+
+class Guidance(Protocol[State]):
+    """A mission's pure step. The first state is None."""
+
+    def step(self, state: State | None, event: Event) -> tuple[State | None, Reply]: ...
+
+    def refuse(self, state: State | None, error: str) -> Reply: ...
+
+
+class Session(Generic[State]):
+    """`last` is the latest entry. Events from `asides` are journalled, and their replies unsent."""
+
+    def __init__(
+        self,
+        guidance: Guidance[State],
+        journal: JournalWriter,
+        feeds: Sequence[Feed] = (),
+        asides: Sequence[Aside[State]] = (),
+    ) -> None:
+        self.last: Entry | None = None
+        self.state: State | None = None
+        self._guidance, self._journal, self._feeds, self._asides = guidance, journal, feeds, asides
+        self._time = 0.0
+        self._stopping: str | None = None
+
+    def resume(self, entries: Iterable[Entry]) -> None:
+        """Reach the state that an earlier run had. Nothing is sent."""
+        for entry in entries:
+            if entry.event:
+                self._step(entry.event)
+        self._record(self._step(Restart(self._time)))
+
+    def stop(self, reason: str) -> None:
+        """Answer the next event with a hold, and end the run. A signal handler may call it."""
+        self._stopping = reason
+
+    def sail(self, link: Link) -> None:
+        """A run that is cut short, by `stop` or by an error, leaves the vehicle holding."""
+        try:
+            self._hear_asides(link)
+            for event in link.events():
+                if self._stopping:
+                    break
+                self._exchange(link, event)
+                self._hear_asides(link)
+                if self._journal.overflowing:
+                    self.stop("the journal cannot be written")
+            if self._stopping:
+                self._exchange(link, Stop(self._time, self._stopping))
+        except Exception as error:
+            link.send(Reply("holding", [], Hold(), [], reason=f"guidance failed: {error!r}"))
+            raise
+        finally:
+            link.settle()
+
+    def _exchange(self, link: Link, event: Event | Unreadable) -> None:
+        if isinstance(event, Unreadable):
+            reply = self._guidance.refuse(self.state, event.error)
+            entry = Entry(unreadable=event.text, reply=reply)
+        else:
+            entry = self._step(event, link.truth())
+        self._record(entry)
+        link.send(entry.reply)
+        self._show(link, entry)
+
+    def _hear_asides(self, link: Link) -> None:
+        for aside in self._asides:
+            for event in aside(self.state, self._time):
+                entry = self._step(event)
+                self._record(entry)
+                self._show(link, entry)
+
+    def _show(self, link: Link, entry: Entry) -> None:
+        if self._feeds:
+            troubles = {aside.role: aside.trouble for aside in self._asides}
+            health = link.health() + tuple(
+                LinkHealth(role, "", not trouble, None, trouble)
+                for role, trouble in (troubles | {"journal": self._journal.trouble}).items()
+            )
+            for feed in self._feeds:
+                feed.offer(entry, health)
+
+    def _step(self, event: Event, truth: tuple[float, float] | None = None) -> Entry:
+        self.state, reply = self._guidance.step(self.state, event)
+        if not reply.error:
+            self._time = event.time
+        return Entry(event=event, reply=reply, truth=truth)
+
+    def _record(self, entry: Entry) -> None:
+        self._journal.append(entry)
+        self.last = entry

@@ -1,0 +1,158 @@
+"""Simulated boats, sea and debris, stepped with NumPy as fast as guidance answers."""
+
+import cmath
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import combinations
+
+import numpy as np
+import shapely
+
+from seahelm.core.errors import InputError
+from seahelm.core.messages import Event, Pickup, Reply, Sighting, Stop
+from seahelm.guidance.collecting.context import Station
+from seahelm.links.interface import Link
+from seahelm.sim.debris_world import Surprises, World
+from seahelm.sim.simulated_boat import SimulatedBoat
+
+USUAL_SIGHT_M = 50.0
+USUAL_SURPRISES = Surprises()
+FIX_INTERVAL_S = 5.0
+
+_LOOK_EVERY_S = 30.0
+_SIGHTING_SD_M = 0.7
+
+
+@dataclass
+class Tally:
+    """What really happened. `aground` boats left the water that the chart allows."""
+
+    value: float = 0.0
+    pieces: int = 0
+    aground: set[str] = field(default_factory=set)
+    stranded: set[str] = field(default_factory=set)
+    lowest_battery: float = 1.0
+    closest_m: float = math.inf
+
+
+class SimulatedFleet(Link):
+    """The settings' seed fixes the whole mission. A boat knows a piece when it sees it."""
+
+    def __init__(
+        self,
+        station: Station,
+        surprises: Surprises = USUAL_SURPRISES,
+        fix_interval_s: float = FIX_INTERVAL_S,
+    ) -> None:
+        self._station, self._surprises, self._interval_s = station, surprises, fix_interval_s
+        settings, names = station.settings, station.settings.boat_names()
+        # Separate streams, so that every pilot meets the same sea and the same boats.
+        sea, self._luck, *hulls = np.random.default_rng(settings.seed).spawn(2 + len(names))
+        self.world, self.tally = World(station.problem, surprises, sea), Tally()
+        self.boats = {
+            name: SimulatedBoat(name, settings, surprises, berth, random)
+            for name, berth, random in zip(names, _berths(station), hulls, strict=True)
+        }
+        self._numbered = {name: piece for piece, name in enumerate(self.world.ids)}
+        self._reported_s = np.full(len(self.world.ids), -np.inf)
+        self._pickups: list[tuple[float, str, bool]] = []
+
+    def events(self) -> Iterator[Event]:
+        settings, stirred_s = self._station.settings, -math.inf
+        while not all(boat.done for boat in self.boats.values()):
+            clock_s, time = self.world.clock_s, settings.start + self.world.clock_s
+            if clock_s > (settings.boats + 1) * settings.mission_s:  # longer than one after another
+                self.tally.stranded |= {
+                    name for name, boat in self.boats.items() if not boat.moored
+                }
+                yield Stop(time, "the simulation ran out of time")
+                return
+            if clock_s - stirred_s >= _LOOK_EVERY_S:
+                self._stir(min(clock_s - stirred_s, clock_s))
+                stirred_s = clock_s
+            while self._pickups and self._pickups[0][0] <= clock_s:
+                yield Pickup(time, *self._pickups.pop(0)[1:])
+            for boat in self.boats.values():
+                yield from self._sightings(boat, time)
+                yield boat.fix(time, self._station.frame)
+            self._advance()
+
+    def send(self, reply: Reply) -> None:
+        for boat in self.boats.values():
+            if reply.boat == boat.name or (reply.boat is None and reply.command):
+                boat.obey(reply, self._station.frame)
+        if reply.collect and reply.boat and reply.piece:
+            self._pick_up(self.boats[reply.boat], reply.piece)
+
+    def _sightings(self, boat: SimulatedBoat, time: float) -> Iterator[Sighting]:
+        world = self.world
+        in_sight = np.abs(world.points_m - boat.position_m) < self._station.settings.sight
+        due = self._reported_s <= world.clock_s - _LOOK_EVERY_S
+        for piece in np.flatnonzero(in_sight & world.afloat & due):
+            self._reported_s[piece] = world.clock_s
+            error_m = _SIGHTING_SD_M * complex(*self._luck.standard_normal(2))
+            lat, lon = map(float, self._station.frame.from_point(world.points_m[piece] + error_m))
+            value, mass_kg = float(world.value[piece]), float(world.mass_kg[piece])
+            yield Sighting(time, lat, lon, world.ids[piece], value, mass_kg)
+
+    def _pick_up(self, boat: SimulatedBoat, name: str) -> None:
+        world, settings, piece = self.world, self._station.settings, self._numbered.get(name)
+        collected = False
+        if piece is not None and world.afloat[piece]:
+            near = abs(world.points_m[piece] - boat.position_m) <= settings.reach
+            collected = bool(near and self._luck.random() >= self._surprises.failed_pickups)
+        if collected:
+            world.afloat[piece] = False
+            self.tally.value += float(world.value[piece])
+            self.tally.pieces += 1
+        self._pickups.append((world.clock_s + settings.pickup_time, name, collected))
+
+    def _stir(self, elapsed_s: float) -> None:
+        self.world.stir(elapsed_s)
+        positions_m = np.array([boat.position_m for boat in self.boats.values()])
+        currents_mps = self.world.current_mps(positions_m).tolist()
+        for boat, current_mps in zip(self.boats.values(), currents_mps, strict=True):
+            if not cmath.isnan(current_mps):
+                boat.current_mps = current_mps
+
+    def _advance(self) -> None:
+        tally, legs_m = self.tally, []
+        self.world.advance(self._interval_s)
+        for name, boat in self.boats.items():
+            before_m = boat.position_m
+            boat.advance(self._interval_s)
+            legs_m.append((before_m, boat.position_m))
+            tally.lowest_battery = min(tally.lowest_battery, boat.battery)
+            if not boat.battery:
+                tally.stranded.add(name)
+        wakes = shapely.linestrings(np.array(legs_m)[..., None].view(float))
+        afloat = np.asarray(shapely.covers(self._station.waterway.water, wakes))
+        tally.aground |= {name for name, clear in zip(self.boats, afloat, strict=True) if not clear}
+        for one, other in combinations(legs_m, 2):
+            tally.closest_m = min(tally.closest_m, _closest_m(one[0] - other[0], one[1] - other[1]))
+
+
+def _closest_m(first_m: complex, last_m: complex) -> float:
+    """The least that an offset comes to, as it changes steadily from one to the other."""
+    share = (first_m / (first_m - last_m)).real if first_m != last_m else 0.0
+    return abs(first_m + min(max(share, 0.0), 1.0) * (last_m - first_m))
+
+
+def _berths(station: Station) -> list[tuple[complex, float]]:
+    """The places nearest home that have room for a boat, each with a heading for open water."""
+    settings, water = station.settings, station.waterway.water
+    steps = np.arange(-settings.boats, settings.boats + 1)
+    spacing_m = 1.5 * settings.separation + 2 * settings.turn_radius
+    places_m = (spacing_m * (steps + 1j * steps[:, None])).ravel()
+    places_m = places_m[np.argsort(np.abs(places_m), kind="stable")]
+    ways = shapely.linestrings(np.outer(places_m[1:], [0, 1])[..., None].view(float))
+    roomy = shapely.distance(water.boundary, shapely.get_point(ways, 1)) > 2 * settings.turn_radius
+    berths_m = [0j, *places_m[1:][shapely.covers(water, ways) & roomy][: settings.boats - 1]]
+    if len(berths_m) < settings.boats:
+        raise InputError(f"there is no room round home to berth {settings.boats} simulated boats")
+    shores = shapely.shortest_line(
+        water.boundary, [shapely.Point(m.real, m.imag) for m in berths_m]
+    )
+    offshore_m = np.diff(shapely.get_coordinates(shores).view(complex).reshape(-1, 2))[:, 0]
+    return [(complex(m), cmath.phase(way)) for m, way in zip(berths_m, offshore_m, strict=True)]

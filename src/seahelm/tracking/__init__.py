@@ -1,1 +1,0 @@
-"""Finding a transponder from ranges: estimators, pilots and the survey fit."""

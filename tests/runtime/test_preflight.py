@@ -1,0 +1,29 @@
+import pytest
+from links.fault_missions import LEARNED
+from links.rig import NO_CHART, START_S, Rig
+
+from seahelm.guidance.settings import TrackSettings
+from seahelm.guidance.tracking import Tracker
+from seahelm.links.emulation.emulator import Lockstep
+from seahelm.links.emulation.faults import Fault
+from seahelm.links.emulation.sea import Sea
+from seahelm.runtime.preflight import findings, listen
+
+
+@pytest.mark.parametrize(
+    ("fault", "failures"),
+    [
+        ("takeover", set()),
+        ("no-fix", {"fix"}),
+        ("low-battery", {"battery"}),
+        ("link-down", {"vehicle", "fix"}),
+        ("silent-modem", {"modem", "ping"}),
+    ],
+)
+def test_each_fault_is_found_and_nothing_is_ordered(fault, failures):
+    settings = TrackSettings()
+    rig = Rig(Sea(settings, NO_CHART, START_S), [Fault(fault, 0, 100)])
+    heard = listen(*rig.connections(), settings, Lockstep(rig.emulator), patience_s=30)
+    found = findings(heard, settings, NO_CHART, Tracker(settings, NO_CHART, LEARNED))
+    assert {each.subject for each in found if each.verdict == "FAIL"} == failures
+    assert rig.autopilot.orders == []

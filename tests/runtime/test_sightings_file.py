@@ -1,0 +1,46 @@
+import pytest
+from fleet_missions import START, Skiff, pieces_at, station
+
+from seahelm.runtime.sightings_file import SightingsFile
+
+
+@pytest.fixture
+def rewrite(tmp_path):
+    """Replaces a file that held one row, and gives the sightings that result."""
+    path, skiff = tmp_path / "debris.csv", Skiff(station(pieces_at(100)))
+    skiff.fix()
+    watched = SightingsFile(path, known=[(41.001, 3.0)], start=START)
+
+    def rewrite(text):
+        path.write_text(text)
+        watched.look()
+        return [event for _ in range(9) for event in watched(skiff.state, 0.0)], watched.trouble
+
+    assert rewrite("lat,lon\n41.001,3\n") == ([], None)
+    return rewrite
+
+
+def test_an_added_row_is_reported_once_with_its_age(rewrite):
+    text = f"lat,lon,time\n41.001,3,\n41.002,3,{START - 600:.0f}\n"
+    (sighting,), _ = rewrite(text)
+    assert (sighting.lat, sighting.age) == (41.002, 600)
+    assert rewrite(text + "\n") == ([], None)
+
+
+@pytest.mark.parametrize("rows", ["41.002,3\n41.001,3\n", "41.0025,3\n"])
+def test_a_row_that_takes_another_row_s_number_is_a_new_piece(rewrite, rows):
+    (sighting,), _ = rewrite("lat,lon\n" + rows)
+    assert sighting.id != "1"
+
+
+def test_a_row_with_a_known_id_is_the_same_piece_again(rewrite):
+    (sighting,), _ = rewrite("id,lat,lon\n1,41.002,3\n")
+    assert sighting.id == "1"
+
+
+def test_a_file_that_cannot_be_read_is_reported_until_it_is_mended(rewrite):
+    sightings, trouble = rewrite("lat,lon\n41.001,3\n41.002,east\n")
+    assert not sightings
+    assert "line 3" in trouble
+    sightings, trouble = rewrite("lat,lon\n41.001,3\n41.002,3\n")
+    assert (len(sightings), trouble) == (1, None)
