@@ -20,11 +20,11 @@ from seahelm.core.water import open_water
 from seahelm.formats.chart import read_chart
 from seahelm.formats.currents import read_sea
 from seahelm.guidance.collecting.collector import Collector
-from seahelm.guidance.collecting.context import Station
-from seahelm.guidance.collecting.pilots import REPEATABLE, hire
+from seahelm.guidance.collecting.context import CollectContext
+from seahelm.guidance.collecting.pilots import REPEATABLE, make_pilot
 from seahelm.guidance.collecting.settings import RunSettings
 from seahelm.models.debris import Piece
-from seahelm.runtime.dispatch import Dispatcher, Here
+from seahelm.runtime.dispatch import Dispatcher, InlineExecutor
 from seahelm.sim.debris_world import Surprises
 from seahelm.sim.simulated_fleet import USUAL_SIGHT_M, SimulatedFleet
 
@@ -58,12 +58,12 @@ def scatter(settings, chart, even, random):
     return [Piece(str(n), *places[n], values[n]) for n in range(PIECES)]
 
 
-def sail(station):
+def sail(context):
     """What a session does, with no journal."""
-    collector, state = Collector(station), None
-    pilot = hire(station, *REPEATABLE)
-    dispatcher = Dispatcher(collector, pilot, Here(pilot))
-    link = SimulatedFleet(station, SURPRISES, FIX_INTERVAL_S)
+    collector, state = Collector(context), None
+    pilot = make_pilot(context, *REPEATABLE)
+    dispatcher = Dispatcher(collector, pilot, InlineExecutor(pilot))
+    link = SimulatedFleet(context, SURPRISES, FIX_INTERVAL_S)
     began_s, plans, declined = time.process_time(), 0, None
     for routes in dispatcher(state, 0.0):
         state, declined = collector.step(state, routes)[0], routes.declined
@@ -95,7 +95,9 @@ def mission(options, span, seed):
     pieces = scatter(settings, chart, options.even, random)
     result = {"seed": seed, "listed": sum(piece.value for piece in pieces)}
     for pilot in options.pilots:
-        result[pilot] = sail(Station.of(RunSettings(**stated, pilot=pilot), chart, sea, pieces))
+        result[pilot] = sail(
+            CollectContext.of(RunSettings(**stated, pilot=pilot), chart, sea, pieces)
+        )
     return result
 
 

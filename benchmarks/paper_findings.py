@@ -16,7 +16,7 @@ import numpy as np
 from seahelm.estimation.filters import LeastSquares
 from seahelm.formats.policy import FILE_NAME, read_pilot
 from seahelm.pilots.interface import Decision
-from seahelm.pilots.learned import PAPER_SENSES, Learned
+from seahelm.pilots.learned import PAPER_OBSERVATION, Learned
 from seahelm.pilots.orbit import circling_turn_rad
 from seahelm.sim.compiling import compiled
 from seahelm.sim.paper import PaperScenario
@@ -62,11 +62,11 @@ def sailing(scenario, make_pilot):
 
 
 def plain(actor):
-    return Learned(PAPER_SENSES, actor)
+    return Learned(PAPER_OBSERVATION, actor)
 
 
 def with_memory(actor):
-    return Learned(PAPER_SENSES, actor, history_steps=5)
+    return Learned(PAPER_OBSERVATION, actor, history_steps=5)
 
 
 def figures(scenario, make_pilot, *given):

@@ -9,13 +9,13 @@ from geographiclib.geodesic import Geodesic
 from seahelm.core.chart import Chart
 from seahelm.core.messages import Hold, Nav, Routes, Waypoint
 from seahelm.guidance.collecting.collector import Collector
-from seahelm.guidance.collecting.context import Station
-from seahelm.guidance.collecting.pilots import Answer, hire
+from seahelm.guidance.collecting.context import CollectContext
+from seahelm.guidance.collecting.pilots import Answer, make_pilot
 from seahelm.guidance.collecting.settings import RunSettings
 from seahelm.models.debris import Piece
 from seahelm.models.sea import Sea
 from seahelm.planning.orienteering import Effort
-from seahelm.runtime.dispatch import Dispatcher, Here
+from seahelm.runtime.dispatch import Dispatcher, InlineExecutor
 
 HOME = (41.0, 3.0)
 START = 1_790_000_000.0
@@ -47,14 +47,14 @@ def pieces_at(*points_m, **more):
     return [Piece(f"p{n}", *place(point_m), **more) for n, point_m in enumerate(points_m)]
 
 
-def station(pieces, chart=NO_CHART, sea=STILL, **settings):
-    return Station.of(RunSettings(home=HOME, start=START, **settings), chart, sea, pieces)
+def context(pieces, chart=NO_CHART, sea=STILL, **settings):
+    return CollectContext.of(RunSettings(home=HOME, start=START, **settings), chart, sea, pieces)
 
 
-def sail(station, link, watch=None):
+def sail(context, link, watch=None):
     """With the station's own pilot. Returns the last state."""
-    collector, pilot = Collector(station), hire(station, *QUICK)
-    dispatcher, state = Dispatcher(collector, pilot, Here(pilot)), None
+    collector, pilot = Collector(context), make_pilot(context, *QUICK)
+    dispatcher, state = Dispatcher(collector, pilot, InlineExecutor(pilot)), None
     for routes in dispatcher(state, 0.0):
         state, _ = collector.step(state, routes)
     for event in link.events():
@@ -85,8 +85,8 @@ class Skiff:
     It pivots, and either points at its waypoint or holds the line to it.
     """
 
-    def __init__(self, station, current_mps=0j, endurance_s=None, holds_line=False):
-        self.collector, self.state, self.settings = Collector(station), None, station.settings
+    def __init__(self, context, current_mps=0j, endurance_s=None, holds_line=False):
+        self.collector, self.state, self.settings = Collector(context), None, context.settings
         self.current_mps, self._holds_line = current_mps, holds_line
         self.endurance_s = endurance_s or self.settings.endurance
         self.position_m, self.heading, self.battery, self.clock_s = 0j, 1 + 0j, 1.0, 0.0

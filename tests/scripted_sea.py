@@ -38,12 +38,14 @@ def follow(estimator, stated, vehicle, target, times_s, *, seed=0, depth_m=80.0,
 
     `spoil(number, range)` may lengthen a range or return None for no answer.
     """
-    stretch, noise_m = channel.get("stretch", 1.0), channel.get("noise_m", 1.0)
+    range_scale, noise_m = channel.get("range_scale", 1.0), channel.get("noise_m", 1.0)
     spoil = channel.get("spoil", lambda number, range_m: range_m)
     random, state, last_s, results = np.random.default_rng(seed), estimator.start(stated), 0.0, []
     for number, time_s in enumerate(times_s):
         true_m = math.hypot(abs(vehicle(time_s) - target(time_s)), depth_m)
-        ping = ping_at(vehicle(time_s), spoil(number, stretch * true_m + random.normal(0, noise_m)))
+        ping = ping_at(
+            vehicle(time_s), spoil(number, range_scale * true_m + random.normal(0, noise_m))
+        )
         state = estimator.predict(state, stated, np.float64(time_s - last_s))
         state, kept = estimator.correct(
             state, stated, ping, random.normal(size=estimator.draws_shape)

@@ -5,7 +5,7 @@ import math
 
 import msgspec
 import pytest
-from fleet_missions import Skiff, pieces_at, place, station
+from fleet_missions import Skiff, context, pieces_at, place
 from synthetic_runs import MONTEREY, away
 
 from seahelm.bridges.relay import Fix, NotOursError, Relay
@@ -148,7 +148,7 @@ def test_a_range_from_another_clock_does_not_spoil_the_fixes(steering):
 
 
 def test_it_carries_a_collecting_run_too(bench):
-    skiff = Skiff(station(pieces_at(80j)))
+    skiff = Skiff(context(pieces_at(80j)))
     skiff.route(["p0"])
     bench.ask = lambda event: msgspec.to_builtins(
         skiff.tell(parse(json.dumps(event).encode(), CollectEvent))

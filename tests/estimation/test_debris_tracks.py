@@ -3,11 +3,11 @@ import pytest
 import shapely
 
 from seahelm.estimation.current.correction import SHAPES
-from seahelm.estimation.debris_tracks import Flotsam, Waters
+from seahelm.estimation.debris_tracks import DebrisTracks, DriftField
 from seahelm.models.debris import Debris
 from seahelm.models.sea import Sea, Uniform
 
-WATERS = Waters(Sea(Uniform(0.1)), 0.0, shapely.box(50_000, -100, 51_000, 100))
+WATERS = DriftField(Sea(Uniform(0.1)), 0.0, shapely.box(50_000, -100, 51_000, 100))
 
 
 def seen(points_m, seen_s=0.0, clock_s=0.0):
@@ -18,21 +18,21 @@ def seen(points_m, seen_s=0.0, clock_s=0.0):
         np.full(count, seen_s),
         *np.ones((2, count)),
     )
-    return Flotsam.of(debris, WATERS, clock_s)
+    return DebrisTracks.of(debris, WATERS, clock_s)
 
 
 def after_an_hour(*points_m):
-    flotsam = seen(points_m)
+    tracks = seen(points_m)
     for clock_s in range(120, 3_601, 120):
-        flotsam = flotsam.drifted(WATERS, clock_s)
-    return flotsam
+        tracks = tracks.drifted(WATERS, clock_s)
+    return tracks
 
 
 def test_pieces_drift_until_they_strand():
-    flotsam = after_an_hour(0, 49_800)
-    assert flotsam.points_m[0] == pytest.approx(360)
-    assert list(flotsam.fate) == ["afloat", "ashore"]
-    assert flotsam.points_m[1] == pytest.approx(50_000, abs=12.1)
+    tracks = after_an_hour(0, 49_800)
+    assert tracks.points_m[0] == pytest.approx(360)
+    assert list(tracks.fate) == ["afloat", "ashore"]
+    assert tracks.points_m[1] == pytest.approx(50_000, abs=12.1)
 
 
 @pytest.mark.parametrize("age_s", [60.0, 1_000.0])
@@ -47,16 +47,16 @@ def test_what_is_learned_of_the_current_corrects_the_past():
 
 
 def test_a_sighting_moves_the_neighbours_but_not_distant_or_lately_seen_pieces():
-    flotsam = after_an_hour(0, 100, 20_000j).seen_again(0, seen([360 + 80j], 3_600.0, 3_600.0))
-    itself_m, neighbour_m, distant_m = flotsam.points_m - [360, 460, 360 + 20_000j]
+    tracks = after_an_hour(0, 100, 20_000j).seen_again(0, seen([360 + 80j], 3_600.0, 3_600.0))
+    itself_m, neighbour_m, distant_m = tracks.points_m - [360, 460, 360 + 20_000j]
     assert (itself_m, distant_m) == pytest.approx((80j, 0), abs=0.1)
     assert 40 < neighbour_m.imag < 80, "some of the surprise is the piece's own"
-    flotsam = flotsam.seen_again(1, seen([460 + 50j], 3_600.0, 3_600.0))
-    assert flotsam.points_m[:2] == pytest.approx([360 + 80j, 460 + 50j])
+    tracks = tracks.seen_again(1, seen([460 + 50j], 3_600.0, 3_600.0))
+    assert tracks.points_m[:2] == pytest.approx([360 + 80j, 460 + 50j])
 
 
 def test_a_nameless_sighting_is_matched_only_within_the_doubt():
-    flotsam = after_an_hour(0, 1_000)
-    assert flotsam.match(seen([1_400], 3_600.0, 3_600.0)) == 1
-    assert flotsam.match(seen([860], 3_600.0, 3_600.0)) is None
+    tracks = after_an_hour(0, 1_000)
+    assert tracks.match(seen([1_400], 3_600.0, 3_600.0)) == 1
+    assert tracks.match(seen([860], 3_600.0, 3_600.0)) is None
     assert seen([0]).match(seen([40], 10.0)) is None

@@ -11,7 +11,7 @@ from seahelm.core.errors import InputError
 from seahelm.formats.policy import FORMAT, SHIPPED, Policy, encode_policy, read_pilot, read_policy
 from seahelm.formats.tensors import encode_tensors, read_tensors
 from seahelm.learn.training import read_training
-from seahelm.pilots.learned import BELIEF_SENSES
+from seahelm.pilots.learned import BELIEF_OBSERVATION
 from seahelm.pilots.network import Layer, Network
 
 
@@ -79,5 +79,5 @@ def test_unknown_features_make_no_pilot(path):
 
 def test_the_shipped_policy_carries_the_settings_that_made_it(tmp_path):
     (tmp_path / "settings.toml").write_text(read_policy(SHIPPED).training)
-    assert read_training(str(tmp_path / "settings.toml")).scenario.senses is BELIEF_SENSES
-    assert read_pilot(SHIPPED).senses is BELIEF_SENSES
+    assert read_training(str(tmp_path / "settings.toml")).scenario.senses is BELIEF_OBSERVATION
+    assert read_pilot(SHIPPED).senses is BELIEF_OBSERVATION

@@ -144,10 +144,10 @@ def test_a_lost_heartbeat_withdraws_control(bench):
 
 
 def test_a_ground_station_is_ignored_but_a_second_vehicle_stops_the_steering(bench):
-    station, rival = Wire(255, 190), Wire(8, 1)
-    station.out.heartbeat_send(6, 8, 0, 0, 4)
+    context, rival = Wire(255, 190), Wire(8, 1)
+    context.out.heartbeat_send(6, 8, 0, 0, 4)
     rival.out.global_position_int_send(0, *THERE, **POSITION)
-    assert bench.driver.receive(station.take() + rival.take(), 0) == []
+    assert bench.driver.receive(context.take() + rival.take(), 0) == []
     rival.out.heartbeat_send(**BOAT)
     assert "more than one" in bench.driver.receive(rival.take(), 0)[0].reason
 

@@ -23,8 +23,8 @@ def overheard(as_autopilot):
     sea = Sea(TrackSettings(speed=1.25), NO_CHART, START_S)
     autopilot, driver = EmulatedArduPilot(sea), ArduPilot(sea.settings)
     stream, address = serve("udpout:127.0.0.1:0")
-    station = Configuration.create_manual(*((1, 1) if as_autopilot else (245, 190)), True)
-    with closing(stream), Mavsdk(station) as mavsdk:
+    context = Configuration.create_manual(*((1, 1) if as_autopilot else (245, 190)), True)
+    with closing(stream), Mavsdk(context) as mavsdk:
         mavsdk.add_any_connection(address.replace("udpout:", "udpout://"))
 
         def exchange():

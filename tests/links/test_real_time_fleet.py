@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from fleet_missions import HOME, START, pieces_at, place, point, sail, station
+from fleet_missions import HOME, START, context, pieces_at, place, point, sail
 from links.rig import WatchedAutopilot, pipe
 
 from seahelm.core.chart import Chart
@@ -53,7 +53,7 @@ def test_two_ardupilot_boats_share_the_pieces_and_come_home():
     berths_m = {"1": 0j, "2": -25j}
     boats = {n: harbour.launch(n, m, ArduPilot, WatchedAutopilot) for n, m in berths_m.items()}
     stated = {"boats": 2, "capacity": 1.0, "pickup_time": 5.0, "holds_ground_speed": True}
-    mission = station(pieces_at(40 + 30j, 40 - 50j, mass_kg=1.0), sea=forecast, **stated)
+    mission = context(pieces_at(40 + 30j, 40 - 50j, mass_kg=1.0), sea=forecast, **stated)
     picked = {}
 
     def watch(_, reply):
@@ -79,7 +79,7 @@ def test_two_ardupilot_boats_share_the_pieces_and_come_home():
 def test_an_nmea_boat_is_steered_to_a_piece():
     harbour = Harbour()
     boats = {"1": harbour.launch("1", 0j, NmeaBoat, EmulatedBoat)}
-    mission = station(pieces_at(60j), sea=Forecast(Uniform(CURRENT_MPS)), pickup_time=0.0)
+    mission = context(pieces_at(60j), sea=Forecast(Uniform(CURRENT_MPS)), pickup_time=0.0)
     fleet = sail(mission, RealTimeFleet(boats, harbour, duration_s=400))
-    assert (fleet.flotsam.fate[0], fleet.boats[0].reply.state) == ("unconfirmed", "done")
+    assert (fleet.tracks.fate[0], fleet.boats[0].reply.state) == ("unconfirmed", "done")
     assert harbour.seas[0].position() == pytest.approx(HOME, abs=2e-4)

@@ -1,5 +1,5 @@
 import numpy as np
-from fleet_missions import box, pieces_at, station
+from fleet_missions import box, context, pieces_at
 from msgspec.structs import replace
 
 from seahelm.core.chart import Chart
@@ -10,22 +10,22 @@ from seahelm.planning.baselines import greedy, next_calls, sweep
 def test_greedy_takes_value_for_distance():
     near, far = pieces_at(100, -500)
     for value, first in (4.0, 0), (6.0, 1):
-        problem = station([near, replace(far, value=value)], pickup_time=0.0).problem
+        problem = context([near, replace(far, value=value)], pickup_time=0.0).problem
         assert next_calls(problem, greedy)[0][0] == first
 
 
 def test_greedy_counts_the_way_round_land_and_the_current_home():
     chart = Chart(land=[box(100 - 600j, 150 + 600j)])
-    assert next_calls(station(pieces_at(300, -500), chart).problem, greedy) == [[1, 0]]
+    assert next_calls(context(pieces_at(300, -500), chart).problem, greedy) == [[1, 0]]
     pieces, limits = pieces_at(400), {"endurance": 1_000.0, "reserve": 0.0}
-    assert next_calls(station(pieces, **limits).problem, greedy) == [[0]]
-    assert next_calls(station(pieces, sea=Sea(Uniform(0.5)), **limits).problem, greedy) == [[]]
+    assert next_calls(context(pieces, **limits).problem, greedy) == [[0]]
+    assert next_calls(context(pieces, sea=Sea(Uniform(0.5)), **limits).problem, greedy) == [[]]
 
 
 def test_a_sweep_mows_lane_by_lane_and_boats_take_a_patch_each():
     lattice_m = (110 * np.arange(3)[:, None] + 110j * np.arange(3)).ravel()
     points_m = np.concatenate([1_000 + lattice_m, -3_000 + lattice_m])
-    calls = next_calls(station(pieces_at(*points_m), boats=2).problem, sweep)
+    calls = next_calls(context(pieces_at(*points_m), boats=2).problem, sweep)
     assert sorted(map(sorted, calls)) == [list(range(9)), list(range(9, 18))]
     for order in calls:
         assert np.allclose(np.abs(np.diff(points_m[order])), 110)

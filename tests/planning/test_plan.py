@@ -195,7 +195,7 @@ def test_no_time_at_all_still_gives_a_plan():
 @pytest.mark.parametrize("seed", range(3))
 def test_in_haste_a_patch_is_cleared_on_the_way_out_and_not_back(seed):
     patches_m = [centre_m + scattered(seed, 6, 60) for centre_m in (1_000, 2_500)]
-    posed = problem(np.concatenate(patches_m), 0.05j, seed=seed)._replace(haste_s=30_000.0)
+    posed = problem(np.concatenate(patches_m), 0.05j, seed=seed)._replace(time_discount_s=30_000.0)
     farthest_first = [[list(range(12))[::-1]]]
     ((order,),) = orders(planned(posed, start_from=farthest_first))
     assert [piece // 6 for piece in order] == [0] * 6 + [1] * 6

@@ -4,7 +4,7 @@ from contextlib import closing
 from functools import partial
 
 import pytest
-from fleet_missions import START, InOrder, Skiff, pieces_at, place, station
+from fleet_missions import START, InOrder, Skiff, context, pieces_at, place
 
 from seahelm.core.messages import Control, Sighting, Waypoint
 from seahelm.guidance.collecting.pilots import Answer
@@ -28,8 +28,8 @@ class SlowOffice:
 
 class Voyage:
     def __init__(self):
-        self.skiff, self.office = Skiff(station(pieces_at(3_000))), SlowOffice()
-        self.dispatcher = Dispatcher(self.skiff.collector, InOrder(), self.office)
+        self.skiff, self.executor = Skiff(context(pieces_at(3_000))), SlowOffice()
+        self.dispatcher = Dispatcher(self.skiff.collector, InOrder(), self.executor)
         self.hear()
 
     def hear(self):
@@ -46,56 +46,56 @@ def test_a_boat_sails_on_by_its_old_route_until_the_new_one_comes():
     voyage = Voyage()
     voyage.skiff.tell(Sighting(START, *place(-500), "new"))
     voyage.sail(200)
-    assert len(voyage.office.asked) == 2
+    assert len(voyage.executor.asked) == 2
     assert voyage.skiff.position_m == pytest.approx(196, abs=2)
     assert voyage.skiff.state.boats[0].calls == (0,)
-    voyage.office.ready = True
+    voyage.executor.ready = True
     voyage.sail(4)
     assert voyage.skiff.state.boats[0].calls == (0, 1)
 
 
 def test_news_brings_a_plan_sooner_than_routine_does():
     voyage = Voyage()
-    voyage.office.ready = True
+    voyage.executor.ready = True
     voyage.sail(400)
-    asked = len(voyage.office.asked)
+    asked = len(voyage.executor.asked)
     voyage.skiff.tell(Sighting(voyage.skiff.time, *place(3_100), "p0"))
     voyage.sail(4)
-    assert (asked, len(voyage.office.asked)) == (2, 3)
+    assert (asked, len(voyage.executor.asked)) == (2, 3)
     voyage.sail(590)
-    assert len(voyage.office.asked) == 3
+    assert len(voyage.executor.asked) == 3
     voyage.sail(20)
-    assert len(voyage.office.asked) == 4
+    assert len(voyage.executor.asked) == 4
 
 
 def test_a_failed_planner_is_reported_and_asked_again_while_the_boat_sails_on():
     voyage = Voyage()
-    voyage.office.broken = True
+    voyage.executor.broken = True
     voyage.sail(200)
     assert voyage.dispatcher.trouble == "on fire"
     assert isinstance(voyage.skiff.state.boats[0].command, Waypoint)
-    voyage.office.broken, voyage.office.ready = False, True
+    voyage.executor.broken, voyage.executor.ready = False, True
     voyage.sail(64)
     assert voyage.dispatcher.trouble is None
 
 
 def test_a_boat_that_is_long_in_other_hands_is_left_out_of_the_plan():
-    skiff = Skiff(station(pieces_at(300)))
+    skiff = Skiff(context(pieces_at(300)))
     skiff.tell(Control(START, granted=False))
     skiff.step()
     skiff.step(500)
-    assert request(skiff.collector.station, skiff.state).numbers == [0]
+    assert request(skiff.collector.context, skiff.state).numbers == [0]
     skiff.step(200)
-    assert request(skiff.collector.station, skiff.state) is None
+    assert request(skiff.collector.context, skiff.state) is None
 
 
 def test_a_planning_process_that_dies_is_replaced():
     def asking(*points_m):
-        skiff = Skiff(station(pieces_at(*points_m)))
-        office.ask(request(skiff.collector.station, skiff.collector.first))
-        return partial(office.answer, wait=True)
+        skiff = Skiff(context(pieces_at(*points_m)))
+        executor.ask(request(skiff.collector.context, skiff.collector.first))
+        return partial(executor.answer, wait=True)
 
-    with closing(PlanningProcess(InOrder, patience_s=60.0)) as office:
+    with closing(PlanningProcess(InOrder, patience_s=60.0)) as executor:
         assert asking(100, 200)() == Answer([[[0, 1]]])
         with pytest.raises(PlanningError, match="its process ended"):
             asking(100, 200, 300)()

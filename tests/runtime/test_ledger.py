@@ -2,14 +2,14 @@
 
 import numpy as np
 import pytest
-from fleet_missions import QUICK, START, pieces_at, place, station
+from fleet_missions import QUICK, START, context, pieces_at, place
 from synthetic_fleet_runs import MARKUP, TURNED, fix, header, outing, plan, told, write_run
 
 from seahelm.core.messages import Restart, Sighting, Stop
 from seahelm.guidance.collecting.collector import Collector
-from seahelm.guidance.collecting.pilots import hire
+from seahelm.guidance.collecting.pilots import make_pilot
 from seahelm.models.sea import Sea, Uniform
-from seahelm.runtime.dispatch import Dispatcher, Here
+from seahelm.runtime.dispatch import Dispatcher, InlineExecutor
 from seahelm.runtime.fleet_history import MAX_SCATTERS, read_fleet_history
 from seahelm.runtime.journal import CollectionJournal
 from seahelm.runtime.journal_writer import JournalWriter
@@ -29,17 +29,19 @@ def ledger_after(entries):
 def test_a_simulated_run_reads_as_it_really_went(tmp_path):
     points_m = np.random.default_rng(0).uniform(-150, 150, (12, 2)) @ [1, 1j]
     pieces, settings = pieces_at(*points_m, 3_000), {"boats": 2, "sight": 50, "endurance": 1_500}
-    base = station(pieces, sea=Sea(Uniform(0.05j)), **settings)
-    collector, pilot = Collector(base), hire(base, *QUICK)
+    base = context(pieces, sea=Sea(Uniform(0.05j)), **settings)
+    collector, pilot = Collector(base), make_pilot(base, *QUICK)
     link = SimulatedFleet(base, Surprises(failed_pickups=0.3))
     with JournalWriter(tmp_path, header(pieces, **settings)) as journal:
-        session = Session(collector, journal, asides=[Dispatcher(collector, pilot, Here(pilot))])
+        session = Session(
+            collector, journal, sources=[Dispatcher(collector, pilot, InlineExecutor(pilot))]
+        )
         session.sail(link)
 
     ledger, fleet = read_fleet_history(CollectionJournal(tmp_path)).ledger, session.state
     assert ledger.clock_s == fleet.clock_s
     assert {each.id: each.fate for each in ledger.pieces.values()} == dict(
-        zip(fleet.flotsam.ids, fleet.flotsam.fate, strict=True)
+        zip(fleet.tracks.ids, fleet.tracks.fate, strict=True)
     )
     hauls = np.array(list(ledger.hauls().values()))
     assert hauls.sum(axis=0) == pytest.approx([link.tally.pieces, link.tally.value])
@@ -50,7 +52,7 @@ def test_a_simulated_run_reads_as_it_really_went(tmp_path):
 
 
 def test_the_clock_keeps_with_guidances_when_boats_clocks_differ_and_step():
-    collector, state, ledger = Collector(station(pieces_at(500), boats=2)), None, Ledger(header())
+    collector, state, ledger = Collector(context(pieces_at(500), boats=2)), None, Ledger(header())
     for step in range(400):
         times_s = {"1": 50 + step / 5 - 9_000 * (step > 100), "2": step / 5 - START}
         for boat, time_s in times_s.items():

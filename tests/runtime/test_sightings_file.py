@@ -1,5 +1,5 @@
 import pytest
-from fleet_missions import START, Skiff, pieces_at, station
+from fleet_missions import START, Skiff, context, pieces_at
 
 from seahelm.runtime.sightings_file import SightingsFile
 
@@ -7,7 +7,7 @@ from seahelm.runtime.sightings_file import SightingsFile
 @pytest.fixture
 def rewrite(tmp_path):
     """Replaces a file that held one row, and gives the sightings that result."""
-    path, skiff = tmp_path / "debris.csv", Skiff(station(pieces_at(100)))
+    path, skiff = tmp_path / "debris.csv", Skiff(context(pieces_at(100)))
     skiff.fix()
     watched = SightingsFile(path, known=[(41.001, 3.0)], start=START)
 

@@ -6,8 +6,8 @@ from scripted_sea import mission
 
 from seahelm.estimation.filters import Belief
 from seahelm.models.motion import Pose
-from seahelm.pilots.interface import View
-from seahelm.pilots.learned import PAPER_SENSES
+from seahelm.pilots.interface import PilotInput
+from seahelm.pilots.learned import PAPER_OBSERVATION
 from seahelm.sim.compiling import compiled
 from seahelm.sim.paper import PaperScenario, PaperTargets
 from seahelm.sim.tracking import TrackingEnvironment
@@ -33,19 +33,19 @@ def view(shrink=1, misses=0, **stated):
     belief = Belief(np.array([100.0, 600.0]) / shrink, zero, np.eye(4), f(50 / shrink), f(1), f(0))
     pose = Pose(np.array([400.0, 200.0]) / shrink, f(np.pi / 2))
     stated = mission(**{"turn_radius": 100 / shrink, "ping_interval": 30 / shrink} | stated)
-    return View(stated, pose, f(0), zero, belief, f(130 / shrink), f(misses))
+    return PilotInput(stated, pose, f(0), zero, belief, f(130 / shrink), f(misses))
 
 
 def test_the_observation_is_in_kilometres_and_a_lost_range_is_predicted():
-    assert PAPER_SENSES.observe(view()) == pytest.approx([0.4, 0.2, 0, 1, 0.3, -0.4, 0.12])
-    assert PAPER_SENSES.observe(view(misses=1))[-1] == pytest.approx(0.5)
+    assert PAPER_OBSERVATION.observe(view()) == pytest.approx([0.4, 0.2, 0, 1, 0.3, -0.4, 0.12])
+    assert PAPER_OBSERVATION.observe(view(misses=1))[-1] == pytest.approx(0.5)
 
 
 @pytest.mark.parametrize("stated", [{}, {"scale": 20.0, "turn_radius": 3.0}])
 def test_a_harbour_at_scale_20_looks_like_the_open_sea(stated):
     harbour = view(shrink=20, **stated)
-    assert PAPER_SENSES.observe(harbour) == pytest.approx(PAPER_SENSES.observe(view()))
-    assert PAPER_SENSES.turn_rad(harbour, 1.0) == pytest.approx(0.3)
+    assert PAPER_OBSERVATION.observe(harbour) == pytest.approx(PAPER_OBSERVATION.observe(view()))
+    assert PAPER_OBSERVATION.turn_rad(harbour, 1.0) == pytest.approx(0.3)
 
 
 @pytest.fixture(scope="module")
@@ -105,6 +105,6 @@ def test_the_time_limit_is_not_a_termination(circling):
 def test_no_draw_that_matters_is_left_out(kind):
     scenario = PaperScenario(targets=PaperTargets(**{kind: 1.0}))
     truth = scenario.draw(jax.random.key(0), 16).conditions
-    turns = truth.target_wander_rad2ps + truth.target_whim_hz + truth.target_levy_index
+    turns = truth.target_wander_rad2ps + truth.target_switch_rate_hz + truth.target_levy_index
     fixes = truth.fix_noise_m + truth.heading_noise_rad
     assert scenario.luck == (turns.any(), fixes.any(), truth.channel.late_echo_chance.any())

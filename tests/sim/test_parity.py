@@ -12,7 +12,7 @@ from seahelm.formats.policy import SHIPPED, read_pilot
 from seahelm.guidance.settings import TrackSettings
 from seahelm.guidance.tracking import Tracker
 from seahelm.learn.networks import fresh_network
-from seahelm.pilots.learned import PAPER_SENSES, Learned
+from seahelm.pilots.learned import PAPER_OBSERVATION, Learned
 from seahelm.sim.compiling import compiled
 from seahelm.sim.paper import PaperScenario
 from seahelm.sim.randomised import RandomisedScenario
@@ -23,7 +23,7 @@ MISSIONS = 6
 
 def pilot_with_a_memory():
     actor = fresh_network(jax.random.key(1), (7, 16, 1), 2.0, history_width=8, lstm_units=4)
-    return Learned(PAPER_SENSES, jax.tree.map(lambda part: np.array(part, float), actor), 5)
+    return Learned(PAPER_OBSERVATION, jax.tree.map(lambda part: np.array(part, float), actor), 5)
 
 
 CASES = {

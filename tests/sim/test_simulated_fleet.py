@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from fleet_missions import box, pieces_at, sail, station
+from fleet_missions import box, context, pieces_at, sail
 
 from seahelm.core.chart import Chart
 from seahelm.core.messages import Reply, Waypoint
@@ -21,7 +21,7 @@ def test_boats_neither_meet_nor_chase_one_piece_and_all_come_home(seed, pilot):
     pieces = pieces_at(*400 + random.normal(0, 60, 32).view(complex), mass_kg=1.0)
     sea = Sea(Uniform(1j * random.uniform(-0.1, 0.1)))
     stated = {"boats": 4, "endurance": 2_000.0, "capacity": 3.0, "sight": 50.0}
-    mission = station(pieces, CHART, sea, pilot=pilot, seed=seed, **stated)
+    mission = context(pieces, CHART, sea, pilot=pilot, seed=seed, **stated)
     link, apart_m = SimulatedFleet(mission), []
 
     def watch(fleet, _):
@@ -34,18 +34,18 @@ def test_boats_neither_meet_nor_chase_one_piece_and_all_come_home(seed, pilot):
     assert not tally.stranded | tally.aground
     assert 8 < tally.closest_m <= min(apart_m)
     assert max(abs(boat.position_m) for boat in link.boats.values()) < 120
-    assert 10 <= tally.pieces == np.sum(fleet.flotsam.fate == "collected") <= 12
+    assert 10 <= tally.pieces == np.sum(fleet.tracks.fate == "collected") <= 12
 
 
 def test_the_planner_takes_up_a_piece_that_nobody_listed():
-    mission = station(pieces_at(*200 + 15j * np.arange(4)), sight=150.0)
+    mission = context(pieces_at(*200 + 15j * np.arange(4)), sight=150.0)
     link = SimulatedFleet(mission, Surprises(unlisted=0.5, failed_pickups=0.0))
     sail(mission, link)
     assert link.tally.pieces == 6
 
 
 def test_it_declines_a_current_that_is_too_strong():
-    mission = station(pieces_at(300, -300), sea=Sea(Uniform(0.95j)))
+    mission = context(pieces_at(300, -300), sea=Sea(Uniform(0.95j)))
     link = SimulatedFleet(mission)
     fleet = sail(mission, link)
     assert "too strong for a safe return" in fleet.boats[0].reply.reason
@@ -53,7 +53,7 @@ def test_it_declines_a_current_that_is_too_strong():
 
 
 def test_the_tally_sees_a_boat_that_is_steered_ashore_and_run_flat():
-    mission = station(pieces_at(400), CHART, endurance=400.0)
+    mission = context(pieces_at(400), CHART, endurance=400.0)
     link = SimulatedFleet(mission)
     beyond = Waypoint(*map(float, mission.frame.from_point(np.complex128(2_000))))
     for _ in link.events():

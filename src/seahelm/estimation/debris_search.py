@@ -7,7 +7,7 @@ nothing rules out those within its sight, and the next look is where most of the
 import numpy as np
 
 from seahelm.core.arrays import Array
-from seahelm.estimation.debris_tracks import PLACES, Flotsam
+from seahelm.estimation.debris_tracks import PLACES, DebrisTracks
 
 HOPELESS = 0.04
 """A piece is given up once the best look has less than this chance of finding it."""
@@ -23,40 +23,40 @@ _SURE_SIGHT = 0.9
 _AHEAD_S = 1_800.0
 
 
-def swept(flotsam: Flotsam, from_m: complex, clock_s: float, sight_m: float) -> Flotsam:
-    offsets_m, doubt = flotsam.at(slice(None), clock_s) - from_m, flotsam.doubt
+def swept(tracks: DebrisTracks, from_m: complex, clock_s: float, sight_m: float) -> DebrisTracks:
+    offsets_m, doubt = tracks.at(slice(None), clock_s) - from_m, tracks.doubt
     near = np.flatnonzero(np.abs(offsets_m) < sight_m + abs(_CLOUD[-1]) * doubt.axes_m()[0])
     if not near.size:
-        return flotsam
-    unswept = flotsam.unswept.copy()
+        return tracks
+    unswept = tracks.unswept.copy()
     places_m = offsets_m[near, None] + doubt.spread(near, _CLOUD)
     unswept[near] &= np.abs(places_m) > _SURE_SIGHT * sight_m
-    return flotsam._replace(unswept=unswept)
+    return tracks._replace(unswept=unswept)
 
 
 def next_look(
-    flotsam: Flotsam, piece: int, from_m: complex, clock_s: float, sight_m: float
-) -> Flotsam:
+    tracks: DebrisTracks, piece: int, from_m: complex, clock_s: float, sight_m: float
+) -> DebrisTracks:
     """With the piece's `look_m` where the chance is best for the distance, and that `chance`."""
-    doubt = flotsam.doubt
+    doubt = tracks.doubt
     places_m = doubt.spread(piece, _CLOUD)
     # Where a whole patch may have moved, each neighbour that was not seen tells against a place.
-    shared = 2 * flotsam.shared_sd_m**2 / doubt.square_m2
-    telling = np.log1p(-_NEIGHBOURS_SAY * flotsam.kinship(piece) * shared * shared[piece])
-    weights = np.exp(telling @ ~flotsam.unswept) * flotsam.unswept[piece]
+    shared = 2 * tracks.shared_sd_m**2 / doubt.square_m2
+    telling = np.log1p(-_NEIGHBOURS_SAY * tracks.kinship(piece) * shared * shared[piece])
+    weights = np.exp(telling @ ~tracks.unswept) * tracks.unswept[piece]
     in_sight = (np.abs(places_m - places_m[:, None]) < _SURE_SIGHT * sight_m) @ weights
-    way_m = np.abs(flotsam.at(piece, clock_s) + places_m - from_m)
-    best = np.argmax(flotsam.unswept[piece] * in_sight / (way_m + sight_m))
-    look_m, chance = flotsam.look_m.copy(), flotsam.chance.copy()
+    way_m = np.abs(tracks.at(piece, clock_s) + places_m - from_m)
+    best = np.argmax(tracks.unswept[piece] * in_sight / (way_m + sight_m))
+    look_m, chance = tracks.look_m.copy(), tracks.chance.copy()
     look_m[piece], chance[piece] = places_m[best], in_sight[best] / (weights.sum() + _ELSEWHERE)
-    return flotsam._replace(look_m=look_m, chance=chance)
+    return tracks._replace(look_m=look_m, chance=chance)
 
 
-def worth(flotsam: Flotsam, sight_m: float) -> Array:
+def worth(tracks: DebrisTracks, sight_m: float) -> Array:
     """What a pilot may expect of each piece. Half of those that the first look misses are found."""
     if not sight_m:
-        return flotsam.value
-    scatter = flotsam.scatter.aged(flotsam.clock_s - flotsam.seen_s, _AHEAD_S)
+        return tracks.value
+    scatter = tracks.scatter.aged(tracks.clock_s - tracks.seen_s, _AHEAD_S)
     within = -np.expm1(-((sight_m / np.array(scatter.axes_m())) ** 2) / 2)
     missed = 1 - np.sqrt(within.prod(axis=0))
-    return flotsam.value * np.minimum(flotsam.chance, 1 - missed / 2)
+    return tracks.value * np.minimum(tracks.chance, 1 - missed / 2)

@@ -31,7 +31,7 @@ _WIDEST_GATE_M = 200.0
 _SHIFT_TO_FORGET_M = 30.0
 
 
-class Waters(NamedTuple):
+class DriftField(NamedTuple):
     """All that moves or stops debris."""
 
     sea: Sea
@@ -39,7 +39,7 @@ class Waters(NamedTuple):
     land: BaseGeometry
 
 
-class Flotsam(NamedTuple):
+class DebrisTracks(NamedTuple):
     """Arrays by piece, as of `clock_s`.
 
     `exposure_s` is how far a piece would have moved, since it was seen, for each m/s in a weight
@@ -66,7 +66,7 @@ class Flotsam(NamedTuple):
     chance: Array
 
     @classmethod
-    def of(cls, debris: Debris, waters: Waters, clock_s: float) -> "Flotsam":
+    def of(cls, debris: Debris, waters: DriftField, clock_s: float) -> "DebrisTracks":
         age_s = clock_s - debris.seen_s
         fate = np.full(len(age_s), "afloat", object)
         if (np.abs(age_s) <= DRIFT_EVERY_S).all():  # a boat's own sightings, which come often
@@ -118,7 +118,7 @@ class Flotsam(NamedTuple):
         apart_m = abs(self.points_m - self.points_m[piece]) + abs(self.seen_m - self.seen_m[piece])
         return np.exp(-((apart_m / 2 / _NEIGHBOURHOOD_M) ** 2)) * self.afloat
 
-    def drifted(self, waters: Waters, clock_s: float) -> "Flotsam":
+    def drifted(self, waters: DriftField, clock_s: float) -> "DebrisTracks":
         elapsed_s, afloat = clock_s - self.clock_s, self.afloat
         # The boat may yet report that it missed an unconfirmed piece.
         moving = afloat | (self.fate == "unconfirmed")
@@ -145,17 +145,17 @@ class Flotsam(NamedTuple):
             exposure_s=kept * self.exposure_s + MEMORY_S * (1 - kept) * shapes(points_m),
         )
 
-    def corrected(self, change_mps: Points) -> "Flotsam":
+    def corrected(self, change_mps: Points) -> "DebrisTracks":
         """After a change in the weights of the current's correction."""
         return self._replace(points_m=self.points_m + self.afloat * (self.exposure_s @ change_mps))
 
-    def with_fate(self, piece: int, fate: Fate) -> "Flotsam":
+    def with_fate(self, piece: int, fate: Fate) -> "DebrisTracks":
         return self._replace(fate=_put(self.fate, piece, fate))
 
-    def tried(self, piece: int) -> "Flotsam":
+    def tried(self, piece: int) -> "DebrisTracks":
         return self._replace(tries=_put(self.tries, piece, self.tries[piece] + 1))
 
-    def match(self, found: "Flotsam") -> int | None:
+    def match(self, found: "DebrisTracks") -> int | None:
         """The piece that a sighting with no id is most likely to be of, if any."""
         apart_m = np.abs(self.points_m - found.points_m)
         sd_m = self.doubt.widened(found.square_m2).axes_m()[0]
@@ -164,11 +164,11 @@ class Flotsam(NamedTuple):
         possible &= apart_m < np.minimum(_GATE_SDS * sd_m, _WIDEST_GATE_M)
         return int(np.argmin(np.where(possible, apart_m, np.inf))) if possible.any() else None
 
-    def joined(self, found: "Flotsam") -> "Flotsam":
+    def joined(self, found: "DebrisTracks") -> "DebrisTracks":
         columns = (np.concatenate(pair) for pair in zip(self[2:], found[2:], strict=True))
-        return Flotsam(self.clock_s, self.ids + found.ids, *columns)
+        return DebrisTracks(self.clock_s, self.ids + found.ids, *columns)
 
-    def seen_again(self, piece: int, found: "Flotsam") -> "Flotsam":
+    def seen_again(self, piece: int, found: "DebrisTracks") -> "DebrisTracks":
         """Its neighbours have drifted with it, so they take their share of the surprise."""
         surprise_m = found.points_m[0] - self.points_m[piece]
         shared_m2 = self.kinship(piece) * self.shared_sd_m * self.shared_sd_m[piece]
@@ -185,10 +185,12 @@ class Flotsam(NamedTuple):
         )
         renewed = found._replace(tries=self.tries[[piece]])
         columns = zip(shifted[2:], renewed[2:], strict=True)
-        return Flotsam(self.clock_s, self.ids, *(_put(old, piece, new[0]) for old, new in columns))
+        return DebrisTracks(
+            self.clock_s, self.ids, *(_put(old, piece, new[0]) for old, new in columns)
+        )
 
 
-def _velocity_mps(waters: Waters, points_m: Points, clock_s: float) -> Points:
+def _velocity_mps(waters: DriftField, points_m: Points, clock_s: float) -> Points:
     velocity_mps = drift_mps(waters.sea, waters.windage, points_m, clock_s)
     return np.where(np.isnan(velocity_mps), 0, velocity_mps)  # the next drift gives it its fate
 

@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 from seahelm.core.arrays import Array
 from seahelm.core.errors import InputError
 from seahelm.formats.tensors import TensorFormat, encode_tensors, read_tensors
-from seahelm.pilots.learned import SENSES_BY_FEATURES, Learned
+from seahelm.pilots.learned import OBSERVATIONS_BY_FEATURES, Learned
 from seahelm.pilots.network import Layer, Network, act
 
 FILE_NAME = "policy.safetensors"
@@ -71,9 +71,9 @@ def read_policy(path: Path) -> Policy:
 
 def read_pilot(path: Path) -> Learned:
     policy = read_policy(path)
-    if policy.features not in SENSES_BY_FEATURES:
+    if policy.features not in OBSERVATIONS_BY_FEATURES:
         raise InputError(f"{path}: the policy reads features that no tracking pilot provides")
-    return Learned(SENSES_BY_FEATURES[policy.features], policy.actor, policy.history_steps)
+    return Learned(OBSERVATIONS_BY_FEATURES[policy.features], policy.actor, policy.history_steps)
 
 
 def _actor(arrays: dict[str, Array], about: _About) -> Network:

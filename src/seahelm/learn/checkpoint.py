@@ -12,6 +12,9 @@ from seahelm.formats.tensors import TensorFormat, encode_tensors, read_tensors
 
 FORMAT = TensorFormat("checkpoint", version=1, max_bytes=32 * 2**30)
 
+_STORED_NAMES = {"range_scale": "stretch", "target_switch_rate_hz": "target_whim_hz"}
+"""Fields of a learner's state that the file knows by another name."""
+
 Curve: TypeAlias = list[dict[str, int | float]]
 """The figures of each round so far."""
 
@@ -46,5 +49,9 @@ def read_checkpoint(path: Path, like: Any) -> Checkpoint:
 
 
 def _named(progress: Any) -> dict[str, Any]:
-    leaves = jax.tree.leaves_with_path(progress)
-    return {jax.tree_util.keystr(path, simple=True, separator="."): leaf for path, leaf in leaves}
+    return {_stored_name(path): leaf for path, leaf in jax.tree.leaves_with_path(progress)}
+
+
+def _stored_name(path: tuple[Any, ...]) -> str:
+    fields = (jax.tree_util.keystr((key,), simple=True) for key in path)
+    return ".".join(_STORED_NAMES.get(field, field) for field in fields)

@@ -15,7 +15,7 @@ STALL_S = 3.0
 SETTLING_S = 8.0
 
 
-class Aboard:
+class VehicleEndpoint:
     """`now_s` is when it was last read. `done` says whether guidance has finished with it."""
 
     def __init__(self, connection: Connection[VehicleDriver]) -> None:
@@ -51,7 +51,7 @@ class Aboard:
         return self.connection.health(self.now_s)
 
 
-def settle(vehicles: Sequence[Aboard], clock: Clock) -> None:
+def settle(vehicles: Sequence[VehicleEndpoint], clock: Clock) -> None:
     """See each one's standing command delivered."""
     connections = [vehicle.connection for vehicle in vehicles]
     deadline_s = clock.now_s() + SETTLING_S

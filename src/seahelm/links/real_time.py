@@ -9,7 +9,7 @@ from seahelm.core.messages import Event, Reply, Stop
 from seahelm.links.clock import Clock
 from seahelm.links.connection import Connection, ranges
 from seahelm.links.devices import LinkHealth, ModemDriver, VehicleDriver
-from seahelm.links.endpoint import Aboard, settle
+from seahelm.links.endpoint import VehicleEndpoint, settle
 from seahelm.links.interface import Link
 
 USUAL_LATENCY_S = 0.5
@@ -26,7 +26,7 @@ class RealTimeLink(Link):
         clock: Clock,
         duration_s: float = inf,
     ) -> None:
-        self._vehicle, self._modem = Aboard(vehicle), modem
+        self._vehicle, self._modem = VehicleEndpoint(vehicle), modem
         self._clock, self._duration_s = clock, duration_s
 
     def events(self) -> Iterator[Event]:
@@ -65,7 +65,7 @@ class RealTimeFleet(Link):
     def __init__(
         self, boats: Mapping[str, Connection[VehicleDriver]], clock: Clock, duration_s: float = inf
     ) -> None:
-        self._boats = {name: Aboard(connection) for name, connection in boats.items()}
+        self._boats = {name: VehicleEndpoint(connection) for name, connection in boats.items()}
         self._clock, self._duration_s = clock, duration_s
 
     def events(self) -> Iterator[Event]:

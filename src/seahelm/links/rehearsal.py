@@ -40,7 +40,7 @@ def stage(
         channel=Channel(
             max_range_m=np.float64(settings.max_range),
             noise_m=np.float64(settings.range_noise),
-            stretch=np.float64(random.uniform(0.99, 1.01)),
+            range_scale=np.float64(random.uniform(0.99, 1.01)),
             dropout_chance=np.float64(0.1),
             late_echo_chance=np.float64(0.05),
             longest_detour_m=np.float64(0.3 * settings.max_range),
@@ -48,7 +48,7 @@ def stage(
         target_depth_m=np.float64(depth_m),
         target_speed_mps=np.float64(0.75 * (settings.target_speed or 0.0)),
         target_wander_rad2ps=np.float64(2e-4),
-        target_whim_hz=np.float64(0.0),
+        target_switch_rate_hz=np.float64(0.0),
     )
     mission_lengths = lengths(settings.mission(), conditions.target_depth_m)
     farthest_m = min(0.7 * mission_lengths.reach_m, 25 * mission_lengths.stride_m)

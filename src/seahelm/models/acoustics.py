@@ -9,11 +9,11 @@ NOMINAL_SOUND_SPEED_MPS = 1500.0
 
 
 class Channel(NamedTuple):
-    """`stretch` is the nominal speed of sound over the true one. Chances are for each ping."""
+    """`range_scale` is the nominal speed of sound over the true one. Chances are for each ping."""
 
     max_range_m: Scalar
     noise_m: Scalar
-    stretch: Scalar
+    range_scale: Scalar
     dropout_chance: Scalar
     late_echo_chance: Scalar
     longest_detour_m: Scalar
@@ -38,5 +38,5 @@ def measure(channel: Channel, distance_m: Scalar, draws: ChannelDraws) -> tuple[
     # Squaring makes short detours, off the surface or a wall, the commonest.
     detour_m = channel.longest_detour_m * draws.detour**2
     path_m = distance_m + xp.where(draws.late_echo < channel.late_echo_chance, detour_m, 0.0)
-    range_m = xp.maximum(path_m * channel.stretch + channel.noise_m * draws.noise, 0.0)
+    range_m = xp.maximum(path_m * channel.range_scale + channel.noise_m * draws.noise, 0.0)
     return range_m, (distance_m <= channel.max_range_m) & (draws.dropout >= channel.dropout_chance)

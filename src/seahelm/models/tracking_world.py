@@ -23,7 +23,7 @@ class Conditions(NamedTuple):
     target_depth_m: Scalar
     target_speed_mps: Scalar
     target_wander_rad2ps: Scalar
-    target_whim_hz: Scalar
+    target_switch_rate_hz: Scalar
     """How often the target stops, or sets off on a new course."""
     target_levy_index: Scalar = 0.0
     """If above 0, the target runs straight for times whose tail is a power law of this index."""
@@ -40,7 +40,7 @@ class MotionDraws(NamedTuple):
     """`wander` is standard normal; the rest are uniform from 0 to 1."""
 
     wander: Scalar
-    whim: Scalar
+    switch: Scalar
     course: Scalar
 
 
@@ -62,12 +62,12 @@ def move_target(
     conditions: Conditions, world: World, elapsed_s: Scalar, draws: MotionDraws
 ) -> World:
     xp = namespace(conditions.speed_mps)
-    whim = draws.whim < conditions.target_whim_hz * elapsed_s
-    rests = xp.where(whim, ~world.target_rests, world.target_rests)
+    switch = draws.switch < conditions.target_switch_rate_hz * elapsed_s
+    rests = xp.where(switch, ~world.target_rests, world.target_rests)
     turn_rad = xp.sqrt(conditions.target_wander_rad2ps * elapsed_s) * draws.wander
     # The longer a Levy walker has run, the less likely it is to stop now.
     tiring_s = conditions.target_levy_index * elapsed_s
-    veers = whim | (draws.whim * (TYPICAL_RUN_S + world.target_run_s + tiring_s) < tiring_s)
+    veers = switch | (draws.switch * (TYPICAL_RUN_S + world.target_run_s + tiring_s) < tiring_s)
     yaw_rad = xp.where(veers, math.tau * draws.course, world.target.yaw_rad + turn_rad)
     distance_m = xp.where(rests, 0.0, conditions.target_speed_mps * elapsed_s)
     target = Pose(world.target.position_m + distance_m * unit(yaw_rad), yaw_rad)

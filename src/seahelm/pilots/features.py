@@ -8,7 +8,7 @@ from typing import Annotated, NamedTuple
 
 from seahelm.core.arrays import TINY, Array, Matrix, Scalar, Vector, clamp, namespace
 from seahelm.core.plane import angle, cross, dot, length, to_port, unit, wrap
-from seahelm.pilots.interface import View, turn_limit_rad
+from seahelm.pilots.interface import PilotInput, turn_limit_rad
 
 FEATURES = (
     "distance",
@@ -55,7 +55,7 @@ class Sight(NamedTuple):
     authority_rad: Scalar
 
 
-def sight(view: View) -> Sight:
+def sight(view: PilotInput) -> Sight:
     xp = namespace(view.pose.position_m)
     heading = unit(view.pose.yaw_rad)
     # A fresh ring is centred on the vehicle itself. The nudge gives it a bearing all the same.
@@ -71,7 +71,7 @@ def sight(view: View) -> Sight:
     return Sight(distance_m, along, -side * to_port(along), side, abeam_turn_rad, authority_rad)
 
 
-def action_turn_rad(view: View, action: Scalar) -> Scalar:
+def action_turn_rad(view: PilotInput, action: Scalar) -> Scalar:
     """An action of 0 keeps the target abeam, and more closes on it.
 
     Measured from the present heading, random actions would only jitter a nimble vehicle about one
@@ -81,7 +81,7 @@ def action_turn_rad(view: View, action: Scalar) -> Scalar:
     return seen.side * (seen.abeam_turn_rad + action * seen.authority_rad)
 
 
-def features(view: View) -> Annotated[Array, "*batch feature"]:
+def features(view: PilotInput) -> Annotated[Array, "*batch feature"]:
     """In the order of `FEATURES`, each of about unit size."""
     mission, belief, lengths, seen = view.mission, view.belief, view.lengths, sight(view)
     xp = namespace(seen.distance_m)

@@ -8,7 +8,7 @@ from seahelm.core.arrays import TINY, Array, Scalar, column, namespace, outer
 from seahelm.core.plane import dot, length, to_port
 from seahelm.estimation.filters.gaussians import sandwich
 from seahelm.models.motion import passage
-from seahelm.pilots.interface import Decision, View, turn_limit_rad
+from seahelm.pilots.interface import Decision, PilotInput, turn_limit_rad
 
 # A plan is one turn, then another repeated, each as a share of the sharpest.
 _FIRST_TURNS, _LATER_TURNS = zip(
@@ -30,7 +30,7 @@ class Greedy:
     moored_units: float = 0.52
     moving_units: float = 0.34
 
-    def decide(self, view: View, memory: None = None) -> Decision:
+    def decide(self, view: PilotInput, memory: None = None) -> Decision:
         mission, belief, lengths = view.mission, view.belief, view.lengths
         xp = namespace(mission.speed_mps)
         leg_m = xp.maximum(lengths.stride_m, self.leg_units * mission.turn_radius_m)

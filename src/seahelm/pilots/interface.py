@@ -12,7 +12,7 @@ SHARPEST_TURN_RAD = 2.2
 """In one decision. Nearer a half turn, an autopilot might go round the other way."""
 
 
-class View(NamedTuple):
+class PilotInput(NamedTuple):
     """`misses` counts the pings since one was last answered, with `range_m`."""
 
     mission: Mission
@@ -36,7 +36,7 @@ class Decision(NamedTuple):
 
 
 class Pilot(Protocol):
-    def decide(self, view: View, memory: Any = None) -> Decision:
+    def decide(self, view: PilotInput, memory: Any = None) -> Decision:
         """`memory` is the last decision's, or at the first None, which means all zeros."""
 
 

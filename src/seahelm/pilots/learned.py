@@ -6,30 +6,32 @@ from typing import NamedTuple
 
 from seahelm.core.arrays import Scalar
 from seahelm.pilots import features, paper
-from seahelm.pilots.interface import Decision, View
+from seahelm.pilots.interface import Decision, PilotInput
 from seahelm.pilots.network import History, Inputs, Network, act, blank_history, remember
 
 
-class Senses(NamedTuple):
+class ObservationSpec(NamedTuple):
     """What a network is shown, and what its action means. Policy files store the `features`."""
 
     features: tuple[str, ...]
-    observe: Callable[[View], Inputs]
-    turn_rad: Callable[[View, Scalar], Scalar]
+    observe: Callable[[PilotInput], Inputs]
+    turn_rad: Callable[[PilotInput, Scalar], Scalar]
 
 
-BELIEF_SENSES = Senses(features.FEATURES, features.features, features.action_turn_rad)
-PAPER_SENSES = Senses(paper.FEATURES, paper.features, paper.action_turn_rad)
-SENSES_BY_FEATURES = {senses.features: senses for senses in (BELIEF_SENSES, PAPER_SENSES)}
+BELIEF_OBSERVATION = ObservationSpec(features.FEATURES, features.features, features.action_turn_rad)
+PAPER_OBSERVATION = ObservationSpec(paper.FEATURES, paper.features, paper.action_turn_rad)
+OBSERVATIONS_BY_FEATURES = {
+    senses.features: senses for senses in (BELIEF_OBSERVATION, PAPER_OBSERVATION)
+}
 
 
 @dataclass(frozen=True)
 class Learned:
-    senses: Senses
+    senses: ObservationSpec
     actor: Network
     history_steps: int = 0
 
-    def decide(self, view: View, memory: History = None) -> Decision:
+    def decide(self, view: PilotInput, memory: History = None) -> Decision:
         observation = self.senses.observe(view)
         history = blank_history(observation, self.history_steps) if memory is None else memory
         action = act(self.actor, observation, history)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from seahelm.core.arrays import TINY, Scalar, Vector, clamp, namespace
 from seahelm.core.plane import angle, cross, dot, length, unit, wrap
-from seahelm.pilots.interface import Decision, View
+from seahelm.pilots.interface import Decision, PilotInput
 
 
 @dataclass(frozen=True)
@@ -22,12 +22,12 @@ class Orbit:
     strides: float = 1.04
     convergence: float = 0.51
 
-    def decide(self, view: View, memory: None = None) -> Decision:
+    def decide(self, view: PilotInput, memory: None = None) -> Decision:
         centre_m, velocity_mps = view.belief.position_m, view.belief.velocity_mps
         radius_m = self._radius_m(view)
         return Decision(circling_turn_rad(view, centre_m, velocity_mps, radius_m, self.convergence))
 
-    def _radius_m(self, view: View) -> Scalar:
+    def _radius_m(self, view: PilotInput) -> Scalar:
         mission, lengths = view.mission, view.lengths
         xp = namespace(mission.speed_mps)
         drift = length(view.belief.velocity_mps - view.current_mps) / mission.speed_mps
@@ -39,7 +39,11 @@ class Orbit:
 
 
 def circling_turn_rad(
-    view: View, centre_m: Vector, centre_velocity_mps: Vector, radius_m: Scalar, convergence: float
+    view: PilotInput,
+    centre_m: Vector,
+    centre_velocity_mps: Vector,
+    radius_m: Scalar,
+    convergence: float,
 ) -> Scalar:
     """The turn that joins and follows a moving circle, whichever way the vehicle is going round."""
     xp = namespace(centre_m)

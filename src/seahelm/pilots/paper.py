@@ -5,7 +5,7 @@ from typing import Annotated
 from seahelm.core.arrays import Array, Scalar, namespace
 from seahelm.core.plane import length, unit
 from seahelm.models.mission import OPEN_SEA_UNIT_M
-from seahelm.pilots.interface import View
+from seahelm.pilots.interface import PilotInput
 
 FEATURES = (
     "position_east",
@@ -18,7 +18,7 @@ FEATURES = (
 )
 
 
-def features(view: View) -> Annotated[Array, "*batch feature"]:
+def features(view: PilotInput) -> Annotated[Array, "*batch feature"]:
     """Lengths in kilometres times the scale, and velocity as a share of cruise speed."""
     xp = namespace(view.pose.position_m)
     from_target_m = view.pose.position_m - view.belief.position_m
@@ -34,11 +34,11 @@ def features(view: View) -> Annotated[Array, "*batch feature"]:
     return xp.stack(values, axis=-1)
 
 
-def action_turn_rad(view: View, action: Scalar) -> Scalar:
+def action_turn_rad(view: PilotInput, action: Scalar) -> Scalar:
     """An action of 1 is the turn that the paper's vehicle could make over the scaled distance."""
     return action * view.lengths.stride_m * _scale(view) / OPEN_SEA_UNIT_M
 
 
-def _scale(view: View) -> Scalar:
+def _scale(view: PilotInput) -> Scalar:
     mission = view.mission
     return OPEN_SEA_UNIT_M / mission.turn_radius_m if mission.scale is None else mission.scale

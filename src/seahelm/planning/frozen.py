@@ -93,7 +93,7 @@ def freeze(
         tour.outward_s[route[0]], tour.homeward_s[route[-1]] = legs_s[[0, -1]]
         tour.between_s[route[:-1], route[1:]] = legs_s[1:-1]
     value = outlook.problem.debris.value[pieces]
-    if outlook.problem.haste_s < np.inf:
+    if outlook.problem.time_discount_s < np.inf:
         value = outlook.worth(pieces, _visit_times_s(outlook, pieces, list(slots)))
     return Frozen(pieces, value, [tours[slot.outing] for slot in slots], exact)
 

@@ -58,7 +58,7 @@ class Outlook:
 
     def worth(self, pieces: Array, clock_s: Array) -> Array:
         """Pieces' values, discounted to the times at which they are met."""
-        discount = np.exp((self.from_s - clock_s) / self.problem.haste_s)
+        discount = np.exp((self.from_s - clock_s) / self.problem.time_discount_s)
         return self.problem.debris.value[pieces] * discount
 
     def row(self, clock_s: Array) -> Array:

@@ -43,7 +43,7 @@ class Boat(NamedTuple):
 class Problem(NamedTuple):
     """A boat's last trip ends at `finish_m`, and its others at home.
 
-    A piece counts for a factor of e less if it is met `haste_s` later.
+    A piece counts for a factor of e less if it is met `time_discount_s` later.
     """
 
     settings: CollectSettings
@@ -52,7 +52,7 @@ class Problem(NamedTuple):
     finish_m: complex
     debris: Debris
     boats: tuple[Boat, ...]
-    haste_s: float = inf
+    time_discount_s: float = inf
 
 
 class Mark(NamedTuple):

@@ -91,7 +91,7 @@ class _Search:
         trips = [trip for each in fleet for trip in each]
         pieces = sum(len(trip.order) for trip in trips)
         value = self._fitter.value(trips)
-        if self._problem.haste_s < inf:
+        if self._problem.time_discount_s < inf:
             value = sum(present_worth(self._outlook, trip) for trip in trips)
         return value, pieces, -sum(trip.duration_s for trip in trips)
 
@@ -147,7 +147,7 @@ class _Search:
         return fleet
 
     def hasten(self, fleet: list[Voyage]) -> list[Voyage]:
-        if self._problem.haste_s == inf:
+        if self._problem.time_discount_s == inf:
             return fleet
         return self.adopt([[hastened(self._fitter, trip).order for trip in each] for each in fleet])
 

@@ -6,14 +6,14 @@ from typing import Protocol
 
 from seahelm.core.messages import Routes
 from seahelm.guidance.collecting.collector import Collector
-from seahelm.guidance.collecting.fleet import Fleet
+from seahelm.guidance.collecting.fleet import FleetState
 from seahelm.guidance.collecting.pilots import Answer, Pilot
 from seahelm.guidance.collecting.replanning import Request, request
 
 RETRY_S = 30.0
 
 
-class Office(Protocol):
+class Executor(Protocol):
     """Where a pilot works, on one request at a time."""
 
     def ask(self, asked: Request) -> None: ...
@@ -26,7 +26,7 @@ class PlanningError(ChildProcessError):
     """The planner's process failed, died or hung."""
 
 
-class Here:
+class InlineExecutor:
     """An office in this thread, for a simulation: time stands still while the pilot works."""
 
     def __init__(self, pilot: Pilot) -> None:
@@ -47,22 +47,22 @@ class Dispatcher:
 
     role = "planner"
 
-    def __init__(self, collector: Collector, pilot: Pilot, office: Office) -> None:
+    def __init__(self, collector: Collector, pilot: Pilot, executor: Executor) -> None:
         self.trouble: str | None = None
-        self._collector, self._pilot, self._office = collector, pilot, office
+        self._collector, self._pilot, self._executor = collector, pilot, executor
         self._pending: Request | None = None
         self._asked_s = -inf
 
-    def __call__(self, state: Fleet | None, time: float) -> Iterator[Routes]:
+    def __call__(self, state: FleetState | None, time: float) -> Iterator[Routes]:
         fleet = state or self._collector.first
         if self._pending is None and self._due(fleet):
-            self._pending, self._asked_s = request(self._collector.station, fleet), fleet.clock_s
+            self._pending, self._asked_s = request(self._collector.context, fleet), fleet.clock_s
             if self._pending:
-                self._office.ask(self._pending)
+                self._executor.ask(self._pending)
         if self._pending is None:
             return
         try:
-            answer = self._office.answer(wait=state is None)
+            answer = self._executor.answer(wait=state is None)
         except PlanningError as error:
             if state is None:
                 raise
@@ -72,7 +72,7 @@ class Dispatcher:
             asked, self._pending, self.trouble = self._pending, None, None
             yield asked.answer(*answer, time)
 
-    def _due(self, fleet: Fleet) -> bool:
+    def _due(self, fleet: FleetState) -> bool:
         waited_s = fleet.clock_s - self._asked_s
         if fleet.urgent > fleet.planned:
             return waited_s >= RETRY_S or not self.trouble

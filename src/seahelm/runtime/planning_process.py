@@ -19,8 +19,8 @@ NICENESS = 10
 class PlanningProcess:
     """An office. A thread does all the waiting, and starts a new process if one dies or hangs."""
 
-    def __init__(self, hire: Callable[[], Pilot], patience_s: float) -> None:
-        self._hire, self._patience_s = hire, patience_s
+    def __init__(self, make_pilot: Callable[[], Pilot], patience_s: float) -> None:
+        self._make_pilot, self._patience_s = make_pilot, patience_s
         self._thread = ThreadPoolExecutor(1)
         self._worker: tuple[BaseProcess, Connection] | None = None
 
@@ -59,7 +59,7 @@ class PlanningProcess:
             process = context.Process(target=_serve, args=(theirs,), daemon=True)
             process.start()
         self._worker = process, ours
-        ours.send(self._hire)
+        ours.send(self._make_pilot)
         return ours
 
     def _dismiss(self) -> None:

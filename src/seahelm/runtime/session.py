@@ -14,7 +14,7 @@ State = TypeVar("State")
 State_contra = TypeVar("State_contra", contravariant=True)
 
 
-class Aside(Protocol[State_contra]):
+class EventSource(Protocol[State_contra]):
     """A source of events that no vehicle sent. `role` and `trouble` are as for a link."""
 
     role: str
@@ -33,18 +33,23 @@ class Guidance(Protocol[State]):
 
 
 class Session(Generic[State]):
-    """`last` is the latest entry. Events from `asides` are journalled, and their replies unsent."""
+    """`last` is the latest entry. Events from `sources` are journalled, but not answered."""
 
     def __init__(
         self,
         guidance: Guidance[State],
         journal: JournalWriter,
         feeds: Sequence[Feed] = (),
-        asides: Sequence[Aside[State]] = (),
+        sources: Sequence[EventSource[State]] = (),
     ) -> None:
         self.last: Entry | None = None
         self.state: State | None = None
-        self._guidance, self._journal, self._feeds, self._asides = guidance, journal, feeds, asides
+        self._guidance, self._journal, self._feeds, self._sources = (
+            guidance,
+            journal,
+            feeds,
+            sources,
+        )
         self._time = 0.0
         self._stopping: str | None = None
 
@@ -62,12 +67,12 @@ class Session(Generic[State]):
     def sail(self, link: Link) -> None:
         """A run that is cut short, by `stop` or by an error, leaves the vehicle holding."""
         try:
-            self._hear_asides(link)
+            self._poll_sources(link)
             for event in link.events():
                 if self._stopping:
                     break
                 self._exchange(link, event)
-                self._hear_asides(link)
+                self._poll_sources(link)
                 if self._journal.overflowing:
                     self.stop("the journal cannot be written")
             if self._stopping:
@@ -88,16 +93,16 @@ class Session(Generic[State]):
         link.send(entry.reply)
         self._show(link, entry)
 
-    def _hear_asides(self, link: Link) -> None:
-        for aside in self._asides:
-            for event in aside(self.state, self._time):
+    def _poll_sources(self, link: Link) -> None:
+        for source in self._sources:
+            for event in source(self.state, self._time):
                 entry = self._step(event)
                 self._record(entry)
                 self._show(link, entry)
 
     def _show(self, link: Link, entry: Entry) -> None:
         if self._feeds:
-            troubles = {aside.role: aside.trouble for aside in self._asides}
+            troubles = {source.role: source.trouble for source in self._sources}
             health = link.health() + tuple(
                 LinkHealth(role, "", not trouble, None, trouble)
                 for role, trouble in (troubles | {"journal": self._journal.trouble}).items()

@@ -8,7 +8,7 @@ from threading import Event, Thread
 from seahelm.core.errors import InputError
 from seahelm.core.messages import Sighting
 from seahelm.formats.sightings import read_sightings
-from seahelm.guidance.collecting.fleet import Fleet
+from seahelm.guidance.collecting.fleet import FleetState
 from seahelm.models.debris import Piece
 
 LOOK_EVERY_S = 2.0
@@ -29,7 +29,7 @@ class SightingsFile:
         self._news: SimpleQueue[Piece] = SimpleQueue()
         self._closing = Event()
 
-    def __call__(self, fleet: Fleet | None, time: float) -> Iterator[Sighting]:
+    def __call__(self, fleet: FleetState | None, time: float) -> Iterator[Sighting]:
         """One at a time, so that a long list holds up no reply."""
         if fleet is None or fleet.time is None or self._news.empty():
             return

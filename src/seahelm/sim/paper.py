@@ -13,7 +13,7 @@ from seahelm.models.acoustics import Channel
 from seahelm.models.mission import Mission
 from seahelm.models.motion import Pose
 from seahelm.models.tracking_world import Conditions, World
-from seahelm.pilots.learned import PAPER_SENSES, Senses
+from seahelm.pilots.learned import PAPER_OBSERVATION, ObservationSpec
 from seahelm.sim.environment import Observations
 from seahelm.sim.sampler import (
     Amount,
@@ -68,8 +68,8 @@ class PaperScenario(Settings, frozen=True, tag_field="base", tag="paper"):
         require_ordered_spans(self)
 
     @property
-    def senses(self) -> Senses:
-        return PAPER_SENSES
+    def senses(self) -> ObservationSpec:
+        return PAPER_OBSERVATION
 
     @property
     def luck(self) -> Luck:
@@ -100,7 +100,7 @@ class PaperScenario(Settings, frozen=True, tag_field="base", tag="paper"):
             channel=Channel(
                 mission.max_range_m,
                 mission.range_noise_m,
-                stretch=zero + 1 + self.range_bias_share,
+                range_scale=zero + 1 + self.range_bias_share,
                 dropout_chance=zero + self.dropout_chance,
                 late_echo_chance=zero,
                 longest_detour_m=zero,
@@ -110,7 +110,7 @@ class PaperScenario(Settings, frozen=True, tag_field="base", tag="paper"):
             target_wander_rad2ps=jnp.where(
                 kind["random"], RANDOM_TURN_RAD**2 / self.ping_interval_s, zero
             ),
-            target_whim_hz=zero,
+            target_switch_rate_hz=zero,
             target_levy_index=jnp.where(kind["levy"], LEVY_INDEX, zero),
         )
         start_m = dice.even(*self.start_distance_m) * unit(dice.bearing_rad())

@@ -13,7 +13,7 @@ from seahelm.models.acoustics import Channel
 from seahelm.models.mission import Mission, lengths
 from seahelm.models.motion import Pose
 from seahelm.models.tracking_world import Conditions, World
-from seahelm.pilots.learned import BELIEF_SENSES, Senses
+from seahelm.pilots.learned import BELIEF_OBSERVATION, ObservationSpec
 from seahelm.sim.environment import Observations
 from seahelm.sim.sampler import (
     Amount,
@@ -77,8 +77,8 @@ class RandomisedScenario(Settings, frozen=True, tag_field="base", tag="default")
         require_ordered_spans(self)
 
     @property
-    def senses(self) -> Senses:
-        return BELIEF_SENSES
+    def senses(self) -> ObservationSpec:
+        return BELIEF_OBSERVATION
 
     @property
     def luck(self) -> Luck:
@@ -125,7 +125,7 @@ class RandomisedScenario(Settings, frozen=True, tag_field="base", tag="default")
             channel=Channel(
                 max_range_m=mission.max_range_m,
                 noise_m=mission.range_noise_m * dice.even(0.8, 1.1),
-                stretch=1 + self.sound_speed_sd_share * dice.normal(),
+                range_scale=1 + self.sound_speed_sd_share * dice.normal(),
                 dropout_chance=dice.within(self.dropout_chance),
                 late_echo_chance=dice.within(self.late_echo_chance) * (dice.even() < 0.5),
                 longest_detour_m=mission.max_range_m * dice.even(0.1, 0.6),
@@ -133,7 +133,9 @@ class RandomisedScenario(Settings, frozen=True, tag_field="base", tag="default")
             target_depth_m=depth_m,
             target_speed_mps=~(kind["moored"] | kind["still"]) * target_speed_mps,
             target_wander_rad2ps=(kind["turning"] | rests) * dice.within(self.target_wander_rad2ps),
-            target_whim_hz=rests * dice.within(self.target_whims_a_ping) / mission.ping_interval_s,
+            target_switch_rate_hz=rests
+            * dice.within(self.target_whims_a_ping)
+            / mission.ping_interval_s,
             target_levy_index=zero,
         )
         # A target that cannot be reached early in the episode teaches little.
@@ -156,7 +158,7 @@ class RandomisedScenario(Settings, frozen=True, tag_field="base", tag="default")
             jnp.minimum(_reach_share(voyage), 2.0),
             3 * conditions.target_speed_mps / mission.speed_mps - 1,
             jnp.log(conditions.target_wander_rad2ps * unit_m / mission.speed_mps + 1e-4) / 4 + 1,
-            30 * conditions.target_whim_hz * mission.ping_interval_s,
+            30 * conditions.target_switch_rate_hz * mission.ping_interval_s,
             4 * (conditions.channel.dropout_chance + conditions.channel.late_echo_chance) - 1,
             jnp.log(voyage.pings + 1.0) / 2 - 1.5,
         )

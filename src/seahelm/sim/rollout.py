@@ -22,7 +22,7 @@ from seahelm.models.tracking_world import (
     move_target,
     move_vehicle,
 )
-from seahelm.pilots.interface import Pilot, View, waypoint_m
+from seahelm.pilots.interface import Pilot, PilotInput, waypoint_m
 from seahelm.sim.draws import normal, split, uniform
 from seahelm.sim.scenario import Luck, Scenario, Voyage
 
@@ -32,7 +32,7 @@ class Leg(NamedTuple):
 
     world: World
     ping: Ping
-    view: View
+    view: PilotInput
     waypoint_m: Vector
 
 
@@ -48,11 +48,11 @@ def launch(scenario: Scenario, estimator: Estimator[Any], key: jax.Array, batch:
     estimate, _ = estimator.correct(estimator.start(mission), mission, ping, estimator_draws)
     current = Current.unknown(pose.position_m)
     belief, misses = estimator.belief(estimate), zero + ~ping.heard
-    view = View(mission, pose, zero, current.velocity_mps, belief, range_m, misses)
+    view = PilotInput(mission, pose, zero, current.velocity_mps, belief, range_m, misses)
     return Voyage(conditions, world, estimate, current, ping, view, zero)
 
 
-def steer(view: View, turn_rad: Scalar) -> Vector:
+def steer(view: PilotInput, turn_rad: Scalar) -> Vector:
     return waypoint_m(view.mission, view.lengths.stride_m, view.pose, turn_rad)
 
 
@@ -118,11 +118,11 @@ def _draws(
     normal_key, even_key, estimator_key = split(key, (3,))
     turns, fixes, echoes = luck
     wander, east, north, heading, noise = rows(normal, normal_key, turns, fixes, fixes, fixes, True)
-    whim, course, dropout, late, detour = rows(
+    switch, course, dropout, late, detour = rows(
         uniform, even_key, turns, turns, True, echoes, echoes
     )
     return (
-        MotionDraws(wander, whim, course),
+        MotionDraws(wander, switch, course),
         FixDraws(vector(east, north), heading),
         ChannelDraws(noise, dropout, late, detour),
         normal(estimator_key, (*estimator.draws_shape, batch)),

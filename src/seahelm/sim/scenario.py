@@ -10,8 +10,8 @@ from seahelm.estimation.current.local import Current
 from seahelm.estimation.filters import Estimator, Ping
 from seahelm.models.mission import Mission
 from seahelm.models.tracking_world import Conditions, World
-from seahelm.pilots.interface import View
-from seahelm.pilots.learned import Senses
+from seahelm.pilots.interface import PilotInput
+from seahelm.pilots.learned import ObservationSpec
 from seahelm.sim.environment import Observations
 
 
@@ -41,7 +41,7 @@ class Voyage(NamedTuple):
     estimate: Any
     current: Current
     ping: Ping
-    view: View
+    view: PilotInput
     pings: Scalar
 
     @property
@@ -54,7 +54,7 @@ class Scenario(Hashable, Protocol):
     def pings(self) -> int: ...
 
     @property
-    def senses(self) -> Senses: ...
+    def senses(self) -> ObservationSpec: ...
 
     @property
     def luck(self) -> Luck: ...

@@ -11,7 +11,7 @@ import shapely
 
 from seahelm.core.errors import InputError
 from seahelm.core.messages import Event, Pickup, Reply, Sighting, Stop
-from seahelm.guidance.collecting.context import Station
+from seahelm.guidance.collecting.context import CollectContext
 from seahelm.links.interface import Link
 from seahelm.sim.debris_world import Surprises, World
 from seahelm.sim.simulated_boat import SimulatedBoat
@@ -41,18 +41,18 @@ class SimulatedFleet(Link):
 
     def __init__(
         self,
-        station: Station,
+        context: CollectContext,
         surprises: Surprises = USUAL_SURPRISES,
         fix_interval_s: float = FIX_INTERVAL_S,
     ) -> None:
-        self._station, self._surprises, self._interval_s = station, surprises, fix_interval_s
-        settings, names = station.settings, station.settings.boat_names()
+        self._station, self._surprises, self._interval_s = context, surprises, fix_interval_s
+        settings, names = context.settings, context.settings.boat_names()
         # Separate streams, so that every pilot meets the same sea and the same boats.
         sea, self._luck, *hulls = np.random.default_rng(settings.seed).spawn(2 + len(names))
-        self.world, self.tally = World(station.problem, surprises, sea), Tally()
+        self.world, self.tally = World(context.problem, surprises, sea), Tally()
         self.boats = {
             name: SimulatedBoat(name, settings, surprises, berth, random)
-            for name, berth, random in zip(names, _berths(station), hulls, strict=True)
+            for name, berth, random in zip(names, _berths(context), hulls, strict=True)
         }
         self._numbered = {name: piece for piece, name in enumerate(self.world.ids)}
         self._reported_s = np.full(len(self.world.ids), -np.inf)
@@ -139,9 +139,9 @@ def _closest_m(first_m: complex, last_m: complex) -> float:
     return abs(first_m + min(max(share, 0.0), 1.0) * (last_m - first_m))
 
 
-def _berths(station: Station) -> list[tuple[complex, float]]:
+def _berths(context: CollectContext) -> list[tuple[complex, float]]:
     """The places nearest home that have room for a boat, each with a heading for open water."""
-    settings, water = station.settings, station.waterway.water
+    settings, water = context.settings, context.waterway.water
     steps = np.arange(-settings.boats, settings.boats + 1)
     spacing_m = 1.5 * settings.separation + 2 * settings.turn_radius
     places_m = (spacing_m * (steps + 1j * steps[:, None])).ravel()

@@ -33,11 +33,13 @@ def test_it_ends_where_a_batch_fit_of_the_same_ranges_does():
         ranges_m.append(range_m)
         return range_m
 
-    belief, *_ = follow(FILTER, mission(), circle(), moored, TIMES_S, stretch=1.01, spoil=keep)[-1]
+    belief, *_ = follow(FILTER, mission(), circle(), moored, TIMES_S, range_scale=1.01, spoil=keep)[
+        -1
+    ]
 
     def residuals(guess):
-        east, north, stretch, depth = guess
-        return stretch * np.hypot(abs(places - complex(east, north)), depth) - ranges_m
+        east, north, range_scale, depth = guess
+        return range_scale * np.hypot(abs(places - complex(east, north)), depth) - ranges_m
 
     def with_priors(guess):
         return [*residuals(guess), (guess[2] - 1) / 0.015, (guess[3] - 80) / 2.7]
@@ -54,12 +56,12 @@ def test_it_learns_the_depth_and_the_speed_of_sound(stated_depth_m):
         return cmath.rect(20 + time_s / 10, time_s / 150)
 
     stated = mission(target_depth=stated_depth_m, range_noise=0.3)
-    belief, miss, _ = follow(FILTER, stated, spiral, moored, TIMES_S, stretch=0.985, noise_m=0.3)[
-        -1
-    ]
+    belief, miss, _ = follow(
+        FILTER, stated, spiral, moored, TIMES_S, range_scale=0.985, noise_m=0.3
+    )[-1]
     assert abs(miss) < 0.2
     assert belief.depth_m == pytest.approx(80, abs=0.4)
-    assert belief.stretch == pytest.approx(0.985, abs=0.001)
+    assert belief.range_scale == pytest.approx(0.985, abs=0.001)
 
 
 def test_late_echoes_are_rejected_even_when_the_first_range_is_one():
@@ -141,8 +143,8 @@ def test_it_tells_how_the_target_moves(motion, target):
 @pytest.mark.parametrize("noise_m", [1.0, 3.0])
 def test_the_ellipse_is_honest_even_if_the_modem_is_noisier_than_stated(noise_m):
     def squared_distance(seed):
-        stretch, depth_m = np.random.default_rng([1, seed]).normal([1, 80], [0.015, 2.7])
-        sea = {"stretch": stretch, "depth_m": depth_m, "noise_m": noise_m}
+        range_scale, depth_m = np.random.default_rng([1, seed]).normal([1, 80], [0.015, 2.7])
+        sea = {"range_scale": range_scale, "depth_m": depth_m, "noise_m": noise_m}
         belief, miss, _ = follow(
             FILTER, mission(), circle(), moored, TIMES_S[:120], seed=seed, **sea
         )[-1]

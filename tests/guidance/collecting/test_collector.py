@@ -3,7 +3,7 @@
 import math
 
 import pytest
-from fleet_missions import HOME, START, Skiff, box, pieces_at, place, point, station
+from fleet_missions import HOME, START, Skiff, box, context, pieces_at, place, point
 
 from seahelm.core.chart import Chart
 from seahelm.core.messages import (
@@ -23,7 +23,7 @@ from seahelm.models.sea import Sea, Uniform
 
 
 def setting_out(pieces, *trips, current_mps=0j, holds_line=False, **settings):
-    skiff = Skiff(station(pieces, **settings), current_mps, holds_line=holds_line)
+    skiff = Skiff(context(pieces, **settings), current_mps, holds_line=holds_line)
     skiff.route(*trips)
     skiff.fix()
     return skiff
@@ -34,7 +34,7 @@ def fates(skiff):
 
 
 def test_no_boat_moves_until_there_are_routes():
-    skiff = Skiff(station(pieces_at(100)))
+    skiff = Skiff(context(pieces_at(100)))
     reply = skiff.fix()
     assert (reply.state, reply.command) == ("waiting", Hold())
 
@@ -153,7 +153,7 @@ def test_it_holds_when_the_fixes_stop_and_when_the_run_does():
 
 @pytest.mark.parametrize(("late_s", "drifted_m"), [(600, 60), (-600, 0), (1e7, 0)])
 def test_a_first_fix_after_the_start_finds_the_debris_drifted(late_s, drifted_m):
-    skiff = Skiff(station(pieces_at(500), sea=Sea(Uniform(0.1))))
+    skiff = Skiff(context(pieces_at(500), sea=Sea(Uniform(0.1))))
     skiff.tell(Nav(START + late_s, *HOME, 0.0))
     (piece,) = skiff.collector.estimates(skiff.state)
     assert point(piece.lat, piece.lon) == pytest.approx(500 + drifted_m, abs=0.2)

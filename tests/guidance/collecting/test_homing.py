@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from fleet_missions import Skiff, box, pieces_at, station
+from fleet_missions import Skiff, box, context, pieces_at
 
 from seahelm.core.chart import Chart
 from seahelm.models.gridded import Gridded
@@ -22,7 +22,7 @@ def test_it_turns_home_in_time_for_an_unforecast_current_and_a_weak_battery(seed
     random = np.random.default_rng(seed)
     current_mps = random.uniform(0, 0.55) * np.exp(1j * random.uniform(-1.5, 1.5))
     skiff = Skiff(
-        station(pieces_at(3_500), endurance=3_000.0),
+        context(pieces_at(3_500), endurance=3_000.0),
         current_mps,
         endurance_s=3_000 * random.uniform(0.7, 1),
         holds_line=bool(seed % 2),
@@ -33,21 +33,21 @@ def test_it_turns_home_in_time_for_an_unforecast_current_and_a_weak_battery(seed
 
 def test_it_counts_the_way_home_round_land():
     chart = Chart(land=[box(60 - 300j, 100 + 300j)])
-    skiff = Skiff(station(pieces_at(2_000), chart, endurance=2_000.0))
+    skiff = Skiff(context(pieces_at(2_000), chart, endurance=2_000.0))
     sent_too_far(skiff)
     assert skiff.battery == pytest.approx(0.15, abs=0.03)
     assert max(abs(point_m.imag) for point_m in skiff.track_m) > 310
 
 
 def test_with_no_gauge_it_counts_the_stated_endurance_down():
-    skiff = Skiff(station(pieces_at(1_500), endurance=1_000.0))
+    skiff = Skiff(context(pieces_at(1_500), endurance=1_000.0))
     skiff.battery = None
     sent_too_far(skiff)
     assert 780 < skiff.clock_s < 850
 
 
 def test_a_gauge_that_sticks_does_not_keep_it_out():
-    skiff = Skiff(station(pieces_at(1_500), endurance=1_000.0), endurance_s=1e9)
+    skiff = Skiff(context(pieces_at(1_500), endurance=1_000.0), endurance_s=1e9)
     sent_too_far(skiff)
     assert skiff.clock_s < 950
 
@@ -55,20 +55,20 @@ def test_a_gauge_that_sticks_does_not_keep_it_out():
 def test_it_is_in_before_a_forecast_tide_closes_the_way():
     ebb_mps = np.array([0, 0, 1.5, 1.5])[:, None, None] * np.ones((2, 2))
     tide = Gridded(-9_000 - 9_000j, 18_000.0, np.array([0, 1_200, 1_300, 9_000]), ebb_mps)
-    skiff = Skiff(station(pieces_at(2_000), sea=Sea(tide), endurance=6_000.0))
+    skiff = Skiff(context(pieces_at(2_000), sea=Sea(tide), endurance=6_000.0))
     assert "current" in sent_too_far(skiff).reason
     assert skiff.clock_s < 1_200
 
 
 def test_it_does_not_leave_on_a_current_that_it_could_not_stem():
-    skiff = Skiff(station(pieces_at(300), sea=Sea(Uniform(1.2))), current_mps=1.2)
+    skiff = Skiff(context(pieces_at(300), sea=Sea(Uniform(1.2))), current_mps=1.2)
     skiff.route(["p0"])
     assert skiff.fix().state == "done"
     assert skiff.waypoint_m is None
 
 
 def test_new_routes_do_not_turn_it_out_again():
-    skiff = Skiff(station(pieces_at(1_500, 300j), endurance=1_000.0))
+    skiff = Skiff(context(pieces_at(1_500, 300j), endurance=1_000.0))
     skiff.route(["p0"])
     skiff.fix()
     skiff.until(lambda reply: reply.state == "returning")

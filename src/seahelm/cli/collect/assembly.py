@@ -5,19 +5,19 @@ import hashlib
 from seahelm.core.errors import InputError
 from seahelm.formats import sea_file
 from seahelm.guidance.collecting.collector import Collector
-from seahelm.guidance.collecting.context import Station
-from seahelm.guidance.collecting.pilots import Pilot, hire
+from seahelm.guidance.collecting.context import CollectContext
+from seahelm.guidance.collecting.pilots import Pilot, make_pilot
 from seahelm.models.sea import Sea
 from seahelm.planning.orienteering import Effort
 from seahelm.runtime.journal import CollectionHeader, CollectionJournal
 
 
-def station_of(header: CollectionHeader, sea: Sea) -> Station:
-    return Station.of(header.settings, header.chart, sea, header.pieces)
+def context_of(header: CollectionHeader, sea: Sea) -> CollectContext:
+    return CollectContext.of(header.settings, header.chart, sea, header.pieces)
 
 
 def pilot_of(header: CollectionHeader, sea: Sea, first: Effort, later: Effort) -> Pilot:
-    return hire(station_of(header, sea), first, later)
+    return make_pilot(context_of(header, sea), first, later)
 
 
 def sea_of(journal: CollectionJournal) -> Sea:
@@ -28,4 +28,4 @@ def sea_of(journal: CollectionJournal) -> Sea:
 
 
 def collector_of(journal: CollectionJournal) -> Collector:
-    return Collector(station_of(journal.header, sea_of(journal)))
+    return Collector(context_of(journal.header, sea_of(journal)))

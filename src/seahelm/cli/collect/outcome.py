@@ -6,7 +6,7 @@ import numpy as np
 
 from seahelm.cli.commentary import Commentary
 from seahelm.core.messages import Routes
-from seahelm.guidance.collecting.fleet import Fleet
+from seahelm.guidance.collecting.fleet import FleetState
 from seahelm.links.interface import Link
 from seahelm.runtime.journal import Entry
 from seahelm.sim.simulated_fleet import SimulatedFleet
@@ -24,16 +24,16 @@ class FleetCommentary(Commentary):
         return {f"boat {reply.boat}": f"{words}: {reply.reason}" if reply.reason else words}
 
 
-def outcome(fleet: Fleet, link: Link) -> str:
-    flotsam = fleet.flotsam
-    taken = np.isin(flotsam.fate, ["collected", "unconfirmed"])
+def outcome(fleet: FleetState, link: Link) -> str:
+    tracks = fleet.tracks
+    taken = np.isin(tracks.fate, ["collected", "unconfirmed"])
     lines = [
         f"Collected {taken.sum()} of {len(taken)} pieces, "
-        f"worth {flotsam.value[taken].sum():,.1f} of {flotsam.value.sum():,.1f}"
+        f"worth {tracks.value[taken].sum():,.1f} of {tracks.value.sum():,.1f}"
     ]
-    if unconfirmed := np.sum(flotsam.fate == "unconfirmed"):
+    if unconfirmed := np.sum(tracks.fate == "unconfirmed"):
         lines[0] += f"; no boat confirmed {unconfirmed} of them"
-    if left := Counter(flotsam.fate[~taken]).most_common():
+    if left := Counter(tracks.fate[~taken]).most_common():
         lines.append("Left      " + ", ".join(f"{count} {fate}" for fate, count in left))
     if fleet.declined:
         lines.append(f"Declined  {fleet.declined}")
@@ -41,7 +41,7 @@ def outcome(fleet: Fleet, link: Link) -> str:
         words = "never heard from"
         if boat.navigation:
             place = "at its berth"
-            if boat.duty != "moored":
+            if boat.mode != "moored":
                 place = (
                     f"STILL OUT, at {boat.navigation.fix.lat:.6f}, {boat.navigation.fix.lon:.6f}"
                 )

@@ -7,7 +7,7 @@ from functools import partial
 from math import inf
 from pathlib import Path
 
-from seahelm.cli.collect.assembly import pilot_of, station_of
+from seahelm.cli.collect.assembly import context_of, pilot_of
 from seahelm.cli.collect.briefing import brief
 from seahelm.cli.collect.inputs import MissionFlags
 from seahelm.cli.collect.outcome import FleetCommentary, outcome
@@ -21,21 +21,21 @@ from seahelm.core.messages import CollectEvent, Sighting
 from seahelm.formats import sea_file
 from seahelm.formats.atomic import write_atomically
 from seahelm.guidance.collecting.collector import Collector
-from seahelm.guidance.collecting.context import Station
-from seahelm.guidance.collecting.fleet import Fleet
-from seahelm.guidance.collecting.pilots import REPEATABLE, hire
+from seahelm.guidance.collecting.context import CollectContext
+from seahelm.guidance.collecting.fleet import FleetState
+from seahelm.guidance.collecting.pilots import REPEATABLE, make_pilot
 from seahelm.links.clock import SteadyClock
 from seahelm.links.interface import Link
 from seahelm.links.real_time import RealTimeFleet
 from seahelm.links.stdio import StdioLink
 from seahelm.models.sea import Sea
 from seahelm.planning.orienteering import Effort
-from seahelm.runtime.dispatch import Dispatcher, Here
+from seahelm.runtime.dispatch import Dispatcher, InlineExecutor
 from seahelm.runtime.journal import CollectionHeader, CollectionJournal, Entry
 from seahelm.runtime.journal_writer import JournalWriter
 from seahelm.runtime.observers import Feed, Observer
 from seahelm.runtime.planning_process import PlanningProcess
-from seahelm.runtime.session import Aside, Session
+from seahelm.runtime.session import EventSource, Session
 from seahelm.runtime.sightings_file import SightingsFile
 from seahelm.sim.simulated_fleet import SimulatedFleet
 
@@ -45,22 +45,24 @@ PLANNER_PATIENCE_S = 120.0
 
 def sail(debris: Path | None, mission: MissionFlags, flags: RunFlags) -> None:
     header, sea, notes = brief(debris, mission, flags)
-    collector = Collector(station_of(header, sea))
+    collector = Collector(context_of(header, sea))
     if not flags.simulated:
-        collector.station.waterway.chart_narrows()
+        collector.context.waterway.chart_narrows()
     for note in notes:
         print(f"Note      {note}", file=sys.stderr)
 
     with ExitStack() as opened:
-        link = _open_link(opened, collector.station, flags)
+        link = _open_link(opened, collector.context, flags)
         observers, recall = _open_displays(opened, header, flags)
         run = flags.out or new_run_folder("collect")
         journal = _open_run(opened, run, header, sea, flags.resume)
-        asides: list[Aside[Fleet]] = [_dispatcher(opened, collector, header, sea, flags)]
+        sources: list[EventSource[FleetState]] = [
+            _dispatcher(opened, collector, header, sea, flags)
+        ]
         if debris and not flags.simulated:
-            asides.append(_watched(opened, debris, CollectionJournal(run)))
+            sources.append(_watched(opened, debris, CollectionJournal(run)))
         feeds = [opened.enter_context(closing(Feed(observer))) for observer in observers]
-        session = Session(collector, journal, feeds, asides)
+        session = Session(collector, journal, feeds, sources)
         if journal.resumed:
             print(f"Picking up the run in {run}", file=sys.stderr)
             session.resume(recall(CollectionJournal(run)))
@@ -79,7 +81,7 @@ def sail(debris: Path | None, mission: MissionFlags, flags: RunFlags) -> None:
         print(f"Report    {run / FILE_NAME}")
 
 
-def _open_link(opened: ExitStack, station: Station, flags: RunFlags) -> Link:
+def _open_link(opened: ExitStack, context: CollectContext, flags: RunFlags) -> Link:
     """Nothing is sent until the link is asked for events."""
     if flags.wait_for_plans and not flags.on_stdio:
         raise InputError("--wait-for-plans is for a simulator on --vehicle stdio")
@@ -89,13 +91,13 @@ def _open_link(opened: ExitStack, station: Station, flags: RunFlags) -> Link:
                 f"--duration and --time-scale are not for --vehicle {flags.vehicle[0]}"
             )
         if flags.simulated:
-            return SimulatedFleet(station)
+            return SimulatedFleet(context)
         return StdioLink(sys.stdin.buffer, sys.stdout.buffer, CollectEvent)
     if len(set(flags.vehicle)) < len(flags.vehicle):
         raise InputError("each boat needs a --vehicle of its own")
     boats = {
-        name: opened.enter_context(closing(connect_vehicle(each, station.settings, f"link {name}")))
-        for name, each in zip(station.settings.boat_names(), flags.vehicle, strict=True)
+        name: opened.enter_context(closing(connect_vehicle(each, context.settings, f"link {name}")))
+        for name, each in zip(context.settings.boat_names(), flags.vehicle, strict=True)
     }
     return RealTimeFleet(boats, SteadyClock(flags.time_scale), flags.duration or inf)
 
@@ -129,13 +131,13 @@ def _open_run(
 def _dispatcher(
     opened: ExitStack, collector: Collector, header: CollectionHeader, sea: Sea, flags: RunFlags
 ) -> Dispatcher:
-    pilot = hire(collector.station, *REPEATABLE)
+    pilot = make_pilot(collector.context, *REPEATABLE)
     if flags.simulated or flags.wait_for_plans:
-        return Dispatcher(collector, pilot, Here(pilot))
+        return Dispatcher(collector, pilot, InlineExecutor(pilot))
     efforts = Effort(seconds=flags.seconds), Effort(seconds=LATER_SHARE * flags.seconds)
-    hiring = partial(pilot_of, header, sea, *efforts)
-    office = PlanningProcess(hiring, flags.seconds + PLANNER_PATIENCE_S)
-    return Dispatcher(collector, pilot, opened.enter_context(closing(office)))
+    making = partial(pilot_of, header, sea, *efforts)
+    executor = PlanningProcess(making, flags.seconds + PLANNER_PATIENCE_S)
+    return Dispatcher(collector, pilot, opened.enter_context(closing(executor)))
 
 
 def _watched(opened: ExitStack, debris: Path, journal: CollectionJournal) -> SightingsFile:

@@ -29,7 +29,7 @@ class Belief(NamedTuple):
     covariance: Matrix
     """4 by 4, over east, north, east velocity and north velocity."""
     depth_m: Scalar
-    stretch: Scalar
+    range_scale: Scalar
     """Reported range over true distance, which is the nominal speed of sound over the true."""
     wander_rad2ps: Scalar
     """How fast the variance of the target's course grows."""

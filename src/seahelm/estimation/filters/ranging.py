@@ -41,19 +41,19 @@ class RangeForecast(NamedTuple):
 def forecast_range(gaussians: Gaussians, ping: Ping) -> RangeForecast:
     mean, covariance = gaussians
     offset_m = vector(mean[0] - ping.position_m[0], mean[1] - ping.position_m[1])
-    down_m, stretch = mean[DEPTH] - ping.depth_m, mean[STRETCH]
+    down_m, range_scale = mean[DEPTH] - ping.depth_m, mean[STRETCH]
     slant_m = namespace(mean).sqrt(dot(offset_m, offset_m) + down_m**2 + 1e-6)
     sight, dip = offset_m / slant_m, down_m / slant_m
 
     def along_gradient(rows: Array) -> Array:
-        return stretch * (dot(rows, sight) + rows[DEPTH] * dip) + slant_m * rows[STRETCH]
+        return range_scale * (dot(rows, sight) + rows[DEPTH] * dip) + slant_m * rows[STRETCH]
 
     cross_covariance = along_gradient(covariance)
     along_m2 = dot(dot(covariance[POSITION, POSITION], sight), sight)
     across_m2 = abs(gaussians.position_variance_m2 - along_m2)
     curvature_m2 = across_m2**2 / (2 * (slant_m**2 + across_m2))
     variance_m2 = abs(along_gradient(cross_covariance)) + CURVATURE_SHARE * curvature_m2
-    return RangeForecast(stretch * slant_m, variance_m2, cross_covariance, offset_m)
+    return RangeForecast(range_scale * slant_m, variance_m2, cross_covariance, offset_m)
 
 
 def condition(

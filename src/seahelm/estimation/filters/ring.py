@@ -49,8 +49,8 @@ def ring(mission: Mission, ping: Ping, noise_m2: Scalar, count: int) -> Gaussian
     outward = unit(column(xp.arange(count) * (math.tau / count), radius_m))
     zero = xp.zeros_like(outward[0] * radius_m)
 
-    def state(position: Scalar, stretch: Scalar = 0.0, depth: Scalar = 0.0) -> Scalar:
-        return xp.asarray([position[0], position[1], zero, zero, stretch + zero, depth + zero])
+    def state(position: Scalar, range_scale: Scalar = 0.0, depth: Scalar = 0.0) -> Scalar:
+        return xp.asarray([position[0], position[1], zero, zero, range_scale + zero, depth + zero])
 
     radial, tangential = state(radial_sd_m * outward), state(tangential_sd_m * to_port(outward))
     unplaced = (

@@ -21,10 +21,10 @@ from seahelm.core.messages import (
     Tick,
 )
 from seahelm.estimation.current.correction import Correction
-from seahelm.estimation.debris_tracks import Flotsam
-from seahelm.guidance.collecting.context import Station
+from seahelm.estimation.debris_tracks import DebrisTracks
+from seahelm.guidance.collecting.context import CollectContext
 from seahelm.guidance.collecting.fixes import take_fix
-from seahelm.guidance.collecting.fleet import Fleet, Intent, Vessel
+from seahelm.guidance.collecting.fleet import FleetState, Setpoint, VehicleState
 from seahelm.guidance.collecting.helm import answer
 from seahelm.guidance.collecting.replanning import take_routes
 from seahelm.guidance.collecting.sightings import take_pickup, take_sighting
@@ -34,14 +34,16 @@ from seahelm.guidance.collecting.state_machine import decide
 class Collector:
     """Guidance for a fleet. It owns no clock, socket, file or planner. The first state is None."""
 
-    def __init__(self, station: Station) -> None:
-        self.station, settings = station, station.settings
+    def __init__(self, context: CollectContext) -> None:
+        self.context, settings = context, context.settings
         self._numbers = {name: number for number, name in enumerate(settings.boat_names())}
         correction = Correction.unknown(settings.boats)
-        flotsam = Flotsam.of(station.problem.debris, station.waters(correction), 0.0)
-        self.first = Fleet((Vessel(settings.trips),) * settings.boats, flotsam, correction)
+        tracks = DebrisTracks.of(context.problem.debris, context.waters(correction), 0.0)
+        self.first = FleetState(
+            (VehicleState(settings.trips),) * settings.boats, tracks, correction
+        )
 
-    def step(self, state: Fleet | None, event: Event) -> tuple[Fleet | None, Reply]:
+    def step(self, state: FleetState | None, event: Event) -> tuple[FleetState | None, Reply]:
         before = state or self.first
         try:
             fleet, reply = self._step(before, event)
@@ -52,19 +54,17 @@ class Collector:
             reply = replace(reply, debris=self.estimates(fleet))
         return fleet, reply
 
-    def refuse(self, state: Fleet | None, error: str) -> Reply:
+    def refuse(self, state: FleetState | None, error: str) -> Reply:
         """The reply to a line that cannot be used."""
         return replace(_for_all(state or self.first), error=error)
 
-    def estimates(self, fleet: Fleet) -> list[PieceEstimate]:
-        flotsam = fleet.flotsam
-        points_m = flotsam.at(slice(None), fleet.clock_s)
-        lats, lons = np.round(self.station.frame.from_point(points_m), 6).tolist()
-        return list(
-            map(PieceEstimate, flotsam.ids, lats, lons, flotsam.value.tolist(), flotsam.fate)
-        )
+    def estimates(self, fleet: FleetState) -> list[PieceEstimate]:
+        tracks = fleet.tracks
+        points_m = tracks.at(slice(None), fleet.clock_s)
+        lats, lons = np.round(self.context.frame.from_point(points_m), 6).tolist()
+        return list(map(PieceEstimate, tracks.ids, lats, lons, tracks.value.tolist(), tracks.fate))
 
-    def _step(self, fleet: Fleet, event: Event) -> tuple[Fleet, Reply]:
+    def _step(self, fleet: FleetState, event: Event) -> tuple[FleetState, Reply]:
         match event:
             case Nav():
                 return self._take_fix(fleet, self._number(event), event)
@@ -75,7 +75,7 @@ class Collector:
             case Routes():
                 fleet = take_routes(fleet, event)
             case Sighting():
-                fleet = take_sighting(self.station, fleet, event)
+                fleet = take_sighting(self.context, fleet, event)
             case Pickup():
                 fleet = take_pickup(fleet, event)
             case _:
@@ -87,69 +87,73 @@ class Collector:
             raise InputError(f"boat must be from 1 to {len(self._numbers)}, not {event.boat!r}")
         return self._numbers[str(event.boat)]
 
-    def _take_fix(self, fleet: Fleet, number: int, fix: Nav) -> tuple[Fleet, Reply]:
-        fleet, error = take_fix(self.station, fleet, number, fix)
+    def _take_fix(self, fleet: FleetState, number: int, fix: Nav) -> tuple[FleetState, Reply]:
+        fleet, error = take_fix(self.context, fleet, number, fix)
         boat = fleet.boats[number]
         if error:
             return fleet, replace(_carrying_on(boat, number), error=error)
-        if intent := _forbidden(boat):
-            return answer(self.station, fleet, number, intent)
+        if setpoint := _forbidden(boat):
+            return answer(self.context, fleet, number, setpoint)
         fleet = fleet.with_boat(number, boat._replace(steered_s=fleet.clock_s))
         if boat.is_absent(fleet.clock_s):
             fleet = fleet.wanting_plan(number)
-        fleet, intent = decide(self.station, fleet, number)
-        return answer(self.station, fleet, number, intent)
+        fleet, setpoint = decide(self.context, fleet, number)
+        return answer(self.context, fleet, number, setpoint)
 
     def _take_signal(
-        self, fleet: Fleet, number: int, signal: Tick | Control
-    ) -> tuple[Fleet, Reply]:
+        self, fleet: FleetState, number: int, signal: Tick | Control
+    ) -> tuple[FleetState, Reply]:
         """A signal is obeyed whatever its time, and never moves the clock."""
         boat = fleet.boats[number]
-        watch = boat.watch.told(signal)
+        supervisor = boat.supervisor.told(signal)
         if isinstance(signal, Tick) and boat.navigation and boat.navigation.overdue(signal.time):
-            watch = watch._replace(blind=True)
-        boat = boat._replace(watch=watch)
-        if intent := _forbidden(boat):
-            return answer(self.station, fleet.with_boat(number, _interrupted(boat)), number, intent)
+            supervisor = supervisor._replace(blind=True)
+        boat = boat._replace(supervisor=supervisor)
+        if setpoint := _forbidden(boat):
+            return answer(
+                self.context, fleet.with_boat(number, _interrupted(boat)), number, setpoint
+            )
         return fleet.with_boat(number, boat), _carrying_on(boat, number)
 
 
-def _forbidden(boat: Vessel) -> Intent | None:
+def _forbidden(boat: VehicleState) -> Setpoint | None:
     """What a boat does instead, while it may not be steered."""
-    finished = boat.duty == "moored" and not boat.trips_left
-    if reason := boat.watch.withdrawn:
-        return Intent("done" if finished else "waiting", reason=reason)
-    if reason := boat.watch.reason_to_hold():
-        return Intent("done" if finished else "holding", reason=reason)
+    finished = boat.mode == "moored" and not boat.trips_left
+    if reason := boat.supervisor.withdrawn:
+        return Setpoint("done" if finished else "waiting", reason=reason)
+    if reason := boat.supervisor.reason_to_hold():
+        return Setpoint("done" if finished else "holding", reason=reason)
     return None
 
 
-def _interrupted(boat: Vessel) -> Vessel:
+def _interrupted(boat: VehicleState) -> VehicleState:
     """It may be anywhere by the time that it is steered again."""
-    errand = boat.errand if boat.duty == "collecting" else None
-    return boat._replace(errand=errand, check_s=-math.inf)
+    task = boat.task if boat.mode == "collecting" else None
+    return boat._replace(task=task, check_s=-math.inf)
 
 
-def _break_off(fleet: Fleet, signal: Stop | Restart) -> tuple[Fleet, Reply]:
+def _break_off(fleet: FleetState, signal: Stop | Restart) -> tuple[FleetState, Reply]:
     """On a restart no link is open yet, so the next command goes out even if it is the last."""
     command = Hold() if isinstance(signal, Stop) else None
     boats = []
     for boat in fleet.boats:
-        boat = _interrupted(boat)._replace(watch=boat.watch.told(signal))
-        intent = _forbidden(boat)
-        assert intent
-        reply = Reply(intent.status, [], None, [], reason=intent.reason)
-        boats.append(boat._replace(command=None if boat.watch.withdrawn else command, reply=reply))
+        boat = _interrupted(boat)._replace(supervisor=boat.supervisor.told(signal))
+        setpoint = _forbidden(boat)
+        assert setpoint
+        reply = Reply(setpoint.status, [], None, [], reason=setpoint.reason)
+        boats.append(
+            boat._replace(command=None if boat.supervisor.withdrawn else command, reply=reply)
+        )
     fleet = fleet._replace(boats=tuple(boats)).with_news()
     ours = any(boat.command for boat in boats)
     return fleet, replace(_for_all(fleet), command=command if ours else None)
 
 
-def _carrying_on(boat: Vessel, number: int) -> Reply:
+def _carrying_on(boat: VehicleState, number: int) -> Reply:
     return replace(boat.reply, boat=str(number + 1), command=None, collect=False, ground_speed=None)
 
 
-def _for_all(fleet: Fleet) -> Reply:
+def _for_all(fleet: FleetState) -> Reply:
     """The fleet's state is that of the first boat that is not done."""
     replies = [boat.reply for boat in fleet.boats]
     last = next((reply for reply in replies if reply.state != "done"), replies[0])

@@ -5,20 +5,20 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from seahelm.core.messages import Command, Reply, Status, Waypoint
 from seahelm.estimation.current.correction import Correction
-from seahelm.estimation.debris_tracks import Flotsam
+from seahelm.estimation.debris_tracks import DebrisTracks
 from seahelm.guidance.collecting.reckoning import Reckoning
 from seahelm.guidance.vehicle.battery import Battery
-from seahelm.guidance.vehicle.navigation import Doubt, Navigation
+from seahelm.guidance.vehicle.navigation import Navigation, RejectedFixes
 from seahelm.guidance.vehicle.path_following import Course
-from seahelm.guidance.vehicle.supervisor import Watch
+from seahelm.guidance.vehicle.supervisor import Supervisor
 
 ABSENT_AFTER_S = 600.0
 """A boat that cannot be steered for this long has its pieces given to the others."""
 
-Duty: TypeAlias = Literal["moored", "sailing", "collecting"]
+Mode: TypeAlias = Literal["moored", "sailing", "collecting"]
 
 
-class Intent(NamedTuple):
+class Setpoint(NamedTuple):
     """With no `aim_m` the boat holds."""
 
     status: Status
@@ -28,7 +28,7 @@ class Intent(NamedTuple):
     collect: bool = False
 
 
-class Errand(NamedTuple):
+class Task(NamedTuple):
     """The piece that a boat is after, or with None the way in. It is given up at `until_s`."""
 
     piece: int | None
@@ -36,7 +36,7 @@ class Errand(NamedTuple):
     course: Course | None = None
 
 
-class Vessel(NamedTuple):
+class VehicleState(NamedTuple):
     """One boat. `trips` holds the pieces still to be called at, on this trip and the later ones.
 
     A boat that is moored or collecting is free at `free_s`. `turned_home` is the reason, once the
@@ -45,14 +45,14 @@ class Vessel(NamedTuple):
 
     trips_left: int
     navigation: Navigation | None = None
-    doubt: Doubt | None = None
-    watch: Watch = Watch()
+    rejected: RejectedFixes | None = None
+    supervisor: Supervisor = Supervisor()
     battery: Battery = Battery()
     reckoning: Reckoning = Reckoning()
-    duty: Duty = "moored"
+    mode: Mode = "moored"
     free_s: float = 0.0
     trips: tuple[tuple[int, ...], ...] = ()
-    errand: Errand | None = None
+    task: Task | None = None
     aboard: tuple[int, ...] = ()
     looked_from_m: complex = 0j
     spare_s: float = inf
@@ -80,24 +80,24 @@ class Vessel(NamedTuple):
     @property
     def in_hand(self) -> int | None:
         """The piece that it is picking up."""
-        return self.errand.piece if self.errand and self.duty == "collecting" else None
+        return self.task.piece if self.task and self.mode == "collecting" else None
 
-    def with_calls(self, calls: tuple[int, ...]) -> "Vessel":
+    def with_calls(self, calls: tuple[int, ...]) -> "VehicleState":
         return self._replace(trips=(calls, *self.trips[1:]))
 
     def is_absent(self, clock_s: float) -> bool:
         return clock_s - self.steered_s > ABSENT_AFTER_S
 
 
-class Fleet(NamedTuple):
+class FleetState(NamedTuple):
     """All that guidance remembers. `time` is the events' own at `clock_s`, once there is a fix.
 
     `news` counts what has happened that a new plan should know of. `urgent` is its count at the
     last news that cannot wait, and `planned` its count when the present plan was asked for.
     """
 
-    boats: tuple[Vessel, ...]
-    flotsam: Flotsam
+    boats: tuple[VehicleState, ...]
+    tracks: DebrisTracks
     correction: Correction
     clock_s: float = 0.0
     time: float | None = None
@@ -106,23 +106,23 @@ class Fleet(NamedTuple):
     planned: int = -1
     declined: str | None = None
 
-    def with_boat(self, number: int, boat: Vessel) -> "Fleet":
+    def with_boat(self, number: int, boat: VehicleState) -> "FleetState":
         return self._replace(boats=(*self.boats[:number], boat, *self.boats[number + 1 :]))
 
-    def with_news(self) -> "Fleet":
+    def with_news(self) -> "FleetState":
         return self._replace(news=self.news + 1)
 
-    def with_urgent_news(self) -> "Fleet":
+    def with_urgent_news(self) -> "FleetState":
         return self._replace(news=self.news + 1, urgent=self.news + 1)
 
-    def wanting_plan(self, number: int) -> "Fleet":
+    def wanting_plan(self, number: int) -> "FleetState":
         fleet = self.with_urgent_news()
         return fleet.with_boat(number, self.boats[number]._replace(news=fleet.news))
 
     def value_ps(self) -> float:
         """What a second of a boat's time has brought in so far."""
-        taken = (self.flotsam.fate == "collected") | (self.flotsam.fate == "unconfirmed")
-        return float(self.flotsam.value[taken].sum()) / (len(self.boats) * self.clock_s + 1)
+        taken = (self.tracks.fate == "collected") | (self.tracks.fate == "unconfirmed")
+        return float(self.tracks.value[taken].sum()) / (len(self.boats) * self.clock_s + 1)
 
-    def load_kg(self, boat: Vessel) -> float:
-        return float(self.flotsam.mass_kg[list(boat.aboard)].sum())
+    def load_kg(self, boat: VehicleState) -> float:
+        return float(self.tracks.mass_kg[list(boat.aboard)].sum())

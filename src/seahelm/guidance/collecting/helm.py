@@ -6,60 +6,64 @@ import math
 import numpy as np
 
 from seahelm.core.messages import Command, Hold, Reply, Waypoint
-from seahelm.guidance.collecting.context import Station
-from seahelm.guidance.collecting.fleet import Fleet, Intent, Vessel
+from seahelm.guidance.collecting.context import CollectContext
+from seahelm.guidance.collecting.fleet import FleetState, Setpoint, VehicleState
 from seahelm.guidance.collecting.traffic import traffic
 from seahelm.guidance.safety import NO_SAFE_WAY, Situation
 
 _LEAST_HEADWAY = 0.2  # of the speed
 
 
-def answer(station: Station, fleet: Fleet, number: int, intent: Intent) -> tuple[Fleet, Reply]:
+def answer(
+    context: CollectContext, fleet: FleetState, number: int, setpoint: Setpoint
+) -> tuple[FleetState, Reply]:
     """A command goes out only when it changes. Without leave to steer, not even a hold is sent."""
     boat = fleet.boats[number]
-    command: Command | None = None if boat.watch.withdrawn else Hold()
+    command: Command | None = None if boat.supervisor.withdrawn else Hold()
     ground_speed_mps = None
-    if intent.aim_m is not None:
-        aim_m = _screened_m(station, fleet, number, intent.aim_m)
+    if setpoint.aim_m is not None:
+        aim_m = _screened_m(context, fleet, number, setpoint.aim_m)
         if aim_m is None:
-            intent = intent._replace(status="holding", reason=NO_SAFE_WAY)
+            setpoint = setpoint._replace(status="holding", reason=NO_SAFE_WAY)
         elif boat.under_way and aim_m == boat.aim_m:
             command = boat.command
         else:
-            command = Waypoint(*map(float, station.frame.from_point(np.complex128(aim_m))))
+            command = Waypoint(*map(float, context.frame.from_point(np.complex128(aim_m))))
             boat = boat._replace(aim_m=aim_m)
-            if station.settings.holds_ground_speed:
-                ground_speed_mps = _ground_speed_mps(station, fleet, boat)
+            if context.settings.holds_ground_speed:
+                ground_speed_mps = _ground_speed_mps(context, fleet, boat)
     reply = Reply(
-        intent.status,
+        setpoint.status,
         [],
         None if command == boat.command else command,
         [],
-        reason=intent.reason,
+        reason=setpoint.reason,
         boat=str(number + 1),
-        piece=None if intent.piece is None else fleet.flotsam.ids[intent.piece],
-        collect=intent.collect,
+        piece=None if setpoint.piece is None else fleet.tracks.ids[setpoint.piece],
+        collect=setpoint.collect,
         ground_speed=ground_speed_mps,
         spare=round(boat.spare_s) if math.isfinite(boat.spare_s) else None,
     )
     return fleet.with_boat(number, boat._replace(command=command, reply=reply)), reply
 
 
-def _screened_m(station: Station, fleet: Fleet, number: int, wanted_m: complex) -> complex | None:
-    boat, settings = fleet.boats[number], station.settings
+def _screened_m(
+    context: CollectContext, fleet: FleetState, number: int, wanted_m: complex
+) -> complex | None:
+    boat, settings = fleet.boats[number], context.settings
     assert boat.navigation
     pose, current = boat.navigation.pose, boat.navigation.current
     current_sd_mps = float(current.sd_mps(settings.speed))
     situation = Situation(pose, current.velocity_mps, current_sd_mps, boat.navigation.interval_s)
-    others = traffic(settings, fleet, number, within_m=3 * station.lead_m(boat))
-    safe_m = station.safety.screen(situation, np.array([wanted_m.real, wanted_m.imag]), others)
+    others = traffic(settings, fleet, number, within_m=3 * context.lead_m(boat))
+    safe_m = context.safety.screen(situation, np.array([wanted_m.real, wanted_m.imag]), others)
     return None if safe_m is None else complex(*safe_m)
 
 
-def _ground_speed_mps(station: Station, fleet: Fleet, boat: Vessel) -> float:
+def _ground_speed_mps(context: CollectContext, fleet: FleetState, boat: VehicleState) -> float:
     """At the stated speed over the ground, a boat would flatten its battery in a foul current."""
-    speed_mps = station.settings.speed
-    current = station.waters(fleet.correction).sea.current
+    speed_mps = context.settings.speed
+    current = context.waters(fleet.correction).sea.current
     track = cmath.rect(1, cmath.phase(boat.aim_m - boat.position_m))
     set_mps = complex(current.at(boat.position_m, fleet.clock_s)) / track
     if cmath.isnan(set_mps):

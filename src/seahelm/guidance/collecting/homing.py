@@ -2,8 +2,8 @@
 
 from math import inf
 
-from seahelm.guidance.collecting.context import Station
-from seahelm.guidance.collecting.fleet import Fleet, Vessel
+from seahelm.guidance.collecting.context import CollectContext
+from seahelm.guidance.collecting.fleet import FleetState, VehicleState
 from seahelm.planning.outlook import STRONGEST_SHARE
 from seahelm.planning.passage import passage_s
 
@@ -16,11 +16,11 @@ _SOONEST_CHECK_S, _LATEST_CHECK_S = 10.0, 120.0
 _SPARE_SPENT_A_SECOND = 12.0  # running down a strong current costs many times its length to undo
 
 
-def check_way_home(station: Station, fleet: Fleet, number: int) -> Vessel:
+def check_way_home(context: CollectContext, fleet: FleetState, number: int) -> VehicleState:
     """The boat with its spare battery worked out afresh, and turned home if it has none."""
-    boat, settings = fleet.boats[number], station.settings
-    path_m = station.waterway.path(boat.position_m, station.harbour_m(boat))
-    current = station.waters(fleet.correction).sea.current
+    boat, settings = fleet.boats[number], context.settings
+    path_m = context.waterway.path(boat.position_m, context.harbour_m(boat))
+    current = context.waters(fleet.correction).sea.current
     speed_mps = settings.speed * min(fleet.correction.speed_share(number), 1.0)
     likely_s = worst_s = inf
     if path_m is not None:

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from seahelm import planning
-from seahelm.guidance.collecting.context import Station
+from seahelm.guidance.collecting.context import CollectContext
 from seahelm.guidance.collecting.replanning import Calls, Request
-from seahelm.planning import baselines as rules_of_thumb
+from seahelm.planning import baselines
 from seahelm.planning.orienteering import Effort
 
 REPEATABLE = Effort(iterations=2_000), Effort(iterations=100)
@@ -31,7 +31,7 @@ class Pilot(Protocol):
 class Planner:
     """Later plans start from the routes that the boats have, and so need less effort."""
 
-    station: Station
+    context: CollectContext
     first: Effort
     later: Effort
     soonest_s: float = 200.0
@@ -40,7 +40,7 @@ class Planner:
     def route(self, asked: Request) -> Answer:
         effort = self.later if asked.news else self.first
         plan = planning.plan(
-            asked.problem(self.station), effort, asked.calls if asked.news else None
+            asked.problem(self.context), effort, asked.calls if asked.news else None
         )
         calls = [
             [[mark.piece for mark in trip if mark.piece is not None] for trip in trips]
@@ -50,15 +50,15 @@ class Planner:
 
 
 @dataclass
-class RuleOfThumb:
-    station: Station
-    rule: rules_of_thumb.Rule
+class Baseline:
+    context: CollectContext
+    rule: baselines.Rule
     soonest_s: float = 60.0
     latest_s: float = 180.0
 
     def route(self, asked: Request) -> Answer:
         """An empty second trip brings a boat in to recharge, where it has one to make."""
-        calls = rules_of_thumb.next_calls(asked.problem(self.station), self.rule)
+        calls = baselines.next_calls(asked.problem(self.context), self.rule)
         return Answer(
             [
                 [pieces, []] if boat.trips > 1 else [pieces]
@@ -67,9 +67,9 @@ class RuleOfThumb:
         )
 
 
-def hire(station: Station, first: Effort, later: Effort) -> Pilot:
+def make_pilot(context: CollectContext, first: Effort, later: Effort) -> Pilot:
     """The pilot that the settings name."""
-    if station.settings.pilot == "planner":
-        return Planner(station, first, later)
-    rules = {"greedy": rules_of_thumb.greedy, "sweep": rules_of_thumb.sweep}
-    return RuleOfThumb(station, rules[station.settings.pilot])
+    if context.settings.pilot == "planner":
+        return Planner(context, first, later)
+    rules = {"greedy": baselines.greedy, "sweep": baselines.sweep}
+    return Baseline(context, rules[context.settings.pilot])

@@ -11,16 +11,16 @@ from seahelm.core.errors import InputError
 from seahelm.core.messages import Routes
 from seahelm.estimation.current.correction import Correction
 from seahelm.estimation.debris_search import worth
-from seahelm.estimation.debris_tracks import Flotsam
-from seahelm.guidance.collecting.context import HOME_M, Station
-from seahelm.guidance.collecting.fleet import Fleet, Vessel
+from seahelm.estimation.debris_tracks import DebrisTracks
+from seahelm.guidance.collecting.context import HOME_M, CollectContext
+from seahelm.guidance.collecting.fleet import FleetState, VehicleState
 from seahelm.models.debris import Debris
 from seahelm.planning.problem import Boat, Problem
 
 PLANNED_SHARE = 0.99
 """Of the usable battery. A boat whose plan used it all would be turned home short of the end."""
 
-HASTE_S = 6 * 3_600.0
+TIME_DISCOUNT_S = 6 * 3_600.0
 """A piece that is left this long is worth a factor of e less, for it gets harder to find."""
 
 CASTING_M = 70.0
@@ -42,18 +42,18 @@ class Request(NamedTuple):
     endurance_s: float
     calls: Calls
 
-    def problem(self, station: Station) -> Problem:
+    def problem(self, context: CollectContext) -> Problem:
         share = min(self.correction.speed_share(number) for number in self.numbers)
-        speed_mps = station.settings.speed * min(share, 1.0)
-        casting_s = CASTING_M / speed_mps if station.settings.sight else 0.0
-        pickup_s = station.settings.pickup_time + casting_s
+        speed_mps = context.settings.speed * min(share, 1.0)
+        casting_s = CASTING_M / speed_mps if context.settings.sight else 0.0
+        pickup_s = context.settings.pickup_time + casting_s
         expected = {"speed": speed_mps, "endurance": self.endurance_s, "pickup_time": pickup_s}
-        return station.problem._replace(
-            settings=replace(station.settings, **expected),
-            sea=station.waters(self.correction).sea,
+        return context.problem._replace(
+            settings=replace(context.settings, **expected),
+            sea=context.waters(self.correction).sea,
             debris=self.debris,
             boats=self.boats,
-            haste_s=HASTE_S,
+            time_discount_s=TIME_DISCOUNT_S,
         )
 
     def answer(self, calls: Calls, declined: str | None, time: float) -> Routes:
@@ -63,7 +63,7 @@ class Request(NamedTuple):
         return Routes(time, routes, self.news, self.trips_left, declined)
 
 
-def request(station: Station, fleet: Fleet) -> Request | None:
+def request(context: CollectContext, fleet: FleetState) -> Request | None:
     """None if no boat could follow a plan."""
     boats = {
         number: boat
@@ -72,15 +72,15 @@ def request(station: Station, fleet: Fleet) -> Request | None:
     }
     if not boats:
         return None
-    afloat = np.flatnonzero(fleet.flotsam.afloat)
+    afloat = np.flatnonzero(fleet.tracks.afloat)
     renumbered = {int(piece): place for place, piece in enumerate(afloat)}
-    stated_s = station.settings.endurance
+    stated_s = context.settings.endurance
     return Request(
         fleet.news,
         [boat.trips_left for boat in fleet.boats],
         list(boats),
-        tuple(_outlook(station, fleet, boat) for boat in boats.values()),
-        _debris(station, fleet.flotsam, afloat),
+        tuple(_outlook(context, fleet, boat) for boat in boats.values()),
+        _debris(context, fleet.tracks, afloat),
         fleet.correction,
         min(stated_s, *(boat.battery.endurance_s(stated_s) for boat in boats.values())),
         [
@@ -90,9 +90,9 @@ def request(station: Station, fleet: Fleet) -> Request | None:
     )
 
 
-def take_routes(fleet: Fleet, routes: Routes) -> Fleet:
+def take_routes(fleet: FleetState, routes: Routes) -> FleetState:
     """Boats have sailed on since the planner was asked, and some may have come in."""
-    numbered = {name: piece for piece, name in enumerate(fleet.flotsam.ids)}
+    numbered = {name: piece for piece, name in enumerate(fleet.tracks.ids)}
     names = [name for trips in routes.routes for trip in trips for name in trip]
     if not len(routes.routes) == len(routes.trips_left) == len(fleet.boats):
         raise InputError("these routes are for another number of boats")
@@ -108,26 +108,26 @@ def take_routes(fleet: Fleet, routes: Routes) -> Fleet:
     return fleet._replace(boats=tuple(boats), planned=routes.news, declined=routes.declined)
 
 
-def _debris(station: Station, flotsam: Flotsam, pieces: Array) -> Debris:
+def _debris(context: CollectContext, tracks: DebrisTracks, pieces: Array) -> Debris:
     """Each piece where it would next be looked for, at what may be expected of it."""
     return Debris(
-        tuple(flotsam.ids[piece] for piece in pieces),
-        (flotsam.points_m + flotsam.look_m)[pieces],
-        np.full(len(pieces), flotsam.clock_s),
-        worth(flotsam, station.settings.sight)[pieces],
-        flotsam.mass_kg[pieces],
+        tuple(tracks.ids[piece] for piece in pieces),
+        (tracks.points_m + tracks.look_m)[pieces],
+        np.full(len(pieces), tracks.clock_s),
+        worth(tracks, context.settings.sight)[pieces],
+        tracks.mass_kg[pieces],
     )
 
 
-def _outlook(station: Station, fleet: Fleet, boat: Vessel) -> Boat:
-    settings, battery = station.settings, boat.battery
-    free_s = fleet.clock_s if boat.duty == "sailing" else max(boat.free_s, fleet.clock_s)
-    if boat.duty == "moored" and boat.trips_left < settings.trips and fleet.clock_s <= boat.free_s:
+def _outlook(context: CollectContext, fleet: FleetState, boat: VehicleState) -> Boat:
+    settings, battery = context.settings, boat.battery
+    free_s = fleet.clock_s if boat.mode == "sailing" else max(boat.free_s, fleet.clock_s)
+    if boat.mode == "moored" and boat.trips_left < settings.trips and fleet.clock_s <= boat.free_s:
         battery = battery.charged_to(1.0)
     battery_s = PLANNED_SHARE * battery.lasts_s(settings.endurance, settings.reserve)
-    if boat.duty == "collecting":
+    if boat.mode == "collecting":
         battery_s -= free_s - fleet.clock_s
     battery_s = 0.0 if boat.turned_home else max(battery_s, 0.0)
     room_kg = max(settings.capacity_kg - fleet.load_kg(boat), 0.0)
-    at_home = boat.duty == "moored" and station.has_berthed(fleet, boat, HOME_M)
+    at_home = boat.mode == "moored" and context.has_berthed(fleet, boat, HOME_M)
     return Boat(HOME_M if at_home else boat.position_m, free_s, battery_s, room_kg, boat.trips_left)

@@ -9,14 +9,16 @@ import cmath
 
 import numpy as np
 
-from seahelm.guidance.collecting.fleet import Fleet
+from seahelm.guidance.collecting.fleet import FleetState
 from seahelm.guidance.collecting.settings import RunSettings
 from seahelm.guidance.safety import KeepOut, Traffic
 
 _LONGEST_UNSEEN_S = 120.0
 
 
-def traffic(settings: RunSettings, fleet: Fleet, number: int, within_m: float) -> Traffic | None:
+def traffic(
+    settings: RunSettings, fleet: FleetState, number: int, within_m: float
+) -> Traffic | None:
     """The circles that a boat must stay out of, of those that come `within_m` of it."""
     own, circles = fleet.boats[number], []
     assert own.navigation
@@ -24,11 +26,11 @@ def traffic(settings: RunSettings, fleet: Fleet, number: int, within_m: float) -
         if other_number == number or other.navigation is None:
             continue
         centre_m, radius_m = other.position_m, settings.separation
-        if other.under_way or other.watch.withdrawn:
+        if other.under_way or other.supervisor.withdrawn:
             # It goes on until our next fix, from its last.
             unseen_s = own.navigation.interval_s + fleet.clock_s - other.navigation.clock_s
             run_m = settings.speed * min(unseen_s, _LONGEST_UNSEEN_S)
-            if other.watch.withdrawn:
+            if other.supervisor.withdrawn:
                 radius_m += run_m
             elif other_number < number:
                 to_go_m = other.aim_m - centre_m

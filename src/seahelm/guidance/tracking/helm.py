@@ -11,14 +11,14 @@ from seahelm.core.messages import Command, Hold, Waypoint
 from seahelm.guidance.safety import KeepOut, SafetyLayer, Situation
 from seahelm.guidance.vehicle.navigation import Navigation
 from seahelm.models.motion import chase
-from seahelm.pilots.interface import View
+from seahelm.pilots.interface import PilotInput
 
 TIME_OUT_STRIDES = 3
 CLEARANCE_M = 3.0
 """The least slant distance from the target, where the operator states no stand-off."""
 
 
-class Helm(NamedTuple):
+class CommandState(NamedTuple):
     """`wanted_m` is the pilot's standing waypoint, and `command` the last one sent."""
 
     wanted_m: Vector | None = None
@@ -32,7 +32,9 @@ class Helm(NamedTuple):
         return isinstance(self.command, Waypoint)
 
 
-def decision_due(helm: Helm, view: View, odometer_m: float, clock_s: float, pinged: bool) -> bool:
+def decision_due(
+    helm: CommandState, view: PilotInput, odometer_m: float, clock_s: float, pinged: bool
+) -> bool:
     """Decisions come a stride apart, rounded to the nearest ping so as to use its range."""
     mission, stride_m = view.mission, view.lengths.stride_m
     travelled_m = odometer_m - helm.decided_at_m
@@ -44,7 +46,7 @@ def decision_due(helm: Helm, view: View, odometer_m: float, clock_s: float, ping
     return bool(stalled or travelled_m >= 1.7 * stride_m)
 
 
-def way_round(safety: SafetyLayer, view: View, wanted_m: Vector) -> Vector:
+def way_round(safety: SafetyLayer, view: PilotInput, wanted_m: Vector) -> Vector:
     """The pilot's waypoint or, if land hides a distant target, the target itself.
 
     Pilots see no chart and steer only a short way ahead, so they would circle in any bay that lay
@@ -56,7 +58,7 @@ def way_round(safety: SafetyLayer, view: View, wanted_m: Vector) -> Vector:
     return target_m if hidden and safety.contains(target_m) else wanted_m
 
 
-def stand_off(view: View, stand_off_m: float | None) -> KeepOut | None:
+def stand_off(view: PilotInput, stand_off_m: float | None) -> KeepOut | None:
     """The circle to stay out of. There is none while the estimate is too vague to have one."""
     if stand_off_m is None:
         stand_off_m = math.sqrt(max(CLEARANCE_M**2 - view.lengths.vertical_m**2, 0.0))
@@ -68,7 +70,9 @@ def stand_off(view: View, stand_off_m: float | None) -> KeepOut | None:
     return KeepOut(view.belief.position_m, stand_off_m + min(doubt_m, stand_off_m) + approach_m)
 
 
-def when_obeyed(helm: Helm, navigation: Navigation, view: View, latency_s: float | None) -> View:
+def when_obeyed(
+    helm: CommandState, navigation: Navigation, view: PilotInput, latency_s: float | None
+) -> PilotInput:
     """The view from where the last command will have led by the time that the next is obeyed."""
     if not (latency_s and isinstance(helm.command, Waypoint)):
         return view
@@ -79,7 +83,11 @@ def when_obeyed(helm: Helm, navigation: Navigation, view: View, latency_s: float
 
 
 def screened(
-    helm: Helm, safety: SafetyLayer, navigation: Navigation, view: View, keep_out: KeepOut | None
+    helm: CommandState,
+    safety: SafetyLayer,
+    navigation: Navigation,
+    view: PilotInput,
+    keep_out: KeepOut | None,
 ) -> Command:
     """The standing waypoint or the nearest safe one to it, or a hold if there is none."""
     current_sd_mps = float(navigation.current.sd_mps(view.mission.speed_mps))

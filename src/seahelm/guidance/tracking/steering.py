@@ -10,7 +10,7 @@ from seahelm.estimation.filters import Belief
 from seahelm.guidance.safety import NO_SAFE_WAY
 from seahelm.guidance.settings import TrackSettings
 from seahelm.guidance.tracking.helm import (
-    Helm,
+    CommandState,
     decision_due,
     screened,
     stand_off,
@@ -18,26 +18,26 @@ from seahelm.guidance.tracking.helm import (
     when_obeyed,
 )
 from seahelm.guidance.tracking.search import is_lost, search_turn_rad
-from seahelm.guidance.tracking.state import Voyage
-from seahelm.guidance.tracking.track import Follower
+from seahelm.guidance.tracking.state import TrackingState
+from seahelm.guidance.tracking.track import TrackFilter
 from seahelm.models.motion import Pose
-from seahelm.pilots.interface import Decision, Pilot, View, waypoint_m
+from seahelm.pilots.interface import Decision, Pilot, PilotInput, waypoint_m
 
 
 @dataclass(frozen=True)
-class Helmsman:
+class WaypointController:
     settings: TrackSettings
-    follower: Follower
+    track_filter: TrackFilter
     pilot: Pilot
 
     def steer(
-        self, state: Voyage, pose: Pose, belief: Belief | None, pinged: bool
-    ) -> tuple[Voyage, Reply]:
-        if reason := state.watch.withdrawn or self._reason_to_hold(state):
+        self, state: TrackingState, pose: Pose, belief: Belief | None, pinged: bool
+    ) -> tuple[TrackingState, Reply]:
+        if reason := state.supervisor.withdrawn or self._reason_to_hold(state):
             return self.hold(state, belief, reason)
 
-        navigation, contact, helm = state.navigation, state.contact, state.helm
-        lost = is_lost(contact, state.silence_s, self.settings.ping_interval)
+        navigation, track, helm = state.navigation, state.track, state.helm
+        lost = is_lost(track, state.silence_s, self.settings.ping_interval)
         status: Status = "searching" if lost else "tracking"
         view = self._view(state, pose, belief)
         if decision_due(helm, view, navigation.odometer_m, state.clock_s, pinged):
@@ -47,7 +47,7 @@ class Helmsman:
             wanted_m = waypoint_m(view.mission, view.lengths.stride_m, pose, decision.turn_rad)
             if belief:
                 wanted_m = way_round(state.safety, view, wanted_m)
-            helm = Helm(
+            helm = CommandState(
                 wanted_m, state.clock_s, navigation.odometer_m, helm.command, decision.memory
             )
             state = state._replace(helm=helm)
@@ -63,47 +63,47 @@ class Helmsman:
             return self._answer(state, belief, "holding", command, NO_SAFE_WAY)
         return self._answer(state, belief, status, command)
 
-    def carry_on(self, state: Voyage, belief: Belief | None) -> tuple[Voyage, Reply]:
+    def carry_on(self, state: TrackingState, belief: Belief | None) -> tuple[TrackingState, Reply]:
         """With no new fix to steer by, the standing command stays unless it may not."""
-        if reason := state.watch.withdrawn or self._reason_to_hold(state):
+        if reason := state.supervisor.withdrawn or self._reason_to_hold(state):
             return self.hold(state, belief, reason)
         last = state.reply
         reason = last.reason if last.state == "holding" else None
         return self._answer(state, belief, last.state, state.helm.command, reason)
 
     def hold(
-        self, state: Voyage, belief: Belief | None, reason: str | None
-    ) -> tuple[Voyage, Reply]:
+        self, state: TrackingState, belief: Belief | None, reason: str | None
+    ) -> tuple[TrackingState, Reply]:
         """Without leave to steer, not even a hold is sent."""
         state = state._replace(helm=state.helm._replace(wanted_m=None))
-        if withdrawn := state.watch.withdrawn:
+        if withdrawn := state.supervisor.withdrawn:
             return self._answer(state, belief, "done" if state.done else "waiting", None, withdrawn)
         return self._answer(state, belief, "done" if state.done else "holding", Hold(), reason)
 
-    def _reason_to_hold(self, state: Voyage) -> str | None:
+    def _reason_to_hold(self, state: TrackingState) -> str | None:
         if state.done:
             return "the wanted accuracy is reached"
-        if reason := state.watch.reason_to_hold():
+        if reason := state.supervisor.reason_to_hold():
             return reason
         if state.silence_s > self.settings.hold_after_s():
             return "the target has been silent for too long"
         return None
 
-    def _view(self, state: Voyage, pose: Pose, belief: Belief | None) -> View:
-        return View(
-            self.follower.mission,
+    def _view(self, state: TrackingState, pose: Pose, belief: Belief | None) -> PilotInput:
+        return PilotInput(
+            self.track_filter.mission,
             pose,
             np.float64(state.navigation.depth_m + self.settings.lever_down),
             state.navigation.current.velocity_mps,
-            belief or self.follower.stated_belief(),
-            np.float64(state.contact.range_m),
-            np.float64(state.contact.misses),
+            belief or self.track_filter.stated_belief(),
+            np.float64(state.track.range_m),
+            np.float64(state.track.misses),
         )
 
-    def _decide(self, state: Voyage, view: View, lost: bool) -> Decision | str:
+    def _decide(self, state: TrackingState, view: PilotInput, lost: bool) -> Decision | str:
         """A decision, or why there is none."""
         if lost:
-            return Decision(search_turn_rad(view, state.contact, state.silence_s))
+            return Decision(search_turn_rad(view, state.track, state.silence_s))
         try:
             turn_rad, memory = self.pilot.decide(view, state.helm.pilot_memory)
             usable = math.isfinite(turn_rad)
@@ -113,14 +113,14 @@ class Helmsman:
 
     def _answer(
         self,
-        state: Voyage,
+        state: TrackingState,
         belief: Belief | None,
         status: Status,
         command: Command | None,
         reason: str | None = None,
-    ) -> tuple[Voyage, Reply]:
+    ) -> tuple[TrackingState, Reply]:
         """A command goes out only when it changes."""
-        targets = [self.follower.describe(belief, state.navigation.frame)] if belief else []
+        targets = [self.track_filter.describe(belief, state.navigation.frame)] if belief else []
         news = None if command == state.helm.command else command
         reply = Reply(status, [], news, targets, reason=reason)
         return state._replace(helm=state.helm._replace(command=command), reply=reply), reply

@@ -17,7 +17,7 @@ from seahelm.models.mission import Mission
 TURNING_WANDER_RAD2PS = 3e-5
 
 
-class Contact(NamedTuple):
+class Track(NamedTuple):
     """Before the first answer, the last contact is the start of the mission."""
 
     estimate: Any
@@ -31,7 +31,7 @@ class Contact(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Follower:
+class TrackFilter:
     """Runs an estimator for one target, and words its belief for a reply."""
 
     target: str
@@ -39,25 +39,25 @@ class Follower:
     estimator: Estimator[Any]
     seed: int
 
-    def start(self) -> Contact:
-        return Contact(self.estimator.start(self.mission), estimate_s=0.0)
+    def start(self) -> Track:
+        return Track(self.estimator.start(self.mission), estimate_s=0.0)
 
-    def hear(self, contact: Contact, ping: Ping, clock_s: float) -> tuple[Contact, bool]:
+    def update(self, track: Track, ping: Ping, clock_s: float) -> tuple[Track, bool]:
         """The contact after a ping, answered or not, and whether its range was kept."""
         # Seeding by the ping's number keeps the step pure, and so a replay exact.
-        random = np.random.default_rng([self.seed, contact.pings])
+        random = np.random.default_rng([self.seed, track.pings])
         draws = random.standard_normal(self.estimator.draws_shape)
         estimate, kept = self.estimator.correct(
-            self._predicted(contact, clock_s), self.mission, ping, draws
+            self._predicted(track, clock_s), self.mission, ping, draws
         )
-        contact = contact._replace(estimate=estimate, estimate_s=clock_s, pings=contact.pings + 1)
+        track = track._replace(estimate=estimate, estimate_s=clock_s, pings=track.pings + 1)
         if not ping.heard:
-            return contact._replace(misses=contact.misses + 1), False
-        contact = contact._replace(misses=0, heard=True, heard_s=clock_s)
-        return contact._replace(heard_from_m=ping.position_m, range_m=ping.range_m), bool(kept)
+            return track._replace(misses=track.misses + 1), False
+        track = track._replace(misses=0, heard=True, heard_s=clock_s)
+        return track._replace(heard_from_m=ping.position_m, range_m=ping.range_m), bool(kept)
 
-    def belief(self, contact: Contact, clock_s: float) -> Belief | None:
-        return self.estimator.belief(self._predicted(contact, clock_s)) if contact.heard else None
+    def belief(self, track: Track, clock_s: float) -> Belief | None:
+        return self.estimator.belief(self._predicted(track, clock_s)) if track.heard else None
 
     def stated_belief(self) -> Belief:
         """What the operator said, to steer by until a range is heard."""
@@ -78,16 +78,16 @@ class Follower:
             cov=((east, mixed), (mixed, north)),
             accuracy=float(accuracy_m(belief.position_covariance_m2)),
             depth=float(belief.depth_m),
-            sound_speed=float(NOMINAL_SOUND_SPEED_MPS / belief.stretch),
+            sound_speed=float(NOMINAL_SOUND_SPEED_MPS / belief.range_scale),
             velocity=(east_mps, north_mps),
             motion=self.motion(belief),
         )
 
-    def _predicted(self, contact: Contact, clock_s: float) -> Any:
-        if clock_s == contact.estimate_s:
-            return contact.estimate
-        elapsed_s = np.float64(clock_s - contact.estimate_s)
-        return self.estimator.predict(contact.estimate, self.mission, elapsed_s)
+    def _predicted(self, track: Track, clock_s: float) -> Any:
+        if clock_s == track.estimate_s:
+            return track.estimate
+        elapsed_s = np.float64(clock_s - track.estimate_s)
+        return self.estimator.predict(track.estimate, self.mission, elapsed_s)
 
     def motion(self, belief: Belief) -> Motion:
         most_mps = self.mission.target_speed_mps
@@ -100,5 +100,5 @@ class Follower:
 def sounding(ping: Ping, kept: bool, belief: Belief, frame: LocalFrame) -> Sounding:
     lat, lon = frame.to_geodetic(ping.position_m)
     distance_m = slant_m(belief.position_m - ping.position_m, belief.depth_m - ping.depth_m)
-    residual_m = ping.range_m - belief.stretch * distance_m
+    residual_m = ping.range_m - belief.range_scale * distance_m
     return Sounding(float(lat), float(lon), float(ping.depth_m), kept, float(residual_m))

@@ -23,12 +23,12 @@ from seahelm.core.plane import length
 from seahelm.estimation.filters import Belief, named_estimator
 from seahelm.guidance.safety import SafetyLayer
 from seahelm.guidance.settings import TrackSettings
-from seahelm.guidance.tracking.state import State, Voyage
-from seahelm.guidance.tracking.steering import Helmsman
-from seahelm.guidance.tracking.track import Contact, Follower, sounding
+from seahelm.guidance.tracking.state import State, TrackingState
+from seahelm.guidance.tracking.steering import WaypointController
+from seahelm.guidance.tracking.track import Track, TrackFilter, sounding
 from seahelm.guidance.tracking.transducer import ping_from, whereabouts
 from seahelm.guidance.vehicle import navigation as fixes
-from seahelm.guidance.vehicle.supervisor import Watch
+from seahelm.guidance.vehicle.supervisor import Supervisor
 from seahelm.pilots.interface import Pilot
 
 CLOCK_TOLERANCE_S = 1e-3
@@ -40,15 +40,17 @@ class Tracker:
     def __init__(self, settings: TrackSettings, chart: Chart, pilot: Pilot) -> None:
         self._settings, self._chart = settings, chart
         self._mission = settings.mission()
-        self._craft = fixes.Craft(settings.speed, settings.turn_radius, settings.ping_interval)
+        self._craft = fixes.VehicleParams(
+            settings.speed, settings.turn_radius, settings.ping_interval
+        )
         estimator = named_estimator(settings.estimator, settings.smoothing)
-        self._follower = Follower(settings.target, self._mission, estimator, settings.seed)
-        self._helmsman = Helmsman(settings, self._follower, pilot)
+        self._track_filter = TrackFilter(settings.target, self._mission, estimator, settings.seed)
+        self._helmsman = WaypointController(settings, self._track_filter, pilot)
 
     def step(self, state: State, event: Event) -> tuple[State, Reply]:
         if not isinstance(event, TrackEvent):
             return state, self.refuse(state, "this event is not for a tracking mission")
-        if not isinstance(state, Voyage):
+        if not isinstance(state, TrackingState):
             return self._await_fix(state, event)
         try:
             if isinstance(event, Nav):
@@ -61,46 +63,46 @@ class Tracker:
 
     def refuse(self, state: State, error: str) -> Reply:
         """The reply to a line that cannot be used."""
-        last = state.reply if isinstance(state, Voyage) else _waiting(state)
+        last = state.reply if isinstance(state, TrackingState) else _waiting(state)
         return replace(last, ping=[], command=None, sounding=None, error=error)
 
-    def _await_fix(self, state: Watch | None, event: TrackEvent) -> tuple[State, Reply]:
-        watch = state or Watch()
+    def _await_fix(self, state: Supervisor | None, event: TrackEvent) -> tuple[State, Reply]:
+        supervisor = state or Supervisor()
         if isinstance(event, Nav):
-            return self._steer_by_fix(self._begin(event, watch))
+            return self._steer_by_fix(self._begin(event, supervisor))
         if isinstance(event, Range):
             return state, self.refuse(state, "a range came before the first fix")
-        watch = watch.told(event)
-        if isinstance(event, Stop) and not watch.withdrawn:
-            return watch, Reply("holding", [], Hold(), [], reason=watch.stopped)
-        return watch, _waiting(watch)
+        supervisor = supervisor.told(event)
+        if isinstance(event, Stop) and not supervisor.withdrawn:
+            return supervisor, Reply("holding", [], Hold(), [], reason=supervisor.stopped)
+        return supervisor, _waiting(supervisor)
 
-    def _take_fix(self, state: Voyage, fix: Nav) -> tuple[Voyage, Reply]:
+    def _take_fix(self, state: TrackingState, fix: Nav) -> tuple[TrackingState, Reply]:
         if error := self._objection(state, fix):
-            doubt = fixes.deepen(self._craft, state.doubt, fix)
-            if doubt.fixes < fixes.FIXES_TO_CONFIRM and not state.watch.restarted:
-                return state._replace(doubt=doubt), self.refuse(state, error)
+            rejected = fixes.count_rejection(self._craft, state.rejected, fix)
+            if rejected.fixes < fixes.FIXES_TO_CONFIRM and not state.supervisor.restarted:
+                return state._replace(rejected=rejected), self.refuse(state, error)
             navigation = fixes.rejoin(state.navigation, fix, state.clock_s)
         else:
             navigation = fixes.navigate(self._craft, state.navigation, fix, state.helm.under_way)
         if length(navigation.pose.position_m) > fixes.FRAME_RADIUS_M:
-            return self._steer_by_fix(self._begin(fix, state.watch))
-        state = state._replace(navigation=navigation, clock_s=navigation.clock_s, doubt=None)
-        return self._steer_by_fix(state.deciding_afresh() if state.watch.blind else state)
+            return self._steer_by_fix(self._begin(fix, state.supervisor))
+        state = state._replace(navigation=navigation, clock_s=navigation.clock_s, rejected=None)
+        return self._steer_by_fix(state.deciding_afresh() if state.supervisor.blind else state)
 
-    def _steer_by_fix(self, state: Voyage) -> tuple[Voyage, Reply]:
+    def _steer_by_fix(self, state: TrackingState) -> tuple[TrackingState, Reply]:
         navigation, clock_s = state.navigation, state.clock_s
-        watch = state.watch.fixed(navigation.fix, self._settings.battery_reserve)
-        belief = self._belief(state.contact, clock_s)
+        supervisor = state.supervisor.fixed(navigation.fix, self._settings.battery_reserve)
+        belief = self._belief(state.track, clock_s)
         state, reply = self._helmsman.steer(
-            state._replace(watch=watch), navigation.pose, belief, pinged=False
+            state._replace(supervisor=supervisor), navigation.pose, belief, pinged=False
         )
         waited_s = clock_s - state.pinged_s + CLOCK_TOLERANCE_S
         if state.done or waited_s < self._settings.ping_interval:
             return state, reply
         return state._replace(pinged_s=clock_s), replace(reply, ping=[self._settings.target])
 
-    def _take_range(self, state: Voyage, event: Range) -> tuple[Voyage, Reply]:
+    def _take_range(self, state: TrackingState, event: Range) -> tuple[TrackingState, Reply]:
         navigation, under_way = state.navigation, state.helm.under_way
         clock_s = navigation.clock_at(event.time)
         ranged_s = clock_s - event.age
@@ -108,18 +110,18 @@ class Tracker:
             return state, self.refuse(state, error)
         vehicle = whereabouts(self._mission, navigation, ranged_s, under_way)
         longest_s = max(3 * navigation.interval_s, self._settings.ping_interval, 5.0)
-        if state.watch.blind or clock_s - navigation.clock_s > longest_s:
+        if state.supervisor.blind or clock_s - navigation.clock_s > longest_s:
             # The clock stays put, as it may be this range's time that is wrong.
-            belief = self._belief(state.contact, clock_s)
+            belief = self._belief(state.track, clock_s)
             return self._helmsman.hold(state, belief, "the fixes have stopped")
         if vehicle is None or vehicle.unfixed_s > longest_s:
             return state, self.refuse(state, "there is no fix near the time of this ping")
 
         ping = ping_from(self._settings, vehicle, event.range)
-        contact, kept = self._follower.hear(state.contact, ping, ranged_s)
-        state = state._replace(contact=contact, clock_s=clock_s, ranged_s=ranged_s)
-        then = self._belief(contact, ranged_s)
-        now = self._belief(contact, clock_s) if event.age else then
+        track, kept = self._track_filter.update(state.track, ping, ranged_s)
+        state = state._replace(track=track, clock_s=clock_s, ranged_s=ranged_s)
+        then = self._belief(track, ranged_s)
+        now = self._belief(track, clock_s) if event.age else then
         pose = fixes.reckon(self._mission.speed_mps, navigation, clock_s, under_way)
         if then is None or not ping.heard:
             return self._helmsman.steer(state, pose, now, pinged=True)
@@ -127,16 +129,16 @@ class Tracker:
         state, reply = self._helmsman.steer(state, pose, now, pinged=True)
         return state, replace(reply, sounding=sounding(ping, kept, then, navigation.frame))
 
-    def _take_signal(self, state: Voyage, signal: Signal) -> tuple[Voyage, Reply]:
+    def _take_signal(self, state: TrackingState, signal: Signal) -> tuple[TrackingState, Reply]:
         """A signal is obeyed whatever its time, and never moves the clock."""
-        navigation, watch = state.navigation, state.watch.told(signal)
+        navigation, supervisor = state.navigation, state.supervisor.told(signal)
         unfixed_s = min(signal.time - navigation.fix.time, fixes.LONGEST_GAP_S)
         if isinstance(signal, Tick) and navigation.overdue(signal.time):
-            watch = watch._replace(blind=True)
-        if state.watch.withdrawn and not watch.withdrawn:
+            supervisor = supervisor._replace(blind=True)
+        if state.supervisor.withdrawn and not supervisor.withdrawn:
             state = state.handed_control()
-        belief = self._belief(state.contact, max(state.clock_s, navigation.clock_s + unfixed_s))
-        state = state._replace(watch=watch)
+        belief = self._belief(state.track, max(state.clock_s, navigation.clock_s + unfixed_s))
+        state = state._replace(supervisor=supervisor)
         if isinstance(signal, Restart):  # no link is open yet
             state, reply = self._helmsman.carry_on(state, belief)
             return state.with_nothing_sent(), replace(reply, command=None)
@@ -144,37 +146,41 @@ class Tracker:
             state = state.with_nothing_sent()
         return self._helmsman.carry_on(state, belief)
 
-    def _start_estimate_afresh(self, state: Voyage, event: TrackEvent) -> tuple[Voyage, Reply]:
-        contact = self._follower.start()._replace(
+    def _start_estimate_afresh(
+        self, state: TrackingState, event: TrackEvent
+    ) -> tuple[TrackingState, Reply]:
+        track = self._track_filter.start()._replace(
             estimate_s=state.clock_s,
             heard_s=state.clock_s,
             heard_from_m=state.navigation.pose.position_m,
         )
-        watch = state.watch if isinstance(event, Nav | Range) else state.watch.told(event)
-        state = state._replace(contact=contact, watch=watch, accurate_pings=0)
+        supervisor = (
+            state.supervisor if isinstance(event, Nav | Range) else state.supervisor.told(event)
+        )
+        state = state._replace(track=track, supervisor=supervisor, accurate_pings=0)
         return self._helmsman.hold(state, None, "the estimate broke down, and starts afresh")
 
-    def _begin(self, fix: Nav, watch: Watch) -> Voyage:
+    def _begin(self, fix: Nav, supervisor: Supervisor) -> TrackingState:
         navigation = fixes.first_navigation(self._craft, LocalFrame(fix.lat, fix.lon), fix)
         settings = self._settings
         safety = SafetyLayer(self._chart, navigation.frame, settings.speed, settings.turn_radius)
-        return Voyage(navigation, safety, self._follower.start(), watch)
+        return TrackingState(navigation, safety, self._track_filter.start(), supervisor)
 
-    def _belief(self, contact: Contact, clock_s: float) -> Belief | None:
-        belief = self._follower.belief(contact, clock_s)
+    def _belief(self, track: Track, clock_s: float) -> Belief | None:
+        belief = self._track_filter.belief(track, clock_s)
         if belief and not math.isfinite(
-            belief.position_m.sum() + belief.covariance.sum() + belief.depth_m + belief.stretch
+            belief.position_m.sum() + belief.covariance.sum() + belief.depth_m + belief.range_scale
         ):
             raise FloatingPointError
         return belief
 
-    def _objection(self, state: Voyage, fix: Nav) -> str | None:
+    def _objection(self, state: TrackingState, fix: Nav) -> str | None:
         early_s = state.clock_s - state.navigation.clock_at(fix.time)
         if early_s > 0:
             return f"time went back by {early_s:g} s"
-        return fixes.objection(self._craft, state.navigation.fix, fix)
+        return fixes.gate_fix(self._craft, state.navigation.fix, fix)
 
-    def _range_objection(self, state: Voyage, event: Range, clock_s: float) -> str | None:
+    def _range_objection(self, state: TrackingState, event: Range, clock_s: float) -> str | None:
         if str(event.target) != self._settings.target:
             return f"this mission tracks target {self._settings.target!r}, not {event.target!r}"
         if clock_s < state.clock_s:
@@ -187,13 +193,13 @@ class Tracker:
             return "this range is older than the last"
         return None
 
-    def _count_accurate(self, state: Voyage, belief: Belief, kept: bool) -> Voyage:
+    def _count_accurate(self, state: TrackingState, belief: Belief, kept: bool) -> TrackingState:
         wanted_m = self._settings.accuracy
         if wanted_m is None or state.done:
             return state
-        accurate = self._follower.describe(belief, state.navigation.frame).accuracy <= wanted_m
+        accurate = self._track_filter.describe(belief, state.navigation.frame).accuracy <= wanted_m
         return state._replace(accurate_pings=state.accurate_pings + kept if accurate else 0)
 
 
-def _waiting(watch: Watch | None) -> Reply:
-    return Reply("waiting", [], None, [], reason=watch.withdrawn if watch else None)
+def _waiting(supervisor: Supervisor | None) -> Reply:
+    return Reply("waiting", [], None, [], reason=supervisor.withdrawn if supervisor else None)

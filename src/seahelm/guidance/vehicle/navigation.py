@@ -22,7 +22,7 @@ TRAIL_SPACING_S = 0.2
 TRAIL_LENGTH = 512
 
 
-class Craft(NamedTuple):
+class VehicleParams(NamedTuple):
     """`interval_s` is the time between fixes that is assumed until some have come."""
 
     speed_mps: float
@@ -62,20 +62,22 @@ class Navigation(NamedTuple):
         return Footprint(self.clock_s, self.pose, self.depth_m)
 
 
-class Doubt(NamedTuple):
+class RejectedFixes(NamedTuple):
     """The latest of a run of refused fixes that agree with each other."""
 
     fix: Nav
     fixes: int
 
 
-def first_navigation(craft: Craft, frame: LocalFrame, fix: Nav, clock_s: float = 0.0) -> Navigation:
+def first_navigation(
+    params: VehicleParams, frame: LocalFrame, fix: Nav, clock_s: float = 0.0
+) -> Navigation:
     pose = _pose(frame, fix)
     current = Current.unknown(pose.position_m)
-    return Navigation(frame, fix, clock_s, pose, fix.depth or 0.0, current, 0.0, craft.interval_s)
+    return Navigation(frame, fix, clock_s, pose, fix.depth or 0.0, current, 0.0, params.interval_s)
 
 
-def objection(craft: Craft, before: Nav, fix: Nav) -> str | None:
+def gate_fix(params: VehicleParams, before: Nav, fix: Nav) -> str | None:
     """Why one fix cannot follow another, or None if it can."""
     elapsed_s = fix.time - before.time
     if elapsed_s == 0:
@@ -85,25 +87,27 @@ def objection(craft: Craft, before: Nav, fix: Nav) -> str | None:
     if elapsed_s > LONGEST_GAP_S:
         return f"time jumped forward by {elapsed_s:g} s"
     moved_m = apart_m((before.lat, before.lon), (fix.lat, fix.lon))
-    if moved_m > JUMP_FLOOR_M + (2 * craft.speed_mps + JUMP_SPEED_FLOOR_MPS) * elapsed_s:
+    if moved_m > JUMP_FLOOR_M + (2 * params.speed_mps + JUMP_SPEED_FLOOR_MPS) * elapsed_s:
         return f"the position jumped {moved_m:.0f} m in {elapsed_s:g} s"
     return None
 
 
-def deepen(craft: Craft, doubt: Doubt | None, fix: Nav) -> Doubt:
-    agrees = doubt is not None and objection(craft, doubt.fix, fix) is None
-    return Doubt(fix, doubt.fixes + 1 if doubt and agrees else 1)
+def count_rejection(
+    params: VehicleParams, rejected: RejectedFixes | None, fix: Nav
+) -> RejectedFixes:
+    agrees = rejected is not None and gate_fix(params, rejected.fix, fix) is None
+    return RejectedFixes(fix, rejected.fixes + 1 if rejected and agrees else 1)
 
 
-def navigate(craft: Craft, before: Navigation, fix: Nav, under_way: bool) -> Navigation:
+def navigate(params: VehicleParams, before: Navigation, fix: Nav, under_way: bool) -> Navigation:
     """Take a fix that follows from the last."""
     elapsed_s = fix.time - before.fix.time
     pose = _pose(before.frame, fix)
     # Over a long gap the vehicle may have gone round in circles, and dead reckoning says nothing.
-    reckonable = elapsed_s < max(2 * craft.interval_s, craft.turn_radius_m / craft.speed_mps)
+    reckonable = elapsed_s < max(2 * params.interval_s, params.turn_radius_m / params.speed_mps)
     if under_way and reckonable:
         current = observe_current(
-            before.current, before.pose, pose, elapsed_s, craft.speed_mps, craft.turn_radius_m
+            before.current, before.pose, pose, elapsed_s, params.speed_mps, params.turn_radius_m
         )
     else:
         current = forget_current(before.current, elapsed_s)

@@ -8,7 +8,7 @@ BATTERY_RECOVERY = 0.05
 """A battery reads higher once the motors stop, and that must not start them again."""
 
 
-class Watch(NamedTuple):
+class Supervisor(NamedTuple):
     """`withdrawn` and `stopped` hold their reasons. A `restarted` run has had no fix since."""
 
     withdrawn: str | None = None
@@ -17,7 +17,7 @@ class Watch(NamedTuple):
     restarted: bool = False
     low_battery: bool = False
 
-    def told(self, signal: Signal) -> "Watch":
+    def told(self, signal: Signal) -> "Supervisor":
         match signal:
             case Control(granted=True):
                 return self._replace(withdrawn=None)
@@ -29,11 +29,11 @@ class Watch(NamedTuple):
                 return self._replace(stopped=None, blind=True, restarted=True)
         return self
 
-    def fixed(self, fix: Nav, battery_reserve: float) -> "Watch":
+    def fixed(self, fix: Nav, battery_reserve: float) -> "Supervisor":
         low_battery = self.low_battery
         if fix.battery is not None:
             low_battery = fix.battery < battery_reserve + BATTERY_RECOVERY * low_battery
-        return Watch(self.withdrawn, self.stopped, low_battery=low_battery)
+        return Supervisor(self.withdrawn, self.stopped, low_battery=low_battery)
 
     def reason_to_hold(self) -> str | None:
         if self.stopped:

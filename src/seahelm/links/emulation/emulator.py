@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from seahelm.links.emulation.faults import Fault
-from seahelm.links.emulation.sea import FarEnd, Sea
+from seahelm.links.emulation.sea import DeviceEmulator, Sea
 from seahelm.links.ports import MOST_BYTES_A_READ, Stream
 
 GARBAGE_BYTES_A_SECOND = 100
 
 
 class Served(NamedTuple):
-    device: FarEnd
+    device: DeviceEmulator
     stream: Stream
 
 

@@ -25,7 +25,7 @@ STEP_S = 0.25
 HORIZON_M = 1e6
 
 
-class FarEnd(Protocol):
+class DeviceEmulator(Protocol):
     """An emulated device. Like a driver, it is called many times a second and owns no port."""
 
     def receive(self, data: bytes, now_s: float) -> None: ...
