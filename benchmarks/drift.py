@@ -18,12 +18,12 @@ import xarray
 from geographiclib.geodesic import Geodesic
 from scipy.interpolate import RegularGridInterpolator
 
-from seahelm.core.settings import CollectSettings
 from seahelm.core.water import project
 from seahelm.formats.chart import read_chart
 from seahelm.formats.currents import read_sea
 from seahelm.models.drift import drift
 from seahelm.models.ensemble import spread_m
+from seahelm.planning.settings import CollectSettings
 
 MOSS_LANDING = (36.805, -121.79)
 RADIUS_M = 40_000

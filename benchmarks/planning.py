@@ -12,12 +12,12 @@ from pathlib import Path
 
 import numpy as np
 
-from seahelm.core.settings import CollectSettings
 from seahelm.formats.chart import read_chart
 from seahelm.formats.currents import read_sea
 from seahelm.models.debris import Piece
 from seahelm.planning import Effort, plan, pose
 from seahelm.planning.problem import Boat
+from seahelm.planning.settings import CollectSettings
 from seahelm.planning.waterway import Waterway
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))

@@ -6,11 +6,11 @@ import numpy as np
 import shapely
 
 from seahelm.core.chart import Chart
-from seahelm.core.settings import CollectSettings
 from seahelm.formats.itinerary import Itinerary
 from seahelm.models.debris import Debris, Piece
 from seahelm.models.sea import Sea, Uniform
 from seahelm.planning.problem import Mark, Plan, Problem
+from seahelm.planning.settings import CollectSettings
 
 HOME = (36.75, -122.2)
 START_S = 1_777_881_600.0  # 2026-05-04 08:00 UTC
@@ -56,5 +56,7 @@ def made_up(routes, left=(), chart=NO_CHART, current=0j, names=None, home=HOME, 
         for number, (name, *place) in enumerate(zip(names, lat.tolist(), lon.tolist(), strict=True))
     ]
     sea, waterway = Sea(Uniform(current)), SimpleNamespace(land=NO_LAND)
-    problem = Problem(settings, sea, waterway, 0j, Debris.of(pieces, settings), ())
+    problem = Problem(
+        settings, sea, waterway, 0j, Debris.of(pieces, settings.frame(), settings.start), ()
+    )
     return Itinerary.of(problem, Plan(tuple(planned), reasons), pieces, chart, []), sea

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 import xarray
 
-from seahelm.core.settings import CollectSettings
 from seahelm.formats.currents import read_sea
+from seahelm.planning.settings import CollectSettings
 
 HOME = (60.0, 5.0)
 START = 1_709_251_200.0  # 2024-03-01T00:00Z

@@ -26,7 +26,7 @@ def holds_all_of(read, written):
 def test_a_version_1_journal_opens_whole(name):
     journal = open_journal(STORED / name)
     read = json.loads(msgspec.json.encode([journal.header, *journal]))
-    written = map(json.loads, journal.path.read_text().splitlines())
+    written = map(json.loads, journal.path.read_text().replace("battery_r", "r").splitlines())
     assert all(holds_all_of(*pair) for pair in zip(read, written, strict=True))
 
 

@@ -66,7 +66,7 @@ class Flags:
     latency
         Seconds from a fix until the autopilot acts on its reply. Default 0.5 over MAVLink and
         NMEA, and otherwise 0.
-    battery_reserve
+    reserve
         Hold while the battery's share is below this. Default 0.15.
     lever_forward
         Metres that the transducer lies ahead of the point that the fixes give. Default 0.
@@ -94,7 +94,7 @@ class Flags:
     hold_after: float | None = None
     accuracy: float | None = None
     latency: float | None = None
-    battery_reserve: float | None = None
+    reserve: Annotated[float | None, Parameter(alias="--battery-reserve")] = None
     lever_forward: float | None = None
     lever_starboard: float | None = None
     lever_down: float | None = None

@@ -9,6 +9,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
+from seahelm.core.chart import Ring
 from seahelm.core.errors import InputError
 
 MAX_TIME_S = 1e11
@@ -39,6 +40,7 @@ Fate: TypeAlias = Literal[
     "not found",
     "out of reach",
     "would not come aboard",
+    "withdrawn",
 ]
 """What became of a piece. An unconfirmed one was picked up by a boat that has not said so."""
 FINDABLE: tuple[Fate, ...] = ("afloat", "ashore", "no current data", "not found")
@@ -114,6 +116,23 @@ class Restart(Timed, frozen=True, tag="restart"):
     """The run goes on after a break, in which the vehicle and the clock may have gone anywhere."""
 
 
+OrderName: TypeAlias = Literal["hold", "resume", "home", "close", "open", "withdraw", "charge"]
+
+
+class Order(Timed, frozen=True, tag="order", omit_defaults=True):
+    """The operator's wish, for one `boat` or for all.
+
+    `id` names the `area` to close or open, or the piece or target to withdraw. `charge` is the
+    share of a full battery that a vehicle has now.
+    """
+
+    order: OrderName
+    boat: str | int | None = None
+    id: str | int | None = None
+    area: Ring | None = None
+    charge: float | None = None
+
+
 class Sighting(Timed, frozen=True, tag="sighting", omit_defaults=True):
     """A piece of debris was here, `age` before `time`. A known `id` means the same piece again."""
 
@@ -165,7 +184,7 @@ class Hold(Struct, frozen=True, tag="hold"):
 Signal: TypeAlias = Control | Tick | Stop | Restart
 TrackEvent: TypeAlias = Nav | Range | Signal
 CollectEvent: TypeAlias = Nav | Sighting | Pickup | Signal
-Event: TypeAlias = TrackEvent | CollectEvent | Routes
+Event: TypeAlias = TrackEvent | CollectEvent | Routes | Order
 Command: TypeAlias = Waypoint | Hold
 
 
@@ -204,13 +223,30 @@ class PieceEstimate(Struct, frozen=True, array_like=True):
     fate: Fate
 
 
+class RunWarning(Struct, frozen=True, omit_defaults=True):
+    """Something is wrong now. `code` is for programs, and stays the same while `text` changes."""
+
+    code: str
+    text: str
+    boat: str | None = None
+
+
+class BoatStatus(Struct, frozen=True, omit_defaults=True):
+    boat: str
+    state: Status
+    reason: str | None = None
+
+
 class Reply(Struct, frozen=True, omit_defaults=True):
     """A `command` of None means carry on. `reason` says why guidance holds, waits or turns home.
 
-    The fields from `boat` on are for collecting, where a reply that names no boat is for them all.
-    `piece` is the one being chased, and `collect` the order to pick it up now. `ground_speed` is
-    what cruising makes good in this current. `spare` is the seconds of battery beyond the way home
-    and the reserve. `debris` comes with each new plan, and at the end.
+    A reply that names no `boat` is for them all, and `fleet` then says how each stands if that may
+    have changed. `warnings` are all that hold now. `battery` is the share that guidance believes
+    is left, which is `counted` where no gauge measured it. `spare` is the seconds of battery beyond
+    the way home and the reserve. `ground_speed` is what cruising makes good in this current.
+
+    `piece` is the one being chased, and `collect` the order to pick it up now. `debris` comes with
+    each new plan, and at the end.
     """
 
     state: Status
@@ -225,6 +261,10 @@ class Reply(Struct, frozen=True, omit_defaults=True):
     collect: bool = False
     ground_speed: float | None = None
     spare: float | None = None
+    battery: float | None = None
+    counted: bool = False
+    fleet: tuple[BoatStatus, ...] = ()
+    warnings: tuple[RunWarning, ...] = ()
     debris: list[PieceEstimate] | None = None
 
 

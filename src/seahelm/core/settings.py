@@ -1,76 +1,56 @@
-"""What the operator states about a collecting mission."""
+"""What the operator states about a vehicle, whatever its mission."""
 
-from math import inf
+from typing import ClassVar
 
 from msgspec import Struct
 
-from seahelm.core.geodesy import LocalFrame
-from seahelm.core.messages import MAX_SPEED_MPS, MAX_TIME_S, require_within
+from seahelm.core.messages import MAX_SPEED_MPS, require_within
 
-MAX_BOATS = 50
-MAX_TRIPS = 20
 MAX_ENDURANCE_S = 30 * 86_400.0
 
-_LIMITS = {
-    "start": (-MAX_TIME_S, MAX_TIME_S),
-    "boats": (1, MAX_BOATS),
-    "speed": (0.01, MAX_SPEED_MPS),
-    "endurance": (1.0, MAX_ENDURANCE_S),
-    "reserve": (0.0, 0.9),
-    "trips": (1, MAX_TRIPS),
-    "recharge_time": (0.0, MAX_ENDURANCE_S),
-    "capacity": (0.001, 1e9),
-    "turn_radius": (0.0, 5_000.0),
-    "pickup_time": (0.0, 86_400.0),
-    "margin": (0.0, 10_000.0),
-    "windage": (0.0, 0.2),
-    "seed": (0, 2**32 - 1),
-}
 
+class VehicleSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """Fields are named as the flags, and are in metres and seconds. A place is latitude, longitude.
 
-class CollectSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """Fields are named as the flags of `seahelm collect`, and are in metres, seconds and kg.
-
-    Places are a latitude and a longitude. `start` is the departure, in Unix time. `windage` is the
-    share of the wind's velocity that debris adds to the current's.
+    None means that the value is unknown, or follows from the others. An autopilot that
+    `holds_ground_speed` hides the current along its track.
     """
 
-    home: tuple[float, float]
-    finish: tuple[float, float] | None = None
-    start: float = 0.0
-    boats: int = 1
+    LIMITS: ClassVar[dict[str, tuple[float, float]]] = {
+        "speed": (0.01, MAX_SPEED_MPS),
+        "turn_radius": (0.0, 5_000.0),
+        "endurance": (1.0, MAX_ENDURANCE_S),
+        "reserve": (0.0, 0.9),
+        "charge": (0.0, 1.0),
+        "latency": (0.0, 10.0),
+        "margin": (0.0, 10_000.0),
+        "separation": (1.0, 1_000.0),
+        "seed": (0, 2**32 - 1),
+    }
+
     speed: float = 1.0
-    endurance: float = 6 * 3_600.0
-    reserve: float = 0.15
-    trips: int = 1
-    recharge_time: float = 3_600.0
-    capacity: float | None = None
     turn_radius: float = 3.0
-    pickup_time: float = 30.0
+    pivots: bool = False
+    endurance: float | None = None
+    reserve: float = 0.15
+    charge: float | None = None
+    latency: float | None = None
+    holds_ground_speed: bool = False
+    home: tuple[float, float] | None = None
     margin: float = 20.0
-    windage: float = 0.01
+    separation: float = 10.0
     seed: int = 0
 
     def __post_init__(self) -> None:
-        for name, limits in _LIMITS.items():
+        for name, limits in self.LIMITS.items():
             require_within(name.replace("_", "-"), getattr(self, name), *limits)
-        for name, (lat, lon) in {"home": self.home, "finish": self.finish or self.home}.items():
-            require_within(f"{name}'s latitude", lat, -90, 90)
-            require_within(f"{name}'s longitude", lon, -360, 360)
+        require_place("home", self.home)
 
-    def frame(self) -> LocalFrame:
-        return LocalFrame(*self.home)
+    def boat_names(self) -> list[str]:
+        return ["1"]
 
-    @property
-    def trip_s(self) -> float:
-        """How long a boat may be out on a full battery. Pick-ups drain it as sailing does."""
-        return self.endurance * (1 - self.reserve)
 
-    @property
-    def mission_s(self) -> float:
-        """The longest that the batteries could last, reserves and recharging included."""
-        return self.trips * self.endurance + (self.trips - 1) * self.recharge_time
-
-    @property
-    def capacity_kg(self) -> float:
-        return inf if self.capacity is None else self.capacity
+def require_place(name: str, place: tuple[float, float] | None) -> None:
+    if place:
+        require_within(f"{name}'s latitude", place[0], -90, 90)
+        require_within(f"{name}'s longitude", place[1], -360, 360)

@@ -9,12 +9,12 @@ import numpy as np
 
 from seahelm.core.arrays import Array, Points
 from seahelm.core.chart import Chart
-from seahelm.core.settings import CollectSettings
 from seahelm.formats.utc import utc
 from seahelm.models.debris import Piece
 from seahelm.models.drift import drift_mps
 from seahelm.models.ensemble import spread_m
 from seahelm.planning.problem import Plan, Problem, Reason, Trip
+from seahelm.planning.settings import CollectSettings
 
 MEANINGS: dict[Reason, str] = {
     "ashore": "on land by departure",

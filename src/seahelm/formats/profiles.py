@@ -17,6 +17,8 @@ def read_profile(platform: str) -> TrackSettings:
     if not path.is_file():
         raise InputError(f"platform {platform!r} is no file, nor one of {', '.join(shipped)}")
     table = read_toml(path, VERSION)
+    if "battery_reserve" in table:
+        table["reserve"] = table.pop("battery_reserve")
     if isinstance(table.get("target"), int):
         table["target"] = str(table["target"])
     return checked(table, TrackSettings, path)

@@ -3,10 +3,10 @@
 from typing import Literal, TypeAlias
 
 import numpy as np
-from msgspec import Struct
 
 from seahelm.core.errors import InputError
-from seahelm.core.messages import MAX_DEPTH_M, MAX_RANGE_M, MAX_SPEED_MPS, require_within
+from seahelm.core.messages import MAX_DEPTH_M, MAX_RANGE_M, MAX_SPEED_MPS
+from seahelm.core.settings import VehicleSettings
 from seahelm.estimation.filters import EstimatorName
 from seahelm.models.mission import Mission
 
@@ -15,35 +15,25 @@ PilotName: TypeAlias = Literal["learned", "orbit", "greedy"]
 HOLD_AFTER_INTERVALS = 60
 MAX_LEVER_M = 500.0
 
-_LIMITS = {
-    "speed": (0.01, MAX_SPEED_MPS),
-    "turn_radius": (0.1, 5_000.0),
-    "ping_interval": (0.05, 3_600.0),
-    "max_range": (1.0, MAX_RANGE_M),
-    "range_noise": (0.001, 1_000.0),
-    "target_depth": (0.0, MAX_DEPTH_M),
-    "target_speed": (0.0, MAX_SPEED_MPS),
-    "smoothing": (0, 100),
-    "scale": (0.001, 1_000.0),
-    "stand_off": (0.0, MAX_RANGE_M),
-    "hold_after": (0.1, 1e7),
-    "accuracy": (0.001, MAX_RANGE_M),
-    "latency": (0.0, 10.0),
-    "battery_reserve": (0.0, 0.9),
-    "lever_forward": (-MAX_LEVER_M, MAX_LEVER_M),
-    "lever_starboard": (-MAX_LEVER_M, MAX_LEVER_M),
-    "lever_down": (-MAX_LEVER_M, MAX_LEVER_M),
-    "seed": (0, 2**32 - 1),
-}
 
+class TrackSettings(VehicleSettings, frozen=True, kw_only=True):
+    LIMITS = VehicleSettings.LIMITS | {
+        "turn_radius": (0.1, 5_000.0),
+        "ping_interval": (0.05, 3_600.0),
+        "max_range": (1.0, MAX_RANGE_M),
+        "range_noise": (0.001, 1_000.0),
+        "target_depth": (0.0, MAX_DEPTH_M),
+        "target_speed": (0.0, MAX_SPEED_MPS),
+        "smoothing": (0, 100),
+        "scale": (0.001, 1_000.0),
+        "stand_off": (0.0, MAX_RANGE_M),
+        "hold_after": (0.1, 1e7),
+        "accuracy": (0.001, MAX_RANGE_M),
+        "lever_forward": (-MAX_LEVER_M, MAX_LEVER_M),
+        "lever_starboard": (-MAX_LEVER_M, MAX_LEVER_M),
+        "lever_down": (-MAX_LEVER_M, MAX_LEVER_M),
+    }
 
-class TrackSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """Fields are named as the flags of `seahelm track`, and are in metres and seconds.
-
-    None means that the value is unknown, or follows from the others.
-    """
-
-    speed: float = 1.0
     turn_radius: float = 20.0
     ping_interval: float = 10.0
     max_range: float = 1_000.0
@@ -58,16 +48,12 @@ class TrackSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
     stand_off: float | None = None
     hold_after: float | None = None
     accuracy: float | None = None
-    latency: float | None = None
-    battery_reserve: float = 0.15
     lever_forward: float = 0.0
     lever_starboard: float = 0.0
     lever_down: float = 0.0
-    seed: int = 0
 
     def __post_init__(self) -> None:
-        for name, limits in _LIMITS.items():
-            require_within(name.replace("_", "-"), getattr(self, name), *limits)
+        super().__post_init__()
         if not self.target:
             raise InputError("target must not be empty")
 

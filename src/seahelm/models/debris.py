@@ -7,8 +7,7 @@ import numpy as np
 from msgspec import Struct
 
 from seahelm.core.arrays import Array, Points
-from seahelm.core.errors import InputError
-from seahelm.core.settings import CollectSettings
+from seahelm.core.geodesy import LocalFrame
 
 MAX_PIECES = 5_000
 
@@ -34,15 +33,12 @@ class Debris(NamedTuple):
     mass_kg: Array
 
     @classmethod
-    def of(cls, pieces: Sequence[Piece], settings: CollectSettings) -> "Debris":
-        unweighed = next((piece for piece in pieces if piece.mass_kg is None), None)
-        if unweighed and settings.capacity is not None:
-            raise InputError(f"--capacity needs a mass_kg for each piece; {unweighed.id} has none")
+    def of(cls, pieces: Sequence[Piece], frame: LocalFrame, start: float) -> "Debris":
         lats, lons = np.array([(piece.lat, piece.lon) for piece in pieces]).reshape(-1, 2).T
         return cls(
             tuple(piece.id for piece in pieces),
-            settings.frame().to_point(lats, lons),
-            np.array([0.0 if each.time is None else each.time - settings.start for each in pieces]),
+            frame.to_point(lats, lons),
+            np.array([0.0 if each.time is None else each.time - start for each in pieces]),
             np.array([piece.value for piece in pieces], float),
             np.array([piece.mass_kg or 0.0 for piece in pieces], float),
         )

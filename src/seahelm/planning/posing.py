@@ -7,13 +7,13 @@ import shapely
 from seahelm.core.chart import Chart
 from seahelm.core.errors import InputError
 from seahelm.core.geodesy import LocalFrame
-from seahelm.core.settings import CollectSettings
 from seahelm.core.water import CHARTED_RADIUS_M, open_water, project
 from seahelm.models.debris import MAX_PIECES, Debris, Piece
 from seahelm.models.sea import Sea
 from seahelm.planning.outlook import stretch
 from seahelm.planning.problem import Boat, Problem
 from seahelm.planning.roadmap import nearest
+from seahelm.planning.settings import CollectSettings
 from seahelm.planning.waterway import Waterway
 
 _SPARE_RADIUS_M = 1_000.0
@@ -43,8 +43,13 @@ def pose(settings: CollectSettings, chart: Chart, sea: Sea, pieces: Sequence[Pie
             )
         from_m, to_m = path_m[:-1], path_m[1:]
         _require_in_range((abs(to_m - from_m) / stretch(from_m, to_m)).sum(), settings)
+    unweighed = next((piece for piece in pieces if piece.mass_kg is None), None)
+    if unweighed and settings.capacity is not None:
+        raise InputError(f"--capacity needs a mass_kg for each piece; {unweighed.id} has none")
     boats = (Boat.at_home(settings),) * settings.boats
-    return Problem(settings, sea, waterway, finish_m, Debris.of(pieces, settings), boats)
+    return Problem(
+        settings, sea, waterway, finish_m, Debris.of(pieces, frame, settings.start), boats
+    )
 
 
 def _require_in_range(length_m: float, settings: CollectSettings) -> None:

@@ -3,9 +3,9 @@
 from math import inf
 from typing import Literal, NamedTuple, TypeAlias
 
-from seahelm.core.settings import CollectSettings
 from seahelm.models.debris import Debris
 from seahelm.models.sea import Sea
+from seahelm.planning.settings import CollectSettings
 from seahelm.planning.waterway import Waterway
 
 Reason: TypeAlias = Literal[

@@ -87,7 +87,10 @@ class _Reader(Generic[AnyHeader]):
                 f"and this Seahelm reads version {version}"
             )
         try:
-            self.header: AnyHeader = msgspec.json.decode(line, type=kind)
+            fields = msgspec.json.decode(line)
+            if "battery_reserve" in (settings := fields.get("settings", {})):
+                settings["reserve"] = settings.pop("battery_reserve")
+            self.header: AnyHeader = msgspec.convert(fields, kind)
         except ValueError as error:
             raise InputError(f"{self.path}, line 1: {error}") from None
 

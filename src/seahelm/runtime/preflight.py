@@ -105,8 +105,8 @@ def _vehicle(heard: Heard, link: LinkHealth, settings: TrackSettings) -> list[Fi
     if link.trouble:
         found.append(Finding("note", "vehicle", link.trouble))
     if fix.battery is not None:
-        words = f"{fix.battery:.0%}, with a reserve of {settings.battery_reserve:.0%}"
-        low = fix.battery < settings.battery_reserve
+        words = f"{fix.battery:.0%}, with a reserve of {settings.reserve:.0%}"
+        low = fix.battery < settings.reserve
         found.append(Finding("FAIL" if low else "ok", "battery", words))
     if control and not control.granted:
         return [*found, Finding("note", "control", f"`track` would wait: {control.reason}")]

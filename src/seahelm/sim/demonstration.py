@@ -6,10 +6,10 @@ import numpy as np
 
 from seahelm.core.arrays import Points
 from seahelm.core.chart import Chart, Polygon
-from seahelm.core.settings import CollectSettings
 from seahelm.models.debris import Piece
 from seahelm.models.gridded import Gridded
 from seahelm.models.sea import Sea, Uniform
+from seahelm.planning.settings import CollectSettings
 
 SETTINGS = CollectSettings(home=(45.0, -30.0), boats=2, endurance=2 * 3_600.0)
 

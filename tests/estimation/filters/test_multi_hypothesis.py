@@ -8,7 +8,7 @@ from scripted_sea import circle, follow, mission
 
 from seahelm.core.ellipse import accuracy_m, holds
 from seahelm.estimation.filters import MultiHypothesis
-from seahelm.guidance.tracking.track import Follower
+from seahelm.guidance.tracking.track import TrackFilter
 
 FILTER = MultiHypothesis()
 TIMES_S = np.arange(150) * 20.0
@@ -135,7 +135,7 @@ def test_uneven_ping_times_do_not_matter():
 def test_it_tells_how_the_target_moves(motion, target):
     stated = mission(target_speed=None)
     results = follow(FILTER, stated, escorting(target), target, TIMES_S)
-    follower = Follower("1", stated, FILTER, seed=0)
+    follower = TrackFilter("1", stated, FILTER, seed=0)
     verdicts = [follower.motion(belief) for belief, *_ in results[100:]]
     assert verdicts.count(motion) > 0.9 * len(verdicts)
 

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from scipy.interpolate import RegularGridInterpolator
 
-from seahelm.core.settings import CollectSettings
 from seahelm.formats.currents import read_sea
+from seahelm.planning.settings import CollectSettings
 
 
 def values(file, name):

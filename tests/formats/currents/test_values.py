@@ -4,9 +4,9 @@ import xarray
 from synthetic_currents import HOME, START, assert_true, read, regular, truth_mps
 
 from seahelm.core.errors import InputError
-from seahelm.core.settings import CollectSettings
 from seahelm.formats.currents import read_sea
 from seahelm.models.sea import Sea, Uniform
+from seahelm.planning.settings import CollectSettings
 
 SETTINGS = CollectSettings(home=HOME, start=START)
 

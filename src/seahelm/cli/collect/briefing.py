@@ -13,11 +13,11 @@ from seahelm.cli.collect.assembly import sea_of
 from seahelm.cli.collect.inputs import Mission, MissionFlags, read_mission
 from seahelm.cli.collect.run_flags import RunFlags
 from seahelm.core.errors import InputError
-from seahelm.core.settings import CollectSettings
 from seahelm.formats.chart import read_chart
 from seahelm.formats.sea_file import encode_sea
 from seahelm.guidance.collecting.settings import RunSettings
 from seahelm.models.sea import Sea
+from seahelm.planning.settings import CollectSettings
 from seahelm.runtime.journal import FILE_NAME, CollectionHeader, CollectionJournal, open_journal
 from seahelm.sim import demonstration
 from seahelm.sim.simulated_fleet import USUAL_SIGHT_M

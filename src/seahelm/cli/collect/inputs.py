@@ -13,13 +13,13 @@ from seahelm.cli.extras import require_extra
 from seahelm.core.chart import Chart
 from seahelm.core.errors import InputError
 from seahelm.core.geodesy import apart_m
-from seahelm.core.settings import CollectSettings
 from seahelm.formats.chart import read_chart
 from seahelm.formats.currents import read_sea
 from seahelm.formats.profiles import read_profile
 from seahelm.formats.sightings import parse_time, read_sightings
 from seahelm.models.debris import Piece
 from seahelm.models.sea import Sea
+from seahelm.planning.settings import CollectSettings
 from seahelm.report.wording import duration, instant
 
 MAX_AGE_S = 48 * 3_600.0
@@ -127,7 +127,7 @@ class MissionFlags:
         if self.platform:
             profile = read_profile(self.platform)
             given = {"speed": profile.speed, "turn_radius": profile.turn_radius}
-        flags = {name: getattr(self, name) for name in CollectSettings.__struct_fields__} | {
+        flags = {name: getattr(self, name, None) for name in CollectSettings.__struct_fields__} | {
             "home": _pair("--home", self.home),
             "finish": _pair("--finish", self.finish),
             "start": _departure(self.start),

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from seahelm.core.errors import InputError
 from seahelm.core.messages import require_within
-from seahelm.core.settings import CollectSettings
 from seahelm.formats.currents.media import CURRENT, WIND, Medium
 from seahelm.models.sea import Flow, Sea, Uniform
+from seahelm.planning.settings import CollectSettings
 
 
 def read_sea(

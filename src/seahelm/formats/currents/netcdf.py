@@ -10,7 +10,6 @@ from xarray import Dataset
 
 from seahelm.core.arrays import Points
 from seahelm.core.errors import InputError
-from seahelm.core.settings import CollectSettings
 from seahelm.formats.currents.components import Components, find_components
 from seahelm.formats.currents.directions import directions
 from seahelm.formats.currents.field import MAX_VALUES, Field, read_field
@@ -18,6 +17,7 @@ from seahelm.formats.currents.media import Medium
 from seahelm.formats.currents.mesh import locate
 from seahelm.formats.currents.times import find_records, instant, usable_s
 from seahelm.models.gridded import Gridded
+from seahelm.planning.settings import CollectSettings
 
 # Nodes to a cell of the file's: the most, and the fewest that are given up to keep the usual size.
 _FINEST, _COARSEST = 16, 2

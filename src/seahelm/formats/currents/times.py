@@ -10,8 +10,8 @@ from xarray import DataArray, Dataset
 
 from seahelm.core.arrays import Array
 from seahelm.core.errors import InputError
-from seahelm.core.settings import CollectSettings
 from seahelm.formats.currents.components import attribute
+from seahelm.planning.settings import CollectSettings
 
 LONGEST_GAP_S = 6 * 3_600.0
 _SNAPSHOT_LIFE_S = 24 * 3_600.0

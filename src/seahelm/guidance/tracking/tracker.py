@@ -92,7 +92,7 @@ class Tracker:
 
     def _steer_by_fix(self, state: TrackingState) -> tuple[TrackingState, Reply]:
         navigation, clock_s = state.navigation, state.clock_s
-        supervisor = state.supervisor.fixed(navigation.fix, self._settings.battery_reserve)
+        supervisor = state.supervisor.fixed(navigation.fix, self._settings.reserve)
         belief = self._belief(state.track, clock_s)
         state, reply = self._helmsman.steer(
             state._replace(supervisor=supervisor), navigation.pose, belief, pinged=False

@@ -77,7 +77,8 @@ def _film(itinerary: Itinerary, sea: Sea, land: BaseGeometry) -> Block:
 
 
 def _flotsam(itinerary: Itinerary, sea: Sea, land: BaseGeometry) -> Flotsam:
-    settings, debris = itinerary.settings, Debris.of(itinerary.sighted, itinerary.settings)
+    settings = itinerary.settings
+    debris = Debris.of(itinerary.sighted, settings.frame(), settings.start)
     tracks = drift(
         sea, settings.windage, land, debris.points_m, debris.seen_s, 0, _length_s(itinerary)
     )

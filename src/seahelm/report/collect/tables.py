@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from msgspec.structs import asdict
 
-from seahelm.core.settings import CollectSettings
 from seahelm.formats.utc import utc
+from seahelm.planning.settings import CollectSettings
 from seahelm.report.page import Block, Note, Table
 
 MAX_ROWS = 200

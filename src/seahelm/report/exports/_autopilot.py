@@ -5,8 +5,8 @@ import math
 from typing import NamedTuple
 
 from seahelm import __version__
-from seahelm.core.settings import CollectSettings
 from seahelm.formats.itinerary import Sortie
+from seahelm.planning.settings import CollectSettings
 from seahelm.report.exports._geofence import Geofence
 
 PLAN_MARK = '"groundStation": "Seahelm'
