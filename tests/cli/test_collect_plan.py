@@ -12,8 +12,8 @@ import pytest
 import shapely
 from geographiclib.geodesic import Geodesic
 
-from seahelm.cli import extras
 from seahelm.cli.collect import plan as command
+from seahelm.core import extras
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "debris"
 HOME = (-33.9, 151.4)

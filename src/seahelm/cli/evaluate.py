@@ -10,12 +10,12 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from seahelm.cli.extras import require_extra
-from seahelm.cli.folders import new_run_folder
 from seahelm.cli.overrides import overrides
 from seahelm.core.errors import InputError
+from seahelm.core.extras import require_extra
 from seahelm.estimation.filters import EstimatorName, named_estimator
 from seahelm.formats import policy as policies
+from seahelm.formats.folders import new_run_folder
 from seahelm.pilots import PLAIN_PILOTS
 from seahelm.pilots.interface import Pilot
 

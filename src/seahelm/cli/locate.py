@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from json import dumps
 from pathlib import Path
 
-from seahelm.cli.extras import has_extra, require_extra
 from seahelm.core.errors import InputError
+from seahelm.core.extras import has_extra, require_extra
 from seahelm.core.messages import require_within
 from seahelm.estimation.survey import MIN_PINGS, SOUND_SPEED_SD_MPS, Known, fit_survey
 from seahelm.formats.located import Located

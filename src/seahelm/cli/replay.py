@@ -9,8 +9,8 @@ import msgspec
 
 from seahelm import __version__
 from seahelm.cli.assembly import assemble
-from seahelm.cli.extras import require_extra
 from seahelm.core.errors import InputError
+from seahelm.core.extras import require_extra
 from seahelm.core.geodesy import apart_m
 from seahelm.core.messages import Reply, Waypoint
 from seahelm.formats import policy as policies

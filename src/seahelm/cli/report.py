@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from seahelm.cli.extras import require_extra
+from seahelm.core.extras import require_extra
 from seahelm.runtime.journal import CollectionJournal, open_journal
 
 

@@ -7,9 +7,9 @@ from typing import Annotated
 
 from cyclopts import Parameter, validators
 
-from seahelm.cli.extras import require_extra
-from seahelm.cli.folders import new_run_folder
 from seahelm.cli.overrides import alternatives
+from seahelm.core.extras import require_extra
+from seahelm.formats.folders import new_run_folder
 
 
 def sweep(

@@ -13,15 +13,15 @@ from seahelm import __version__
 from seahelm.cli.assembly import assemble
 from seahelm.cli.commentary import outcome
 from seahelm.cli.displays import open_displays
-from seahelm.cli.extras import has_extra
 from seahelm.cli.flags import Flags, ModemFlags, Seconds, TimeScale
-from seahelm.cli.folders import new_run_folder
 from seahelm.cli.signals import stopping_on_signals
 from seahelm.cli.wiring import open_link
 from seahelm.core.errors import InputError
+from seahelm.core.extras import has_extra
 from seahelm.formats import policy as policies
 from seahelm.formats.atomic import write_atomically
 from seahelm.formats.chart import read_chart
+from seahelm.formats.folders import new_run_folder
 from seahelm.links.real_time import USUAL_LATENCY_S
 from seahelm.runtime.journal import Header, Journal
 from seahelm.runtime.journal_writer import JournalWriter

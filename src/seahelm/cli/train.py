@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 
 from cyclopts import Parameter
 
-from seahelm.cli.extras import require_extra
-from seahelm.cli.folders import new_run_folder
 from seahelm.cli.overrides import overrides
+from seahelm.core.extras import require_extra
+from seahelm.formats.folders import new_run_folder
 
 
 def train(

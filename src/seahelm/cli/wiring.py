@@ -7,10 +7,10 @@ from math import inf
 from pkgutil import resolve_name
 from typing import Any, cast
 
-from seahelm.cli.extras import Extra, require_extra
 from seahelm.cli.flags import ModemFlags
 from seahelm.core.chart import Chart
 from seahelm.core.errors import InputError
+from seahelm.core.extras import Extra, require_extra
 from seahelm.guidance.settings import TrackSettings
 from seahelm.links.clock import SteadyClock
 from seahelm.links.connection import Connection

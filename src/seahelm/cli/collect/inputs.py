@@ -9,9 +9,9 @@ from typing import Annotated, Any, NamedTuple
 
 from cyclopts import Parameter
 
-from seahelm.cli.extras import require_extra
 from seahelm.core.chart import Chart
 from seahelm.core.errors import InputError
+from seahelm.core.extras import require_extra
 from seahelm.core.geodesy import apart_m
 from seahelm.formats.chart import read_chart
 from seahelm.formats.currents import read_sea

@@ -9,8 +9,8 @@ from pathlib import Path
 from seahelm import planning
 from seahelm.cli.collect.inputs import Mission
 from seahelm.cli.collect.summary import summary
-from seahelm.cli.extras import has_extra
-from seahelm.cli.folders import new_run_folder
+from seahelm.core.extras import has_extra
+from seahelm.formats.folders import new_run_folder
 from seahelm.formats.itinerary import Itinerary
 from seahelm.planning.problem import Problem
 from seahelm.report.exports.missions import REPORT_NAME, Exports, earlier_exports

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from seahelm.cli.collect.inputs import MissionFlags
 from seahelm.cli.collect.run_flags import RunFlags
-from seahelm.cli.extras import require_extra
+from seahelm.core.extras import require_extra
 
 
 def run(

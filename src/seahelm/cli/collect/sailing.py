@@ -12,14 +12,14 @@ from seahelm.cli.collect.briefing import brief
 from seahelm.cli.collect.inputs import MissionFlags
 from seahelm.cli.collect.outcome import FleetCommentary, outcome
 from seahelm.cli.collect.run_flags import RunFlags
-from seahelm.cli.extras import has_extra
-from seahelm.cli.folders import new_run_folder
 from seahelm.cli.signals import stopping_on_signals
 from seahelm.cli.wiring import connect_vehicle
 from seahelm.core.errors import InputError
+from seahelm.core.extras import has_extra
 from seahelm.core.messages import CollectEvent, Sighting
 from seahelm.formats import sea_file
 from seahelm.formats.atomic import write_atomically
+from seahelm.formats.folders import new_run_folder
 from seahelm.guidance.collecting.collector import Collector
 from seahelm.guidance.collecting.context import CollectContext
 from seahelm.guidance.collecting.fleet import FleetState

@@ -7,9 +7,9 @@ from typing import Annotated, Literal, TypeAlias
 
 from cyclopts import Parameter, validators
 
-from seahelm.cli.extras import require_extra
 from seahelm.cli.overrides import overrides
 from seahelm.core.errors import InputError
+from seahelm.core.extras import require_extra
 from seahelm.formats.policy import FILE_NAME
 from seahelm.gridworld.board import Board
 from seahelm.gridworld.board_files import MAX_BOARDS, read_boards

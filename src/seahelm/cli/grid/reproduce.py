@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 from rich.console import Console
 
-from seahelm.cli.extras import require_extra
-from seahelm.cli.folders import new_run_folder
 from seahelm.cli.grid.inputs import Assignments, BoardCount, Seed, boards_from
 from seahelm.cli.overrides import overrides
 from seahelm.core.errors import InputError
+from seahelm.core.extras import require_extra
+from seahelm.formats.folders import new_run_folder
 from seahelm.formats.policy import FILE_NAME
 from seahelm.gridworld.board import Board
 from seahelm.gridworld.exact import optimum

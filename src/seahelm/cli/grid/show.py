@@ -11,9 +11,9 @@ from rich.console import Console
 from rich.live import Live
 from rich.text import Text
 
-from seahelm.cli.extras import require_extra
 from seahelm.cli.grid.inputs import AgentName, Assignments, BoardCount, Player, Seed, boards_from
 from seahelm.core.errors import InputError
+from seahelm.core.extras import require_extra
 from seahelm.gridworld.board import Board
 from seahelm.gridworld.scoring import play
 from seahelm.gridworld.task import ACTIONS, Agent, Episodes, Observation, begin

@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import Literal
 
-from seahelm.cli.extras import require_extra
-from seahelm.cli.folders import new_run_folder
 from seahelm.cli.grid.inputs import Assignments
 from seahelm.cli.overrides import overrides
 from seahelm.core.errors import InputError
+from seahelm.core.extras import require_extra
+from seahelm.formats.folders import new_run_folder
 from seahelm.formats.policy import FILE_NAME
 
 
