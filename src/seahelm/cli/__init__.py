@@ -6,10 +6,10 @@ import sys
 from cyclopts import App, CycloptsError, Parameter
 
 from seahelm import __version__
+from seahelm.cli.signals import ending_on_signals
 from seahelm.core.errors import InputError
 
 BAD_INPUT_STATUS = 2
-INTERRUPTED_STATUS = 130
 BROKEN_PIPE_STATUS = 141
 
 app = App(
@@ -38,7 +38,8 @@ for _name, _summary in {
 
 def main(arguments: list[str] | None = None) -> None:
     try:
-        app(arguments, exit_on_error=False)
+        with ending_on_signals():
+            app(arguments, exit_on_error=False)
     except CycloptsError:  # cyclopts has already printed it
         sys.exit(BAD_INPUT_STATUS)
     except BrokenPipeError:  # the reader has seen enough, as `head` does
@@ -47,5 +48,3 @@ def main(arguments: list[str] | None = None) -> None:
     except (InputError, OSError) as error:
         print(f"seahelm: {error}", file=sys.stderr)
         sys.exit(BAD_INPUT_STATUS)
-    except KeyboardInterrupt:
-        sys.exit(INTERRUPTED_STATUS)
