@@ -15,8 +15,10 @@ import numpy as np
 from seahelm.formats.chart import read_chart
 from seahelm.formats.currents import read_sea
 from seahelm.models.debris import Piece
-from seahelm.planning import Effort, plan, pose
+from seahelm.planning.orienteering import Effort
+from seahelm.planning.posing import pose
 from seahelm.planning.problem import Boat
+from seahelm.planning.search import plan
 from seahelm.planning.settings import CollectSettings
 from seahelm.planning.waterway import Waterway
 

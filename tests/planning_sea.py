@@ -9,7 +9,7 @@ from seahelm.core.chart import Chart
 from seahelm.core.geodesy import LocalFrame
 from seahelm.models.debris import Piece
 from seahelm.models.sea import Sea, Uniform
-from seahelm.planning import pose
+from seahelm.planning.posing import pose
 from seahelm.planning.settings import CollectSettings
 
 HOME = (36.8, -121.9)

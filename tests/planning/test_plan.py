@@ -6,8 +6,9 @@ import shapely
 from plan_audit import audit, collected, orders, value
 from planning_sea import Formula, chart, eddy, problem, scattered, tide
 
-from seahelm.planning import Effort, plan
+from seahelm.planning.orienteering import Effort
 from seahelm.planning.problem import Boat
+from seahelm.planning.search import plan
 
 EFFORT = Effort(iterations=200)
 ISLANDS = chart(

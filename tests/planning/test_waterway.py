@@ -7,8 +7,10 @@ from planning_sea import FRAME, chart, scattered
 from scipy.sparse.csgraph import floyd_warshall
 
 from seahelm.core.geodesy import LocalFrame
+from seahelm.core.shapes import vertices
 from seahelm.formats.chart import read_chart
-from seahelm.planning.roadmap import length_m, vertices
+from seahelm.planning.distances import lengths_from_m, lengths_m
+from seahelm.planning.roadmap import length_m
 from seahelm.planning.waterway import Waterway
 
 MARGIN_M = 20
@@ -78,10 +80,20 @@ def test_ways_are_as_short_as_by_brute_force(seed):
     shortest_m = floyd_warshall(links_m, directed=False)[: len(ends_m), : len(ends_m)]
 
     assert (shortest_m > abs(ends_m - ends_m[:, None]) + 10).any()
-    assert water.lengths_m(ends_m, ends_m) == pytest.approx(shortest_m, abs=0.5)
-    for from_m, lengths_m in zip(ends_m, shortest_m, strict=True):
-        assert water.lengths_from_m(from_m, ends_m) == pytest.approx(lengths_m, abs=0.5)
-        assert length_m(water.path(from_m, ends_m[0])) == pytest.approx(lengths_m[0], abs=0.5)
+    assert lengths_m(water, ends_m, ends_m) == pytest.approx(shortest_m, abs=0.5)
+    for from_m, row_m in zip(ends_m, shortest_m, strict=True):
+        assert lengths_from_m(water, from_m, ends_m) == pytest.approx(row_m, abs=0.5)
+        assert length_m(water.path(from_m, ends_m[0])) == pytest.approx(row_m[0], abs=0.5)
+
+
+def test_an_answer_does_not_depend_on_what_was_asked_before():
+    islands = [shapely.box(x, y, x + 99, y + 99) for x in range(0, 900, 200) for y in (-150, 51)]
+    ends_m = scattered(0, 40, 900)
+    used = waterway(land=islands)
+    paths_m = [used.path(end_m, -100) for end_m in ends_m]
+    assert sum(path_m is not None and len(path_m) > 3 for path_m in paths_m) > 5
+    for end_m, path_m in zip(ends_m, paths_m, strict=True):
+        assert np.array_equal(waterway(land=islands).path(end_m, -100), path_m)
 
 
 def test_a_boat_leaves_a_quay_squarely_and_comes_straight_back_in():

@@ -1,12 +1,4 @@
-"""Routes that meet drifting debris, and bring the boats home within battery and bin.
+"""Ways round land, passage times, and routes that collect drifting debris.
 
-Debris and boat drift with the same water, so the times between pieces change slowly. Each round
-freezes those times as they are expected to be, solves the static problem, times its routes exactly,
-and drops or inserts pieces until they fit. Only exactly timed routes are ever returned.
+`waterway`, `roadmap` and `passage` run on the bare install. Routes start from `search.plan`.
 """
-
-from seahelm.planning.orienteering import Effort
-from seahelm.planning.posing import pose
-from seahelm.planning.search import plan
-
-__all__ = ["Effort", "plan", "pose"]

@@ -10,6 +10,7 @@ from scipy.spatial import KDTree
 
 from seahelm.core.arrays import Array, Mask, Points
 from seahelm.models.drift import drift_mps
+from seahelm.planning.distances import lengths_from_m
 from seahelm.planning.passage import intercept_s
 from seahelm.planning.problem import Boat, Problem
 
@@ -102,8 +103,8 @@ def _prospect(problem: Problem, velocity_mps: Points, boat: Boat, free: Mask) ->
     possible = free & (cost_s + back_s <= boat.battery_s) & (debris.mass_kg <= boat.room_kg)
     possible[possible] = waterway.contains(met_m[possible])
     hidden = np.flatnonzero(possible)
-    if not waterway.all_in_sight(np.append(debris.points_m[hidden], boat.position_m)):
-        lengths_m = waterway.lengths_from_m(boat.position_m, debris.points_m[hidden])
+    if not waterway.roadmap.all_in_sight(np.append(debris.points_m[hidden], boat.position_m)):
+        lengths_m = lengths_from_m(waterway, boat.position_m, debris.points_m[hidden])
         cost_s[hidden] = lengths_m / settings.speed + settings.pickup_time
     return Prospect(boat, cost_s, possible & (cost_s + back_s <= boat.battery_s))
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from seahelm.core.arrays import Array, Mask, Points
+from seahelm.planning.distances import lengths_from_m
 from seahelm.planning.outlook import Outlook, stretch
 from seahelm.planning.passage import intercept_s
 from seahelm.planning.timing import SPARE_SHARE, Outing
@@ -154,7 +155,7 @@ def _intercept_s(outlook: Outlook, offset_m: Points, closing_mps: Points, detour
 
 def _detours_m(outlook: Outlook, place_m: complex, pieces: Array, clock_s: Array) -> Array:
     points_m = outlook.open_near(pieces, clock_s)
-    return outlook.problem.waterway.lengths_from_m(place_m, points_m) - np.abs(points_m - place_m)
+    return lengths_from_m(outlook.problem.waterway, place_m, points_m) - np.abs(points_m - place_m)
 
 
 def _fill(whole: Crossing, pieces: Array, part: Crossing) -> None:

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from seahelm.core.arrays import Array, Mask, Points
+from seahelm.planning.distances import lengths_m
 from seahelm.planning.estimates import Reach, between_s, stop_s
 from seahelm.planning.orienteering import Tour
 from seahelm.planning.outlook import Outlook
@@ -142,7 +143,7 @@ def _add_detours(outlook: Outlook, seconds: Array, points_m: Points) -> bool:
     Among many pieces it is measured between hubs, each of which stands for those that it sees.
     """
     waterway, count = outlook.problem.waterway, len(points_m)
-    if count < 2 or waterway.all_in_sight(points_m):
+    if count < 2 or waterway.roadmap.all_in_sight(points_m):
         return True
     most = min(max(count // 8, _FEWEST_HUBS), _MOST_HUBS)
     if outlook.still and count <= _MOST_EXACT:
@@ -156,7 +157,7 @@ def _add_detours(outlook: Outlook, seconds: Array, points_m: Points) -> bool:
         nearer = nearer[waterway.in_sight(hubs[-1], points_m[nearer])]
         hub_of[nearer], apart_m[nearer] = len(hubs) - 1, distances_m[nearer]
     hubs_m = np.array(hubs)
-    detours_m = waterway.lengths_m(hubs_m, hubs_m) - np.abs(hubs_m - hubs_m[:, None])
+    detours_m = lengths_m(waterway, hubs_m, hubs_m) - np.abs(hubs_m - hubs_m[:, None])
     seconds += (detours_m / outlook.speed_mps)[np.ix_(hub_of, hub_of)]
     return not apart_m.any()
 

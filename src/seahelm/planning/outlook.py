@@ -4,6 +4,7 @@ import numpy as np
 import shapely
 
 from seahelm.core.arrays import Array, Mask, Points, clamp
+from seahelm.core.shapes import lines
 from seahelm.models.drift import drift, drift_mps
 from seahelm.models.sea import Uniform
 from seahelm.planning.problem import Problem
@@ -95,8 +96,7 @@ class Outlook:
         waterway, points_m = self.problem.waterway, self.tracks.points_m
         clear = np.tile(waterway.contains(points_m[0]), (len(points_m), 1))
         if not self.still:
-            lines = shapely.linestrings(points_m.real.T, points_m.imag.T)
-            crossing = shapely.intersects(waterway.edge, lines)
+            crossing = shapely.intersects(waterway.roadmap.edge, lines(points_m.T))
             clear[:, crossing] = waterway.contains(points_m[:, crossing])
         return clear
 

@@ -1,7 +1,7 @@
 """The water that routes may use."""
 
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 
 import numpy as np
 import shapely
@@ -10,21 +10,18 @@ from shapely.geometry.base import BaseGeometry
 from seahelm.core.arrays import Array, Mask, Points
 from seahelm.core.chart import Chart
 from seahelm.core.geodesy import LocalFrame
+from seahelm.core.shapes import contains, places, segments, vertices
 from seahelm.core.water import open_water, project
-from seahelm.planning.roadmap import NUDGE_M, Roadmap, length_m, nearest, segments, vertices
-
-MAX_CORNERS = 1_500
-"""A shore with more is smoothed outwards, except near home."""
+from seahelm.planning.roadmap import NUDGE_M, Roadmap, length_m, nearest, shrunk
 
 _NARROWS_SHARES = (0.5, 0.25, 0.1, 0.0)  # of the margin: a way out keeps the most that it can
-_MITRE_LIMIT = 1.1  # mitred corners lie outside the margin, where a rounded one's chords cut in
 
 
 class Waterway:
     """The water within `radius_m` of home, and ways through it that keep a margin from its edge.
 
     `land` is all of the chart's land, since debris may strand before it comes within the radius.
-    `edge` is the line on which the margin ends.
+    The margin's roadmap is built when it is first needed.
 
     Only an end that is inside the margin is led through it, by the shortest way out. That way may
     pass narrows to reach the open sea, and so may one from the basin in which such a home lies.
@@ -35,42 +32,33 @@ class Waterway:
         disc = shapely.Point(0, 0).buffer(1.01 * radius_m + 2 * margin_m)
         self.water = open_water(chart, frame).intersection(disc)
         self.land = project(chart.land, frame)
-        self._shore = self.water.boundary
         shapely.prepare([self.water, self.land])
-        self._roadmap = cache(self._build_roadmap)
+        self.ways_out = lru_cache(256)(self._find_ways_out)
+        self._roadmap = cache(partial(Roadmap.inside, self.water))
         self._exits = cache(self._find_exits)
-        self._ways_out = lru_cache(256)(self._find_ways_out)
-        self._clear = self._roadmap(margin_m)
-        self.edge = self._clear.edge
-        # Each body of water's largest part that keeps the margin.
-        self._bodies, parts = shapely.get_parts(self.water), self._clear.parts
-        joined = shapely.intersects(self._bodies[:, None], shapely.point_on_surface(parts))
-        self._open_seas = (joined * shapely.area(parts)).argmax(1).tolist() if len(parts) else []
-        self._basin = None if self.contains(0j) else self._nearest_part(0j)
-        # Done now, so that no reply waits for them.
-        _ = self._clear.graph, self._ways_out(0j)
+
+    @property
+    def roadmap(self) -> Roadmap:
+        """Of the clear water, which keeps the whole margin."""
+        return self._roadmap(self.margin_m)
 
     def chart_narrows(self) -> None:
         """Do now what would otherwise delay the first way out of a narrow channel."""
         for share in _NARROWS_SHARES:
-            _ = self._roadmap(share * self.margin_m).graph
+            self._roadmap(share * self.margin_m)
+        self.ways_out(0j)
 
     def contains(self, points_m: Points) -> Mask:
         """Whether points keep the margin from the fence, the land and the keep-out zones."""
-        return self._clear.contains(points_m)
+        return self.roadmap.contains(points_m)
 
     def near_land(self, points_m: Points) -> Mask:
         """Whether it is land that keeps points from the clear water, or nearly so."""
-        places = shapely.points(np.real(points_m), np.imag(points_m))
-        return shapely.dwithin(self.land, places, 2 * self.margin_m + 5)
+        return shapely.dwithin(self.land, places(points_m), 2 * self.margin_m + 5)
 
     def in_sight(self, from_m: Points, to_m: Points) -> Mask:
         """Whether straight legs keep the margin throughout. The ends broadcast together."""
-        return self._clear.in_sight(from_m, to_m)
-
-    def all_in_sight(self, points_m: Points) -> bool:
-        """Whether nothing at all lies among the points."""
-        return self._clear.all_in_sight(points_m)
+        return self.roadmap.in_sight(from_m, to_m)
 
     def path(self, from_m: complex, to_m: complex) -> Points | None:
         """The shortest way that keeps the margin, both ends included, or None if there is none."""
@@ -79,15 +67,15 @@ class Waterway:
             return np.array([from_m, to_m])
         if not np.isfinite(from_m + to_m):
             return None
-        if not shapely.dwithin(self.water, _place(to_m), self.margin_m + NUDGE_M):
+        if not shapely.dwithin(self.water, places(to_m), self.margin_m + NUDGE_M):
             return None
-        outs, ins = self._ways_out(from_m), self._ways_out(to_m)
+        outs, ins = self.ways_out(from_m), self.ways_out(to_m)
         shared = next((part for part in outs if part in ins), None)
         way_m, leads_m = None, np.inf
         if shared is not None:
             out_m, in_m = outs[shared], ins[shared]
             leads_m = length_m(out_m) + length_m(in_m)
-            if (middle_m := self._clear.way(out_m[-1], in_m[-1])) is not None:
+            if (middle_m := self.roadmap.way(out_m[-1], in_m[-1])) is not None:
                 way_m = np.concatenate([out_m[:-1], middle_m, in_m[-2::-1]])
         if self.contains(from_m) or self.contains(to_m):
             return way_m
@@ -98,72 +86,62 @@ class Waterway:
                 return inshore_m
         return way_m
 
-    def lengths_m(self, from_m: Points, to_m: Points) -> Array:
-        """`[from, to]`: the lengths of ways between points that keep the margin; inf if none."""
-        return self._clear.lengths_m(from_m, to_m)
+    @cached_property
+    def _home_basin(self) -> int | None:
+        """The part of the clear water beside a home that lies inside the margin."""
+        return None if self.contains(0j) else self._nearest_part(0j)
 
-    def lengths_from_m(self, from_m: complex, to_m: Points) -> Array:
-        """The same from one place, which may be inside the margin."""
-        lengths_m = np.full(len(to_m), np.inf)
-        for out_m in self._ways_out(complex(from_m)).values():
-            onward_m = self._clear.lengths_from_m(out_m[-1], to_m)
-            lengths_m = np.minimum(lengths_m, length_m(out_m) + onward_m)
-        return lengths_m
-
-    def _build_roadmap(self, margin_m: float) -> Roadmap:
-        exact = _shrunk(self.water, margin_m + NUDGE_M)
-        roadmap, tolerance_m, near_m = Roadmap(exact), 1.0, self.radius_m / 2
-        while len(roadmap.corners_m) > MAX_CORNERS:
-            smooth = _shrunk(exact.simplify(tolerance_m), 1.01 * tolerance_m)
-            near_home = exact.intersection(shapely.box(-near_m, -near_m, near_m, near_m))
-            roadmap = Roadmap(smooth.union(near_home.buffer(0)))
-            tolerance_m, near_m = 2 * tolerance_m, near_m / 2
-        return roadmap
+    def _open_sea(self, point_m: complex) -> int:
+        """The largest part of the clear water in the body of water that is nearest to a point."""
+        bodies, parts = shapely.get_parts(self.water), self.roadmap.parts
+        body = bodies[shapely.distance(bodies, places(point_m)).argmin()]
+        joined = contains(body, vertices(shapely.point_on_surface(parts)))
+        return int((joined * shapely.area(parts)).argmax())
 
     def _nearest_part(self, point_m: complex) -> int | None:
-        parts = self._clear.parts
-        return int(shapely.distance(parts, _place(point_m)).argmin()) if len(parts) else None
+        parts = self.roadmap.parts
+        return int(shapely.distance(parts, places(point_m)).argmin()) if len(parts) else None
 
     def _find_ways_out(self, point_m: complex) -> dict[int, Points]:
         """Ways from a point to the parts of the clear water that it may use, nearest first."""
-        parts = self._clear.parts
+        parts = self.roadmap.parts
         own = self._nearest_part(point_m)
         if own is None:
             return {}
         ways = {own: self._way_out(point_m, own)}
-        if len(parts) > 1 and (own == self._basin or not self.contains(point_m)):
-            open_sea = self._open_seas[shapely.distance(self._bodies, _place(point_m)).argmin()]
+        if len(parts) > 1 and (own == self._home_basin or not self.contains(point_m)):
+            open_sea = self._open_sea(point_m)
             if open_sea != own:
                 ways[open_sea] = self._way_out(point_m, open_sea)
         return {part: way_m for part, way_m in ways.items() if way_m is not None}
 
     def _way_out(self, point_m: complex, part: int) -> Points | None:
-        region = self._clear.parts[part]
+        region = self.roadmap.parts[part]
         if (hop_m := self._hop(point_m, region, 2 * self.margin_m)) is not None:
             return hop_m
         for narrows, hop_m in self._narrows(point_m):
             gate_m = nearest(region, hop_m[-1])
-            if shapely.intersects(region, _place(hop_m[-1])):
+            if shapely.intersects(region, places(hop_m[-1])):
                 return hop_m
             if narrows.in_sight(hop_m[-1], gate_m):
                 return np.append(hop_m, gate_m)
-            exits_m = self._exits(narrows, part)
-            bends_m = narrows.bends(narrows.to_corners_m(hop_m[-1:])[0], exits_m)
+            bends_m = narrows.bends(narrows.from_point_m(hop_m[-1]), *self._exits(narrows, part))
             if bends_m is not None:
                 return np.array([*hop_m, *bends_m, nearest(region, bends_m[-1])])
         return None
 
-    def _find_exits(self, narrows: Roadmap, part: int) -> Array:
-        """How far each corner of the narrows is from a part of the clear water that it sees."""
-        gates_m = nearest(self._clear.parts[part], narrows.corners_m)
+    def _find_exits(self, narrows: Roadmap, part: int) -> tuple[Array, Array]:
+        """How far each corner of the narrows is from a part: by water, and in a straight line."""
+        gates_m = nearest(self.roadmap.parts[part], narrows.corners_m)
+        straight_m = np.abs(gates_m - narrows.corners_m)
         seen = narrows.in_sight(narrows.corners_m, gates_m)
-        return np.where(seen, np.abs(gates_m - narrows.corners_m), np.inf)
+        return np.where(seen, straight_m, np.inf), straight_m
 
     def _inshore(self, from_m: complex, to_m: complex) -> Points | None:
         """A way between two places inside the margin that does not go out to the clear water."""
         direct_m, line = np.array([from_m, to_m]), segments(from_m, to_m)
         afloat = self.water.covers(line) or abs(to_m - from_m) < NUDGE_M
-        room_m, *ends_m = shapely.distance(self._shore, [line, _place(from_m), _place(to_m)])
+        room_m, *ends_m = shapely.distance(self.water.boundary, [line, *places(direct_m)])
         if afloat and room_m >= min(ends_m) / 2:
             return direct_m
         for narrows, out_m in self._narrows(from_m):
@@ -181,7 +159,7 @@ class Waterway:
 
     def _hop(self, point_m: complex, region: BaseGeometry, within_m: float) -> Points | None:
         """A straight way into a region, with at most `within_m` of it in the water."""
-        place = _place(point_m)
+        place = places(point_m)
         if region.is_empty or region.contains(place):
             return None if region.is_empty else np.array([point_m])
         gate_m = complex(nearest(region, point_m))
@@ -196,18 +174,10 @@ class Waterway:
         if self.land.intersects(place) or not self.land.intersects(segments(point_m, gate_m)):
             return np.array([point_m, gate_m])
         # Afloat beyond a fence or in a zone, with land between it and the nearest water.
-        gates_m = vertices(shapely.segmentize(_shrunk(region, NUDGE_M), within_m + 50))
+        gates_m = vertices(shapely.segmentize(shrunk(region, NUDGE_M), within_m + 50))
         gates_m = gates_m[~shapely.intersects(self.land, segments(point_m, gates_m))]
         return (
             np.array([point_m, gates_m[np.abs(gates_m - point_m).argmin()]])
             if len(gates_m)
             else None
         )
-
-
-def _place(point_m: complex) -> shapely.Point:
-    return shapely.Point(point_m.real, point_m.imag)
-
-
-def _shrunk(region: BaseGeometry, by_m: float) -> BaseGeometry:
-    return region.buffer(-by_m, join_style="mitre", mitre_limit=_MITRE_LIMIT)

@@ -6,12 +6,14 @@ from importlib import import_module
 from json import dumps
 from pathlib import Path
 
-from seahelm import planning
 from seahelm.cli.collect.inputs import Mission
 from seahelm.cli.collect.summary import summary
 from seahelm.core.extras import has_extra
 from seahelm.formats.folders import new_run_folder
 from seahelm.formats.itinerary import Itinerary
+from seahelm.planning import search
+from seahelm.planning.orienteering import Effort
+from seahelm.planning.posing import pose
 from seahelm.planning.problem import Problem
 from seahelm.report.exports.missions import REPORT_NAME, Exports, earlier_exports
 
@@ -32,9 +34,9 @@ def deliver_plan(
         earlier_exports(out)  # a folder that would be refused is refused before the wait
     if writes and has_extra("report"):
         import_module("seahelm.report.collect.plan")  # now, so that the search allows for it
-    problem = planning.pose(settings, chart, sea, pieces)
+    problem = pose(settings, chart, sea, pieces)
     spare_s = seconds - (time.monotonic() - began_s) - _overhead_s(len(pieces), writes)
-    plan = planning.plan(problem, planning.Effort(max(spare_s, LEAST_SEARCH_SHARE * seconds)))
+    plan = search.plan(problem, Effort(max(spare_s, LEAST_SEARCH_SHARE * seconds)))
 
     itinerary = Itinerary.of(problem, plan, pieces, chart, notes)
     saved = ""

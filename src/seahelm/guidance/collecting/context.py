@@ -11,7 +11,7 @@ from seahelm.guidance.collecting.settings import RunSettings
 from seahelm.guidance.safety import SafetyLayer
 from seahelm.models.debris import Piece
 from seahelm.models.sea import Sea
-from seahelm.planning import pose
+from seahelm.planning.posing import pose
 from seahelm.planning.problem import Problem
 from seahelm.planning.waterway import Waterway
 

@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
-from seahelm import planning
 from seahelm.guidance.collecting.context import CollectContext
 from seahelm.guidance.collecting.replanning import Calls, Request
-from seahelm.planning import baselines
+from seahelm.planning import baselines, search
 from seahelm.planning.orienteering import Effort
 
 REPEATABLE = Effort(iterations=2_000), Effort(iterations=100)
@@ -39,9 +38,7 @@ class Planner:
 
     def route(self, asked: Request) -> Answer:
         effort = self.later if asked.news else self.first
-        plan = planning.plan(
-            asked.problem(self.context), effort, asked.calls if asked.news else None
-        )
+        plan = search.plan(asked.problem(self.context), effort, asked.calls if asked.news else None)
         calls = [
             [[mark.piece for mark in trip if mark.piece is not None] for trip in trips]
             for trips in plan.routes
