@@ -16,10 +16,10 @@ from seahelm.formats.chart import read_chart
 from seahelm.formats.currents import read_sea
 from seahelm.models.debris import Piece
 from seahelm.planning.orienteering import Effort
-from seahelm.planning.posing import pose
-from seahelm.planning.problem import Boat
+from seahelm.planning.problem import BoatStart
 from seahelm.planning.search import plan
 from seahelm.planning.settings import CollectSettings
+from seahelm.planning.setup import build_problem
 from seahelm.planning.waterway import Waterway
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
@@ -51,7 +51,7 @@ def mission(files, seed, count, patches, boats):
 def first_plan(files, count, patches, boats, seconds):
     began, began_cpu = time.perf_counter(), time.process_time()
     settings, chart, sea, pieces = mission(files, files.seed, count, patches, boats)
-    problem = pose(settings, chart, sea, pieces)
+    problem = build_problem(settings, chart, sea, pieces)
     found = plan(problem, Effort(seconds=0.95 * seconds - (time.perf_counter() - began)))
     wall_s, cpu_s = time.perf_counter() - began, time.process_time() - began_cpu
     peak_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
@@ -69,7 +69,7 @@ def replans(files, missions=10, iterations=20):
     seconds, gains = [], []
     for seed in range(files.seed, files.seed + missions):
         settings, chart, sea, pieces = mission(files, seed, 200, 12, 2)
-        problem = pose(settings, chart, sea, pieces)
+        problem = build_problem(settings, chart, sea, pieces)
         found = plan(problem, Effort(iterations=500))
         for clock_s in np.arange(0.1, 0.7, 0.1) * settings.trip_s:
             if not all(found.routes):
@@ -95,7 +95,9 @@ def sailed_until(problem, found, clock_s):
         while passed[-1].piece is not None:
             passed.pop()
         position_m, free_s, _ = passed[-1]
-        boats.append(Boat(position_m, free_s, settings.trip_s - free_s, settings.capacity_kg, 1))
+        boats.append(
+            BoatStart(position_m, free_s, settings.trip_s - free_s, settings.capacity_kg, 1)
+        )
         aboard += [mark.piece for mark in passed if mark.piece is not None]
     afloat = np.delete(np.arange(len(problem.debris.ids)), aboard)
     ids, *columns = problem.debris

@@ -9,7 +9,7 @@ from seahelm.core.chart import Chart
 from seahelm.formats.itinerary import Itinerary
 from seahelm.models.debris import Debris, Piece
 from seahelm.models.sea import Sea, Uniform
-from seahelm.planning.problem import Mark, Plan, Problem
+from seahelm.planning.problem import Plan, Problem, TimedWaypoint
 from seahelm.planning.settings import CollectSettings
 
 HOME = (36.75, -122.2)
@@ -38,14 +38,14 @@ def made_up(routes, left=(), chart=NO_CHART, current=0j, names=None, home=HOME, 
     for route in routes:
         trips, clock_s = [], 0.0
         for places_m in route:
-            marks = [Mark(0j, clock_s)]
+            marks = [TimedWaypoint(0j, clock_s)]
             for place_m in places_m:
                 clock_s += abs(place_m - marks[-1].position_m)
-                marks.append(Mark(complex(place_m), clock_s, len(sighted_m)))
+                marks.append(TimedWaypoint(complex(place_m), clock_s, len(sighted_m)))
                 sighted_m.append(place_m - current * clock_s)
                 clock_s += settings.pickup_time
             clock_s += abs(marks[-1].position_m)
-            trips.append((*marks, Mark(0j, clock_s)))
+            trips.append((*marks, TimedWaypoint(0j, clock_s)))
             clock_s += settings.recharge_time
         planned.append(tuple(trips))
     reasons = dict.fromkeys(range(len(sighted_m), len(sighted_m) + len(left)), "no time")

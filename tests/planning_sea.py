@@ -9,8 +9,8 @@ from seahelm.core.chart import Chart
 from seahelm.core.geodesy import LocalFrame
 from seahelm.models.debris import Piece
 from seahelm.models.sea import Sea, Uniform
-from seahelm.planning.posing import pose
 from seahelm.planning.settings import CollectSettings
+from seahelm.planning.setup import build_problem
 
 HOME = (36.8, -121.9)
 FRAME = LocalFrame(*HOME)
@@ -63,4 +63,4 @@ def problem(points_m, current=0, on=None, values=None, masses=None, wind=0, fini
         for number, (point_m, value, mass) in enumerate(zip(points_m, values, masses, strict=True))
     ]
     flow = current if isinstance(current, Formula) else Uniform(complex(current))
-    return pose(settings, on or Chart(), Sea(flow, Uniform(complex(wind))), pieces)
+    return build_problem(settings, on or Chart(), Sea(flow, Uniform(complex(wind))), pieces)

@@ -5,7 +5,7 @@ import shapely
 from seahelm.estimation.debris_search import HOPELESS, next_look, swept, worth
 from seahelm.estimation.debris_tracks import DebrisTracks, DriftField
 from seahelm.models.debris import Debris
-from seahelm.models.dispersion import PROBE_M, Scatter
+from seahelm.models.dispersion import PROBE_M, Dispersion
 from seahelm.models.sea import Sea
 
 SIGHT_M = 50.0
@@ -20,7 +20,7 @@ def seen_ago(*ages_s):
 @pytest.mark.parametrize("seed", range(5))
 def test_shear_changes_a_scatter_as_it_does_a_covariance_matrix(seed):
     random = np.random.default_rng(seed)
-    scatter, covariance = Scatter.after(np.zeros(1)), 9 * np.eye(2)
+    scatter, covariance = Dispersion.after(np.zeros(1)), 9 * np.eye(2)
     for flow in random.normal(np.eye(2), 0.5, (3, 2, 2)):
         scatter = scatter.sheared(*PROBE_M * (flow[0] + 1j * flow[1])[:, None])
         covariance = flow @ covariance @ flow.T
@@ -31,7 +31,7 @@ def test_shear_changes_a_scatter_as_it_does_a_covariance_matrix(seed):
 
 def test_a_search_finds_most_pieces_that_are_as_far_off_as_is_believed():
     tracks, looks_m = seen_ago(1_800.0), [0j]
-    sd_m = tracks.doubt.axes_m()[0][0]
+    sd_m = tracks.covariance.axes_m()[0][0]
     while tracks.chance[0] >= HOPELESS:
         tracks = swept(tracks, looks_m[-1], 0.0, SIGHT_M)
         tracks = next_look(tracks, 0, looks_m[-1], 0.0, SIGHT_M)

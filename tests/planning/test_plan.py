@@ -7,7 +7,7 @@ from plan_audit import audit, collected, orders, value
 from planning_sea import Formula, chart, eddy, problem, scattered, tide
 
 from seahelm.planning.orienteering import Effort
-from seahelm.planning.problem import Boat
+from seahelm.planning.problem import BoatStart
 from seahelm.planning.search import plan
 
 EFFORT = Effort(iterations=200)
@@ -25,7 +25,9 @@ def planned(posed, on=None, effort=EFFORT, start_from=None):
 
 
 def at_sea(posed, position_m, battery_s, room_kg=np.inf):
-    return posed._replace(boats=(Boat(position_m, 500, battery_s, room_kg, posed.settings.trips),))
+    return posed._replace(
+        boats=(BoatStart(position_m, 500, battery_s, room_kg, posed.settings.trips),)
+    )
 
 
 @pytest.mark.parametrize("current_mps", [0, 0.4, 0.3 - 0.6j])

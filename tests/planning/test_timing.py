@@ -9,22 +9,22 @@ from plan_audit import audit, drifted
 from planning_sea import HOME, chart, eddy, place, problem, scattered, tide
 
 from seahelm.planning.estimates import reach
-from seahelm.planning.fitting import Fitter
-from seahelm.planning.marks import marks
-from seahelm.planning.outlook import Outlook
+from seahelm.planning.forecast import DebrisForecast
 from seahelm.planning.problem import Plan
-from seahelm.planning.timing import Outing
+from seahelm.planning.repair import Repairer
+from seahelm.planning.timing import TripSpec
+from seahelm.planning.waypoints import timed_waypoints
 
 
 def outing_of(posed):
-    return Outing(*posed.boats[0][:4], posed.finish_m)
+    return TripSpec(*posed.boats[0][:4], posed.finish_m)
 
 
 def trip_for(posed, order, on=None):
     """None unless the whole order fits."""
-    outlook = Outlook(posed)
-    timing = Fitter(outlook).trim(outing_of(posed), list(order))
-    trip = marks(outlook, timing) if timing.order == tuple(order) else None
+    forecast = DebrisForecast(posed)
+    timing = Repairer(forecast).trim(outing_of(posed), list(order))
+    trip = timed_waypoints(forecast, timing) if timing.order == tuple(order) else None
     if trip and len(order) == len(posed.debris.ids):
         audit(posed, on or chart(), Plan(((trip,),), {}))
     return trip
@@ -110,6 +110,6 @@ def test_estimates_are_near_the_exact_times(current):
         trip = trip_for(posed, [piece])
         (met,) = (mark for mark in trip if mark.piece == piece)
         just_enough = outing_of(posed)._replace(battery_s=trip[-1].clock_s)
-        there_s, back_s = (way.seconds for way in reach(Outlook(posed), just_enough)[:2])
+        there_s, back_s = (way.seconds for way in reach(DebrisForecast(posed), just_enough)[:2])
         assert there_s[piece] == pytest.approx(met.clock_s, rel=0.03)
         assert back_s[piece] == pytest.approx(trip[-1].clock_s - met.clock_s - 30, rel=0.03)

@@ -11,7 +11,7 @@ from seahelm.core.arrays import Array, Mask, Points
 from seahelm.core.messages import Fate
 from seahelm.estimation.current.correction import MEMORY_S, SHAPES, shapes
 from seahelm.models.debris import Debris
-from seahelm.models.dispersion import PROBE_M, Scatter
+from seahelm.models.dispersion import PROBE_M, Dispersion
 from seahelm.models.drift import advance, drift, drift_mps
 from seahelm.models.sea import Sea
 
@@ -44,7 +44,7 @@ class DebrisTracks(NamedTuple):
 
     `exposure_s` is how far a piece would have moved, since it was seen, for each m/s in a weight
     of the current's correction. What is learned about the current later thus corrects its past.
-    `square_m2` and `skew_m2` are its own `Scatter`. The last three are for `searching`.
+    `square_m2` and `skew_m2` are its own `Dispersion`. The last three are for `searching`.
     """
 
     clock_s: float
@@ -66,16 +66,16 @@ class DebrisTracks(NamedTuple):
     chance: Array
 
     @classmethod
-    def of(cls, debris: Debris, waters: DriftField, clock_s: float) -> "DebrisTracks":
+    def of(cls, debris: Debris, field: DriftField, clock_s: float) -> "DebrisTracks":
         age_s = clock_s - debris.seen_s
         fate = np.full(len(age_s), "afloat", object)
         if (np.abs(age_s) <= DRIFT_EVERY_S).all():  # a boat's own sightings, which come often
-            velocity_mps = _velocity_mps(waters, debris.points_m, clock_s)
+            velocity_mps = _velocity_mps(field, debris.points_m, clock_s)
             points_m = debris.points_m + velocity_mps * age_s
         else:
-            tracks = drift(*waters, debris.points_m, debris.seen_s, clock_s, clock_s)
+            tracks = drift(*field, debris.points_m, debris.seen_s, clock_s, clock_s)
             points_m = tracks.points_m[0]
-            velocity_mps = _velocity_mps(waters, points_m, clock_s)
+            velocity_mps = _velocity_mps(field, points_m, clock_s)
             fate[tracks.stranded_s <= clock_s] = "ashore"
             fate[tracks.unknown_s <= clock_s] = "no current data"
         return cls(
@@ -90,7 +90,7 @@ class DebrisTracks(NamedTuple):
             points_m,
             velocity_mps,
             _FORECAST_ERROR_MPS * np.maximum(age_s, 0),
-            *Scatter.after(age_s),
+            *Dispersion.after(age_s),
             exposure_s=np.zeros((len(points_m), SHAPES)),
             unswept=np.ones((len(points_m), PLACES), bool),
             look_m=np.zeros_like(points_m),
@@ -105,44 +105,44 @@ class DebrisTracks(NamedTuple):
         return self.points_m[pieces] + self.velocity_mps[pieces] * (clock_s - self.clock_s)
 
     @property
-    def scatter(self) -> Scatter:
-        return Scatter(self.square_m2, self.skew_m2)
+    def dispersion(self) -> Dispersion:
+        return Dispersion(self.square_m2, self.skew_m2)
 
     @property
-    def doubt(self) -> Scatter:
+    def covariance(self) -> Dispersion:
         """All of the error in each position."""
-        return self.scatter.widened(self.shared_sd_m**2)
+        return self.dispersion.widened(self.shared_sd_m**2)
 
-    def kinship(self, piece: int) -> Array:
+    def correlation(self, piece: int) -> Array:
         """How far each piece's error goes with this one's: they must have come the same way."""
         apart_m = abs(self.points_m - self.points_m[piece]) + abs(self.seen_m - self.seen_m[piece])
         return np.exp(-((apart_m / 2 / _NEIGHBOURHOOD_M) ** 2)) * self.afloat
 
-    def drifted(self, waters: DriftField, clock_s: float) -> "DebrisTracks":
+    def drifted(self, field: DriftField, clock_s: float) -> "DebrisTracks":
         elapsed_s, afloat = clock_s - self.clock_s, self.afloat
         # The boat may yet report that it missed an unconfirmed piece.
         moving = afloat | (self.fate == "unconfirmed")
         probes_m = self.points_m + np.array([[0], [PROBE_M], [1j * PROBE_M]])
         probes_m[:, moving] = advance(
-            waters.sea, waters.windage, probes_m[:, moving], self.clock_s, clock_s
+            field.sea, field.windage, probes_m[:, moving], self.clock_s, clock_s
         )
         points_m, fate = probes_m[0].copy(), self.fate.copy()
-        scatter = self.scatter.sheared(*probes_m[1:] - points_m)
-        square_m2, skew_m2 = scatter.aged(self.clock_s - self.seen_s, elapsed_s)
+        dispersion = self.dispersion.sheared(*probes_m[1:] - points_m)
+        square_m2, skew_m2 = dispersion.aged(self.clock_s - self.seen_s, elapsed_s)
         unknown = np.isnan(points_m)
-        ashore = shapely.contains_xy(waters.land, points_m.real, points_m.imag)
+        ashore = shapely.contains_xy(field.land, points_m.real, points_m.imag)
         fate[afloat & unknown], fate[afloat & ashore] = "no current data", "ashore"
         points_m[unknown] = self.points_m[unknown]
-        kept = math.exp(-elapsed_s / MEMORY_S)
+        decay = math.exp(-elapsed_s / MEMORY_S)
         return self._replace(
             clock_s=clock_s,
             fate=fate,
             points_m=points_m,
-            velocity_mps=moving * _velocity_mps(waters, points_m, clock_s),
+            velocity_mps=moving * _velocity_mps(field, points_m, clock_s),
             shared_sd_m=self.shared_sd_m + _SHARED_ERROR_MPS * elapsed_s,
             square_m2=square_m2,
             skew_m2=skew_m2,
-            exposure_s=kept * self.exposure_s + MEMORY_S * (1 - kept) * shapes(points_m),
+            exposure_s=decay * self.exposure_s + MEMORY_S * (1 - decay) * shapes(points_m),
         )
 
     def corrected(self, change_mps: Points) -> "DebrisTracks":
@@ -158,7 +158,7 @@ class DebrisTracks(NamedTuple):
     def match(self, found: "DebrisTracks") -> int | None:
         """The piece that a sighting with no id is most likely to be of, if any."""
         apart_m = np.abs(self.points_m - found.points_m)
-        sd_m = self.doubt.widened(found.square_m2).axes_m()[0]
+        sd_m = self.covariance.widened(found.square_m2).axes_m()[0]
         # Two sightings at one instant are of two pieces.
         possible = self.afloat & (self.seen_s != found.seen_s)
         possible &= apart_m < np.minimum(_GATE_SDS * sd_m, _WIDEST_GATE_M)
@@ -169,14 +169,16 @@ class DebrisTracks(NamedTuple):
         return DebrisTracks(self.clock_s, self.ids + found.ids, *columns)
 
     def seen_again(self, piece: int, found: "DebrisTracks") -> "DebrisTracks":
-        """Its neighbours have drifted with it, so they take their share of the surprise."""
-        surprise_m = found.points_m[0] - self.points_m[piece]
-        shared_m2 = self.kinship(piece) * self.shared_sd_m * self.shared_sd_m[piece]
+        """Its neighbours have drifted with it, so they take their share of the innovation."""
+        innovation_m = found.points_m[0] - self.points_m[piece]
+        shared_m2 = self.correlation(piece) * self.shared_sd_m * self.shared_sd_m[piece]
         gain = shared_m2 / (self.shared_sd_m[piece] ** 2 + self.square_m2[piece] / 2)
         left_m2 = np.maximum(self.shared_sd_m**2 - gain * shared_m2, 0)
-        afresh = np.abs(gain * surprise_m) > _SHIFT_TO_FORGET_M  # it was looked for in other water
+        afresh = (
+            np.abs(gain * innovation_m) > _SHIFT_TO_FORGET_M
+        )  # it was looked for in other water
         shifted = self._replace(
-            points_m=self.points_m + gain * surprise_m,
+            points_m=self.points_m + gain * innovation_m,
             shared_sd_m=np.sqrt(left_m2),
             exposure_s=self.exposure_s * (1 - np.minimum(gain, 1))[:, None],
             unswept=self.unswept | afresh[:, None],
@@ -190,8 +192,8 @@ class DebrisTracks(NamedTuple):
         )
 
 
-def _velocity_mps(waters: DriftField, points_m: Points, clock_s: float) -> Points:
-    velocity_mps = drift_mps(waters.sea, waters.windage, points_m, clock_s)
+def _velocity_mps(field: DriftField, points_m: Points, clock_s: float) -> Points:
+    velocity_mps = drift_mps(field.sea, field.windage, points_m, clock_s)
     return np.where(np.isnan(velocity_mps), 0, velocity_mps)  # the next drift gives it its fate
 
 

@@ -20,7 +20,7 @@ _TURNAROUND_MS = re.compile(r"(\d{1,4}(?:\.\d+)?)\s*(?:ms|msec)?", re.IGNORECASE
 _STARTS_LIKE_A_PING = re.compile(r"[*\s]*-?\d")
 
 
-class Layout(NamedTuple):
+class SurveyLayout(NamedTuple):
     """`ping` captures `struck`, `two_way_ms`, `lat` and `lon`; `target` captures the name."""
 
     name: str
@@ -29,7 +29,7 @@ class Layout(NamedTuple):
     ping: re.Pattern[str]
 
 
-SCRIPPS = Layout(
+SCRIPPS = SurveyLayout(
     "Scripps",
     signature=re.compile(r"Ranging data taken on:|msec\.\s+Lat:"),
     target=re.compile(r"Site:(.*)"),
@@ -38,7 +38,7 @@ SCRIPPS = Layout(
         r"Lat:(?P<lat>[^NS]+[NS])\s+Lon:(?P<lon>[^EW]+[EW])"
     ),
 )
-WHOI = Layout(
+WHOI = SurveyLayout(
     "WHOI",
     signature=re.compile(r"#\s*(EdgeNmea|Sys date time utc)"),
     target=re.compile(r"#\s*Instrument:(.*)"),
@@ -49,12 +49,12 @@ WHOI = Layout(
 )
 
 
-def recognise(lines: Sequence[str]) -> Layout | None:
+def recognise(lines: Sequence[str]) -> SurveyLayout | None:
     head = "".join(lines[:_HEADER_LINES])
     return next((layout for layout in (SCRIPPS, WHOI) if layout.signature.search(head)), None)
 
 
-def read_ship_survey(path: Path, lines: Sequence[str], layout: Layout) -> list[Survey]:
+def read_ship_survey(path: Path, lines: Sequence[str], layout: SurveyLayout) -> list[Survey]:
     """A survey for each instrument that a header names, since logs get joined end to end."""
     target = DEFAULT_TARGET
     rows: dict[str, list[tuple[float, float, float, bool]]] = {}
@@ -73,7 +73,7 @@ def read_ship_survey(path: Path, lines: Sequence[str], layout: Layout) -> list[S
     return [_survey(name, rows[name], turnarounds_s.get(name), layout) for name in rows]
 
 
-def _ping(line: str, layout: Layout) -> tuple[float, float, float, bool]:
+def _ping(line: str, layout: SurveyLayout) -> tuple[float, float, float, bool]:
     """Latitude, longitude, range, and whether the operator struck it out."""
     fields = layout.ping.match(line)
     if not fields:
@@ -104,7 +104,7 @@ def _survey(
     target: str,
     rows: list[tuple[float, float, float, bool]],
     turnaround_s: float | None,
-    layout: Layout,
+    layout: SurveyLayout,
 ) -> Survey:
     lat, lon, range_m, struck = np.array(rows).T
     usable = (range_m > 0) & (struck == 0)

@@ -24,7 +24,7 @@ _MAX_TRACK_POINTS = 4_000_000
 _NO_LAND = shapely.Polygon()
 
 
-class Tracks(NamedTuple):
+class Trajectories(NamedTuple):
     """`points_m` is [time, piece], at the evenly spaced `clock_s`.
 
     A piece reaches land at `stranded_s`, or leaves the data at `unknown_s`. Either is inf if it
@@ -75,7 +75,7 @@ def drift(
     seen_s: Array,
     from_s: float,
     until_s: float,
-) -> Tracks:
+) -> Trajectories:
     """The tracks of pieces that were at `points_m` at `seen_s`.
 
     One seen after `from_s` is traced back too, as far as the land. If the data do not reach back
@@ -99,7 +99,7 @@ def drift(
         unknown_s[leg.pieces[leg.unknown]] = leg.paths.clock_s[-1, leg.unknown]
     tracks_m[:, untraced] = points_m[untraced]
     stranded_s[untraced], unknown_s[untraced] = np.inf, from_s
-    return Tracks(clock_s, tracks_m, stranded_s, unknown_s)
+    return Trajectories(clock_s, tracks_m, stranded_s, unknown_s)
 
 
 class _Leg(NamedTuple):

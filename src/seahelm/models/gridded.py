@@ -42,14 +42,14 @@ class Gridded:
 
 
 class _Axis:
-    """`marks` are the places of all the nodes, or of the two ends if they are evenly spaced."""
+    """`node_places` holds those of all the nodes, or of the two ends if evenly spaced."""
 
-    def __init__(self, marks: Array, nodes: int) -> None:
-        self._marks, self._indices = marks, np.linspace(0, nodes - 1, len(marks))
+    def __init__(self, node_places: Array, nodes: int) -> None:
+        self._places, self._indices = node_places, np.linspace(0, nodes - 1, len(node_places))
         self._last_cell = nodes - 2.0
 
     def locate(self, places: Array) -> tuple[Array, Array]:
         """The cell, and the share of the way across it. Outside, the share is NaN."""
-        index = np.interp(places, self._marks, self._indices, np.nan, np.nan)
+        index = np.interp(places, self._places, self._indices, np.nan, np.nan)
         cell = np.fmin(index, self._last_cell).astype(int)
         return cell, index - cell

@@ -12,44 +12,44 @@ from seahelm.core.arrays import Array, Mask, Points
 from seahelm.models.drift import drift_mps
 from seahelm.planning.distances import lengths_from_m
 from seahelm.planning.passage import intercept_s
-from seahelm.planning.problem import Boat, Problem
+from seahelm.planning.problem import BoatStart, Problem
 
 CALLS_AHEAD = 3
 PATCH_GAP_M = 300.0
 LANE_M = 100.0
 
 
-class Prospect(NamedTuple):
+class Options(NamedTuple):
     """By piece: the time to reach it and pick it up, and whether the boat could then get home."""
 
-    boat: Boat
+    boat: BoatStart
     cost_s: Array
     possible: Mask
 
 
-Rule: TypeAlias = Callable[[Problem, Prospect], tuple[float, list[int]]]
+Rule: TypeAlias = Callable[[Problem, Options], tuple[float, list[int]]]
 """Gives a score, and the pieces to go for next. It is only asked if one is possible."""
 
 
-def greedy(problem: Problem, prospect: Prospect) -> tuple[float, list[int]]:
+def greedy(problem: Problem, options: Options) -> tuple[float, list[int]]:
     """The most value for the time. Value to the power 0.6 or 1.6 collects less."""
-    scores = np.where(prospect.possible, problem.debris.value / (prospect.cost_s + 1), -1)
+    scores = np.where(options.possible, problem.debris.value / (options.cost_s + 1), -1)
     return float(scores.max()), [int(scores.argmax())]
 
 
-def sweep(problem: Problem, prospect: Prospect) -> tuple[float, list[int]]:
+def sweep(problem: Problem, options: Options) -> tuple[float, list[int]]:
     """Mow the patch that pays best, lane by lane, with no time spent on the lanes' empty ends."""
-    pieces, settings = np.flatnonzero(prospect.possible), problem.settings
+    pieces, settings = np.flatnonzero(options.possible), problem.settings
     points_m = problem.debris.points_m[pieces]
     pairs = KDTree(points_m[:, None].view(float)).query_pairs(PATCH_GAP_M, output_type="ndarray")
     near = coo_array((np.ones(len(pairs)), pairs.T), shape=(len(pieces), len(pieces)))
     count, patch = connected_components(near, directed=False)
     reach_s = np.full(count, np.inf)
-    np.minimum.at(reach_s, patch, prospect.cost_s[pieces])
+    np.minimum.at(reach_s, patch, options.cost_s[pieces])
     mowing_s = (np.bincount(patch) - 1) * (settings.pickup_time + LANE_M / settings.speed)
     scores = np.bincount(patch, problem.debris.value[pieces]) / (reach_s + mowing_s + 1)
     best = patch == scores.argmax()
-    order = _mowing_order(points_m[best] - prospect.boat.position_m)
+    order = _mowing_order(points_m[best] - options.boat.position_m)
     return float(scores.max()), pieces[best][order].tolist()
 
 
@@ -61,13 +61,13 @@ def next_calls(problem: Problem, rule: Rule) -> list[list[int]]:
     clock_s = min(boat.free_s for boat in boats)
     velocity_mps = drift_mps(problem.sea, problem.settings.windage, debris.points_m, clock_s)
     while waiting := {
-        number: prospect
+        number: options
         for number, boat in enumerate(boats)
         if len(calls[number]) < CALLS_AHEAD
-        and (prospect := _prospect(problem, velocity_mps, boat, free)).possible.any()
+        and (options := _options(problem, velocity_mps, boat, free)).possible.any()
     }:
         while waiting:
-            choices = {number: rule(problem, prospect) for number, prospect in waiting.items()}
+            choices = {number: rule(problem, options) for number, options in waiting.items()}
             number = max(choices, key=choices.__getitem__)
             chosen, cost_s = choices[number][1], waiting.pop(number).cost_s
             calls[number] += chosen
@@ -82,14 +82,14 @@ def next_calls(problem: Problem, rule: Rule) -> list[list[int]]:
                 room_kg=boat.room_kg - debris.mass_kg[chosen].sum(),
             )
             waiting = {
-                number: prospect._replace(possible=prospect.possible & free)
-                for number, prospect in waiting.items()
-                if (prospect.possible & free).any()
+                number: options._replace(possible=options.possible & free)
+                for number, options in waiting.items()
+                if (options.possible & free).any()
             }
     return calls
 
 
-def _prospect(problem: Problem, velocity_mps: Points, boat: Boat, free: Mask) -> Prospect:
+def _options(problem: Problem, velocity_mps: Points, boat: BoatStart, free: Mask) -> Options:
     """A boat drifts as the debris does, so only its way home need allow for the current."""
     settings, debris, waterway = problem.settings, problem.debris, problem.waterway
     cost_s = np.abs(debris.points_m - boat.position_m) / settings.speed + settings.pickup_time
@@ -106,7 +106,7 @@ def _prospect(problem: Problem, velocity_mps: Points, boat: Boat, free: Mask) ->
     if not waterway.roadmap.all_in_sight(np.append(debris.points_m[hidden], boat.position_m)):
         lengths_m = lengths_from_m(waterway, boat.position_m, debris.points_m[hidden])
         cost_s[hidden] = lengths_m / settings.speed + settings.pickup_time
-    return Prospect(boat, cost_s, possible & (cost_s + back_s <= boat.battery_s))
+    return Options(boat, cost_s, possible & (cost_s + back_s <= boat.battery_s))
 
 
 def _mowing_order(offsets_m: Points) -> Array:

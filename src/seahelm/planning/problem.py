@@ -22,7 +22,7 @@ Reason: TypeAlias = Literal[
 """Why a piece is left. The last two mean that other pieces paid better for the bin or battery."""
 
 
-class Boat(NamedTuple):
+class BoatStart(NamedTuple):
     """Where a boat's planning starts: at home before departure, or anywhere in a replan.
 
     It can set off at `free_s`, and must be in by `battery_s` later: the reserve is already taken
@@ -36,7 +36,7 @@ class Boat(NamedTuple):
     trips: int
 
     @classmethod
-    def at_home(cls, settings: CollectSettings) -> "Boat":
+    def at_home(cls, settings: CollectSettings) -> "BoatStart":
         return cls(0j, 0.0, settings.trip_s, settings.capacity_kg, settings.trips)
 
 
@@ -51,11 +51,11 @@ class Problem(NamedTuple):
     waterway: Waterway
     finish_m: complex
     debris: Debris
-    boats: tuple[Boat, ...]
+    boats: tuple[BoatStart, ...]
     time_discount_s: float = inf
 
 
-class Mark(NamedTuple):
+class TimedWaypoint(NamedTuple):
     """A waypoint, and when the boat reaches it. `piece` indexes the debris that it meets there.
 
     During a pick-up the boat drifts with the piece.
@@ -66,7 +66,7 @@ class Mark(NamedTuple):
     piece: int | None = None
 
 
-Trip: TypeAlias = tuple[Mark, ...]
+Trip: TypeAlias = tuple[TimedWaypoint, ...]
 """From where the boat sets off to where it comes in, both included."""
 
 

@@ -6,59 +6,59 @@ import numpy as np
 
 from seahelm.core.arrays import Array, Mask
 from seahelm.planning.estimates import Reach
-from seahelm.planning.fitting import Fitter
-from seahelm.planning.frozen import Slot
-from seahelm.planning.outlook import STRONGEST_SHARE, Outlook
+from seahelm.planning.forecast import STRONGEST_SHARE, DebrisForecast
 from seahelm.planning.problem import Reason
-from seahelm.planning.timing import ROUNDING, Outing, Timing
+from seahelm.planning.repair import Repairer
+from seahelm.planning.static import Slot
+from seahelm.planning.timing import ROUNDING, Timing, TripSpec
 
 
 def why_left(
-    fitter: Fitter, slots: Sequence[Slot], reach: Callable[[Outing], Reach]
+    repairer: Repairer, slots: Sequence[Slot], reach: Callable[[TripSpec], Reach]
 ) -> dict[int, Reason]:
     """`slots` are the trips that are planned, and each boat's next."""
-    outlook = fitter.outlook
-    problem, tracks = outlook.problem, outlook.tracks
+    forecast = repairer.forecast
+    problem, tracks = forecast.problem, forecast.tracks
     mass_kg = problem.debris.mass_kg
-    reaches = [reach(slot.outing) for slot in slots]
+    reaches = [reach(slot.spec) for slot in slots]
     collected, possible, room, in_range = np.zeros((4, len(mass_kg)), bool)
     for slot, each in zip(slots, reaches, strict=True):
         order = list(slot.timing.order) if slot.timing else []
         collected[order] = True
         possible |= each.possible
-        spare_kg = slot.outing.room_kg * (1 + ROUNDING) - mass_kg[order].sum()
+        spare_kg = slot.spec.room_kg * (1 + ROUNDING) - mass_kg[order].sum()
         room |= each.possible & (mass_kg <= spare_kg)
-    for outing in {slot.outing._replace(depart_s=0) for slot in slots}:
-        errand_m = np.abs(tracks.points_m - outing.start_m) + np.abs(tracks.points_m - outing.end_m)
-        in_range |= errand_m.min(0) <= outlook.speed_mps * outing.battery_s
+    for spec in {slot.spec._replace(depart_s=0) for slot in slots}:
+        round_trip_m = np.abs(tracks.points_m - spec.start_m) + np.abs(tracks.points_m - spec.end_m)
+        in_range |= round_trip_m.min(0) <= forecast.speed_mps * spec.battery_s
 
     currents_mps = np.array(
         [way.strongest_mps for each in reaches for way in (each.outward, each.homeward)]
     )
     in_time = np.any([each.in_time for each in reaches], axis=0)
     met = np.any([np.isfinite(each.outward.seconds) for each in reaches], axis=0)
-    never_open = outlook.closes_s < outlook.from_s
+    never_open = forecast.closes_s < forecast.from_s
     gone = never_open | (met & ~in_time)
-    unknown = tracks.unknown_s <= np.maximum(outlook.closes_s, outlook.from_s) + 1e-6
+    unknown = tracks.unknown_s <= np.maximum(forecast.closes_s, forecast.from_s) + 1e-6
     unknown |= np.isfinite(tracks.unknown_s) & problem.waterway.contains(tracks.points_m[-1])
-    beached = _strands_from_margin(outlook)
+    beached = _strands_from_margin(forecast)
     causes: list[tuple[Reason, Mask]] = [
-        ("ashore", tracks.stranded_s <= outlook.from_s),
+        ("ashore", tracks.stranded_s <= forecast.from_s),
         ("too heavy", mass_kg > problem.settings.capacity_kg * (1 + ROUNDING)),
         ("no room", possible & ~room),
         ("no time", possible),
-        ("no current data", tracks.unknown_s < outlook.from_s),
+        ("no current data", tracks.unknown_s < forecast.from_s),
         ("out of range", ~in_range),
         ("no current data", gone & unknown),
         ("strands first", gone & beached),
         ("off limits", gone | np.all([each.outward.walled_off for each in reaches], axis=0)),
-        ("current too strong", (currents_mps > outlook.strongest_mps).any(0)),
+        ("current too strong", (currents_mps > forecast.strongest_mps).any(0)),
         ("no current data", np.isnan(currents_mps).any(0)),
         ("out of range", ~collected),
     ]
     first = np.argmax([applies for _, applies in causes], axis=0)
     left = {piece: causes[first[piece]][0] for piece in np.flatnonzero(~collected).tolist()}
-    for piece, reason in fitter.refused.items():
+    for piece, reason in repairer.refused.items():
         if left.get(piece) == "no time":
             closed = "no current data" if unknown[piece] else "off limits"
             strands = reason != "strands first" or beached[piece]
@@ -67,41 +67,41 @@ def why_left(
 
 
 def why_declined(
-    outlook: Outlook, direct: Timing, left: dict[int, Reason], reach: Reach
+    forecast: DebrisForecast, direct: Timing, left: dict[int, Reason], reach: Reach
 ) -> str | None:
     """For a boat that stays at home. `direct` is its way from there to the finish."""
-    sailed_mps = np.abs(direct.sailing.current_mps).max()
+    sailed_mps = np.abs(direct.motion.current_mps).max()
     if "current too strong" in direct.faults.values():
-        where = "on the way to the finish" if direct.outing.end_m else "at home"
-        return _too_strong(outlook, sailed_mps, where)
+        where = "on the way to the finish" if direct.spec.end_m else "at home"
+        return _too_strong(forecast, sailed_mps, where)
     if "no current data" in direct.faults.values():
-        where = "for part of the way to the finish" if direct.outing.end_m else "at home"
+        where = "for part of the way to the finish" if direct.spec.end_m else "at home"
         return f"There is no current data {where} at departure, so no safe trip can be planned."
-    if direct.late_s > 0 and direct.outing.end_m:
+    if direct.late_s > 0 and direct.spec.end_m:
         return (
             f"In a current of up to {sailed_mps:.2f} m/s the finish is {direct.duration_s:,.0f} s"
-            f" away, and the battery, less its reserve, lasts {direct.outing.battery_s:,.0f} s."
+            f" away, and the battery, less its reserve, lasts {direct.spec.battery_s:,.0f} s."
         )
     if pieces := [piece for piece, reason in left.items() if reason == "current too strong"]:
         ways_mps = np.fmax(reach.outward.strongest_mps, reach.homeward.strongest_mps)[pieces]
-        strongest_mps = np.fmax.reduce(ways_mps, initial=outlook.strongest_mps)
-        return _too_strong(outlook, strongest_mps, "between home and the debris")
+        strongest_mps = np.fmax.reduce(ways_mps, initial=forecast.strongest_mps)
+        return _too_strong(forecast, strongest_mps, "between home and the debris")
     return None
 
 
-def _too_strong(outlook: Outlook, current_mps: Array, where: str) -> str:
+def _too_strong(forecast: DebrisForecast, current_mps: Array, where: str) -> str:
     return (
         f"The current {where} reaches {current_mps:.2f} m/s, which is too strong for a safe return:"
-        f" a boat that makes {outlook.speed_mps:g} m/s keeps to currents of up to"
-        f" {STRONGEST_SHARE * outlook.speed_mps:.2f} m/s."
+        f" a boat that makes {forecast.speed_mps:g} m/s keeps to currents of up to"
+        f" {STRONGEST_SHARE * forecast.speed_mps:.2f} m/s."
     )
 
 
-def _strands_from_margin(outlook: Outlook) -> Mask:
+def _strands_from_margin(forecast: DebrisForecast) -> Mask:
     """Pieces that end on land, having left the clear water for the shore and not for a zone."""
-    tracks, waterway = outlook.tracks, outlook.problem.waterway
+    tracks, waterway = forecast.tracks, forecast.problem.waterway
     pieces = np.flatnonzero(np.isfinite(tracks.stranded_s))
-    last_m = tracks.at(pieces, np.maximum(outlook.closes_s[pieces], outlook.from_s))
+    last_m = tracks.at(pieces, np.maximum(forecast.closes_s[pieces], forecast.from_s))
     beached = np.zeros(len(tracks.stranded_s), bool)
     beached[pieces] = waterway.near_land(last_m)
     return beached

@@ -1,7 +1,7 @@
 """Routes that meet drifting debris, and bring the boats home within battery and bin.
 
 Debris and boat drift with the same water, so the times between pieces change slowly. Each round
-freezes those times as they are expected to be, solves the static problem, times its routes exactly,
+fixes those times as they are expected to be, solves the static problem, times its routes exactly,
 and drops or inserts pieces until they fit. Only exactly timed routes are ever returned.
 """
 
@@ -15,24 +15,24 @@ from time import perf_counter
 import numpy as np
 
 from seahelm.core.arrays import Array, Mask
+from seahelm.planning.discounting import discounted_total, reordered
 from seahelm.planning.estimates import reach
-from seahelm.planning.fitting import Fitter
-from seahelm.planning.frozen import Frozen, Slot, freeze
-from seahelm.planning.haste import hastened, present_worth
-from seahelm.planning.marks import marks
+from seahelm.planning.forecast import DebrisForecast
 from seahelm.planning.orienteering import Effort, Tour, solve
-from seahelm.planning.outlook import Outlook
 from seahelm.planning.problem import Plan, Problem
 from seahelm.planning.reasons import why_declined, why_left
-from seahelm.planning.timing import Outing, Timing
-from seahelm.planning.voyages import Voyage, slots, voyage
+from seahelm.planning.repair import Repairer
+from seahelm.planning.schedule import Schedule, build_schedule, slots
+from seahelm.planning.static import Slot, StaticProblem, approximate
+from seahelm.planning.timing import Timing, TripSpec
+from seahelm.planning.waypoints import timed_waypoints
 
 _MAX_ROUNDS = 5
 _ITERATIONS_A_ROUND = 400
 _LAST_ROUND_SHARE = 0.3  # of another round's effort, since it only settles what those have found
 _MAX_ENTRIES = 8e6  # in the solver's matrices, which bounds the memory
 _ENTRIES_A_SECOND = 6e5
-_MOST_OUTINGS = 24
+_MOST_SPECS = 24
 _SETBACK_SHARE = 0.03  # a round that loses no more than this is still where the next starts
 
 
@@ -58,24 +58,27 @@ def plan(
     iterations, overhead_s, seed = effort.iterations, 0.0, problem.settings.seed
     while rounds:
         started = perf_counter()
-        fleet_slots, frozen = search.freeze(latest)
-        if not len(frozen.pieces):
+        fleet_slots, static = search.approximate(latest)
+        if not len(static.pieces):
             break
-        # Until a round has been timed, fitting is taken to cost about what freezing does.
+        # Until a round has been timed, fitting is taken to cost twice the static problem.
         overhead_s = overhead_s or 2 * (perf_counter() - started) + 0.01 * len(fleet_slots)
         left_s = until - perf_counter()
-        rounds = 1 if frozen.exact else int(max(min(rounds, left_s / (3 * overhead_s)), 1))
+        rounds = 1 if static.exact else int(max(min(rounds, left_s / (3 * overhead_s)), 1))
         share = 1 / max(rounds - 1 + _LAST_ROUND_SHARE, 1)
         allowed = Effort(
             max(left_s - rounds * overhead_s, 0) * share, float(np.ceil(iterations * share))
         )
         solving = perf_counter()
-        routes = search.solve(fleet_slots, frozen, allowed, seed)
+        routes = search.solve(fleet_slots, static, allowed, seed)
         solved_s = min(perf_counter() - solving, allowed.seconds)
 
-        latest = search.hasten(search.fit(routes, frozen))
-        best = max(best, latest, key=search.merit)
-        if rounds <= 2 or search.merit(latest)[0] < (1 - _SETBACK_SHARE) * search.merit(best)[0]:
+        latest = search.reorder(search.fit(routes, static))
+        best = max(best, latest, key=search.objective)
+        if (
+            rounds <= 2
+            or search.objective(latest)[0] < (1 - _SETBACK_SHARE) * search.objective(best)[0]
+        ):
             latest = best
         iterations *= 1 - share if rounds > 1 else 1
         overhead_s = 1.3 * (perf_counter() - started - solved_s)
@@ -87,22 +90,22 @@ def plan(
 class _Search:
     def __init__(self, problem: Problem, max_entries: float) -> None:
         self._problem, self._max_entries = problem, max_entries
-        self._outlook = Outlook(problem)
-        self._fitter = Fitter(self._outlook)
-        self._reach = lru_cache(1_024)(partial(reach, self._outlook))
+        self._forecast = DebrisForecast(problem)
+        self._repairer = Repairer(self._forecast)
+        self._reach = lru_cache(1_024)(partial(reach, self._forecast))
 
-    def merit(self, fleet: Sequence[Voyage]) -> tuple[float, int, float]:
+    def objective(self, fleet: Sequence[Schedule]) -> tuple[float, int, float]:
         """Greater is better: value, then pieces that have none, then time saved."""
         trips = [trip for each in fleet for trip in each]
         pieces = sum(len(trip.order) for trip in trips)
-        value = self._fitter.value(trips)
+        value = self._repairer.value(trips)
         if self._problem.time_discount_s < inf:
-            value = sum(present_worth(self._outlook, trip) for trip in trips)
+            value = sum(discounted_total(self._forecast, trip) for trip in trips)
         return value, pieces, -sum(trip.duration_s for trip in trips)
 
-    def adopt(self, start_from: Sequence[Sequence[Sequence[int]]]) -> list[Voyage]:
+    def adopt(self, start_from: Sequence[Sequence[Sequence[int]]]) -> list[Schedule]:
         """Pieces that have closed, or that come up twice, are passed over."""
-        free = set(np.flatnonzero(self._outlook.closes_s >= self._outlook.from_s).tolist())
+        free = set(np.flatnonzero(self._forecast.closes_s >= self._forecast.from_s).tolist())
         fleet = []
         for number, boat in enumerate(self._problem.boats):
             orders: list[list[int]] = [[] for _ in range(boat.trips)]
@@ -110,27 +113,27 @@ class _Search:
             for order, pieces in zip(orders, given, strict=False):
                 order += [int(piece) for piece in dict.fromkeys(pieces) if piece in free]
                 free -= set(order)
-            fleet.append(voyage(self._fitter, boat, orders, self._keep))
+            fleet.append(build_schedule(self._repairer, boat, orders, self._keep))
         return fleet
 
-    def freeze(self, fleet: Sequence[Voyage]) -> tuple[list[Slot], Frozen]:
+    def approximate(self, fleet: Sequence[Schedule]) -> tuple[list[Slot], StaticProblem]:
         fleet_slots = self._slots(fleet)
-        failed = self._fitter.failed
-        return fleet_slots, freeze(
-            self._outlook, fleet_slots, self._reach, failed, self._max_entries
+        failed = self._repairer.failed
+        return fleet_slots, approximate(
+            self._forecast, fleet_slots, self._reach, failed, self._max_entries
         )
 
     def solve(
-        self, fleet_slots: list[Slot], frozen: Frozen, effort: Effort, seed: int
+        self, fleet_slots: list[Slot], static: StaticProblem, effort: Effort, seed: int
     ) -> list[list[int]]:
-        pieces, debris = frozen.pieces, self._problem.debris
+        pieces, debris = static.pieces, self._problem.debris
         start_from: list[list[int]] = [
             np.searchsorted(pieces, slot.timing.order).tolist() if slot.timing else []
             for slot in fleet_slots
         ]
         routes = solve(
-            frozen.tours,
-            frozen.value,
+            static.tours,
+            static.value,
             debris.mass_kg[pieces],
             effort,
             seed,
@@ -138,44 +141,48 @@ class _Search:
         )
         return [pieces[route].tolist() for route in routes]
 
-    def fit(self, routes: list[list[int]], frozen: Frozen) -> list[Voyage]:
+    def fit(self, routes: list[list[int]], static: StaticProblem) -> list[Schedule]:
         free = np.ones(len(self._problem.debris.ids), bool)
         free[[piece for route in routes for piece in route]] = False
         fleet, first = [], 0
         for boat in self._problem.boats:
             own = slice(first, first + boat.trips)
-            fit = partial(self._trim_and_fill, frozen.tours[own], frozen.pieces, free.copy())
-            fleet.append(voyage(self._fitter, boat, routes[own], fit))
+            fit = partial(self._trim_and_fill, static.tours[own], static.pieces, free.copy())
+            fleet.append(build_schedule(self._repairer, boat, routes[own], fit))
             free[[piece for order in routes[own] for piece in order]] = True
             free[[piece for trip in fleet[-1] for piece in trip.order]] = False
             first = own.stop
         return fleet
 
-    def hasten(self, fleet: list[Voyage]) -> list[Voyage]:
+    def reorder(self, fleet: list[Schedule]) -> list[Schedule]:
         if self._problem.time_discount_s == inf:
             return fleet
-        return self.adopt([[hastened(self._fitter, trip).order for trip in each] for each in fleet])
+        return self.adopt(
+            [[reordered(self._repairer, trip).order for trip in each] for each in fleet]
+        )
 
-    def finish(self, fleet: Sequence[Voyage]) -> Plan:
-        problem, outlook = self._problem, self._outlook
+    def finish(self, fleet: Sequence[Schedule]) -> Plan:
+        problem, forecast = self._problem, self._forecast
         made = [
             len(trips)
             for boat, trips in zip(problem.boats, fleet, strict=True)
             for _ in range(boat.trips)
         ]
         real_slots = [
-            slot for slot, count in zip(self._slots(fleet), made, strict=True) if slot.wave <= count
+            slot
+            for slot, count in zip(self._slots(fleet), made, strict=True)
+            if slot.trip_index <= count
         ]
-        left = why_left(self._fitter, real_slots, self._reach)
+        left = why_left(self._repairer, real_slots, self._reach)
         declined = None
         at_home = [boat for boat in problem.boats if not boat.position_m]
         if at_home and not any(
-            trip.order or not trip.outing.start_m for trips in fleet for trip in trips
+            trip.order or not trip.spec.start_m for trips in fleet for trip in trips
         ):
-            outing = slots(problem, at_home[0], ())[0].outing
-            direct = self._fitter.time(outing._replace(end_m=problem.finish_m), [])
-            declined = why_declined(outlook, direct, left, self._reach(outing))
-        routes = tuple(tuple(marks(outlook, trip) for trip in trips) for trips in fleet)
+            spec = slots(problem, at_home[0], ())[0].spec
+            direct = self._repairer.time(spec._replace(end_m=problem.finish_m), [])
+            declined = why_declined(forecast, direct, left, self._reach(spec))
+        routes = tuple(tuple(timed_waypoints(forecast, trip) for trip in trips) for trips in fleet)
         return Plan(routes, left, declined)
 
     def _trim_and_fill(
@@ -184,34 +191,34 @@ class _Search:
         pieces: Array,
         free: Mask,
         slot: int,
-        outing: Outing,
+        spec: TripSpec,
         order: Sequence[int],
     ) -> Timing:
         """What it takes from `free` is offered to none of the boat's other trips."""
-        timing = self._fitter.fill(self._fitter.trim(outing, order), tours[slot], pieces, free)
+        timing = self._repairer.fill(self._repairer.trim(spec, order), tours[slot], pieces, free)
         free[list(timing.order)] = False
         return timing
 
-    def _keep(self, slot: int, outing: Outing, order: Sequence[int]) -> Timing:
-        return self._fitter.keep(outing, order)
+    def _keep(self, slot: int, spec: TripSpec, order: Sequence[int]) -> Timing:
+        return self._repairer.keep(spec, order)
 
-    def _slots(self, fleet: Sequence[Voyage]) -> list[Slot]:
-        """A wave's trips share one departure, and so their estimates, if many or in still water."""
+    def _slots(self, fleet: Sequence[Schedule]) -> list[Slot]:
+        """Trips of one index share a departure, and so estimates, if many or in still water."""
         found = [
             slot
             for boat, trips in zip(self._problem.boats, fleet, strict=True)
             for slot in slots(self._problem, boat, trips)
         ]
-        if not self._outlook.still and len({slot.outing for slot in found}) <= _MOST_OUTINGS:
+        if not self._forecast.still and len({slot.spec for slot in found}) <= _MOST_SPECS:
             return found
         departs_s = defaultdict(list)
         for slot in found:
-            departs_s[slot.wave].append(
-                self._outlook.from_s if self._outlook.still else slot.outing.depart_s
+            departs_s[slot.trip_index].append(
+                self._forecast.from_s if self._forecast.still else slot.spec.depart_s
             )
         return [
-            slot._replace(outing=slot.outing._replace(depart_s=median(departs_s[slot.wave])))
-            if slot.wave or self._outlook.still
+            slot._replace(spec=slot.spec._replace(depart_s=median(departs_s[slot.trip_index])))
+            if slot.trip_index or self._forecast.still
             else slot
             for slot in found
         ]

@@ -5,14 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from seahelm.core.arrays import Array, Mask, Points, clamp
-from seahelm.planning.outlook import Outlook, stretch
+from seahelm.planning.forecast import DebrisForecast, scale_factor
 from seahelm.planning.passage import SAMPLE_M, ground_speed_mps
 
 _SAMPLE_S = 120.0
 _NO_HEADING_M = 0.5  # a piece this near the last is collected without a turn
 
 
-class Steps(NamedTuple):
+class LegSteps(NamedTuple):
     """`ends_m` is [2, step]. `done` is the share of its leg's length at each end.
 
     `bend` marks the first step of each straight stretch, and `first` indexes that of each leg.
@@ -39,7 +39,7 @@ class Steps(NamedTuple):
         return np.array([after - amounts, after]) / after[self.last][self.leg]
 
 
-class Sailing(NamedTuple):
+class StepMotion(NamedTuple):
     """Each step at full speed. Where it cannot be sailed, the figures are stand-ins."""
 
     seconds: Array
@@ -52,7 +52,7 @@ class Sailing(NamedTuple):
 
 def cut(
     from_m: Points, to_m: Points, bends: dict[int, Points], legs_s: Array, varying: bool
-) -> Steps:
+) -> LegSteps:
     """Steps are measured off from each bend, so that they change smoothly as the legs do."""
     leg = np.arange(len(from_m))
     if bends:
@@ -71,38 +71,38 @@ def cut(
     along = np.minimum(np.array([rank, rank + 1]) / pieces[straight], 1)
     ends_m = (1 - along) * from_m[straight] + along * to_m[straight]
     leg = leg[straight]
-    steps = Steps(ends_m, along, leg, rank == 0, np.searchsorted(leg, np.arange(len(legs_s))))
+    steps = LegSteps(ends_m, along, leg, rank == 0, np.searchsorted(leg, np.arange(len(legs_s))))
     return steps._replace(done=steps.shares((along[1] - along[0]) * lengths_m[straight]))
 
 
-def sail(outlook: Outlook, steps: Steps, clock_s: Array) -> Sailing:
+def step_motion(forecast: DebrisForecast, steps: LegSteps, clock_s: Array) -> StepMotion:
     """A step goes at the ground speed that the worse of its two ends allows."""
-    current_mps = outlook.problem.sea.current.at(steps.ends_m, clock_s)
+    current_mps = forecast.problem.sea.current.at(steps.ends_m, clock_s)
     unknown = np.isnan(current_mps)
     current_mps = np.where(unknown, 0, current_mps)
-    excess = np.abs(current_mps) / outlook.strongest_mps
+    excess = np.abs(current_mps) / forecast.strongest_mps
     stemmed_mps = current_mps / np.maximum(excess, 1)
     offsets_m = steps.ends_m[1] - steps.ends_m[0]
     course = np.exp(1j * np.angle(offsets_m))
-    speed_mps = outlook.speed_mps * stretch(*steps.ends_m)
+    speed_mps = forecast.speed_mps * scale_factor(*steps.ends_m)
     made_good_mps = ground_speed_mps(course, stemmed_mps, speed_mps)
     heading = (made_good_mps[0] * course - stemmed_mps[0]) / speed_mps
     seconds = np.abs(offsets_m) / made_good_mps.min(0)
-    return Sailing(
+    return StepMotion(
         seconds, current_mps, heading, seconds * speed_mps, unknown.any(0), (excess > 1).any(0)
     )
 
 
-def turns_m(steps: Steps, sailing: Sailing, radius_m: float) -> Array:
+def turns_m(steps: LegSteps, motion: StepMotion, radius_m: float) -> Array:
     """`[step]`: how much further the boat sails for the turn at the start of each step."""
     extra_m = np.zeros(len(steps.leg))
     if not radius_m:
         return extra_m
     starts = np.flatnonzero(steps.bend)
-    runs_m = np.add.reduceat(sailing.through_water_m, starts)
+    runs_m = np.add.reduceat(motion.through_water_m, starts)
     ends, real = np.append(starts[1:], len(extra_m)) - 1, runs_m > _NO_HEADING_M
     starts, ends, runs_m = starts[real][1:], ends[real][:-1], runs_m[real][1:]
-    turn_rad = np.abs(np.angle(sailing.heading[starts] / sailing.heading[ends]))
+    turn_rad = np.abs(np.angle(motion.heading[starts] / motion.heading[ends]))
     extra_m[starts] = radius_m * _turn_excess(turn_rad, runs_m / radius_m)
     return extra_m
 

@@ -6,7 +6,8 @@ from math import inf
 import numpy as np
 import pytest
 
-from seahelm.planning.orienteering import Effort, Tour, effort, parts, search, solve
+from seahelm.planning.orienteering import Effort, Tour, effort, search, solve
+from seahelm.planning.orienteering import subproblem as parts
 
 QUICK = Effort(iterations=300)
 

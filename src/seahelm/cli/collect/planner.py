@@ -13,8 +13,8 @@ from seahelm.formats.folders import new_run_folder
 from seahelm.formats.itinerary import Itinerary
 from seahelm.planning import search
 from seahelm.planning.orienteering import Effort
-from seahelm.planning.posing import pose
 from seahelm.planning.problem import Problem
+from seahelm.planning.setup import build_problem
 from seahelm.report.exports.missions import REPORT_NAME, Exports, earlier_exports
 
 LEAST_SEARCH_SHARE = 0.5
@@ -34,7 +34,7 @@ def deliver_plan(
         earlier_exports(out)  # a folder that would be refused is refused before the wait
     if writes and has_extra("report"):
         import_module("seahelm.report.collect.plan")  # now, so that the search allows for it
-    problem = pose(settings, chart, sea, pieces)
+    problem = build_problem(settings, chart, sea, pieces)
     spare_s = seconds - (time.monotonic() - began_s) - _overhead_s(len(pieces), writes)
     plan = search.plan(problem, Effort(max(spare_s, LEAST_SEARCH_SHARE * seconds)))
 

@@ -9,7 +9,7 @@ from seahelm.core.arrays import Points
 from seahelm.core.errors import InputError
 from seahelm.core.geodesy import LocalFrame
 from seahelm.formats.currents.components import Components, attribute
-from seahelm.formats.currents.grids import Window, find_window
+from seahelm.formats.currents.grids import Crop, find_crop
 from seahelm.formats.currents.mesh import Places, grid_axes, locate
 
 _ALIGNED_RAD = math.radians(1)
@@ -37,14 +37,14 @@ def directions(
             )
         return east, 1j * east
     if "angle" in dataset.variables and "xi_rho" in (angle := dataset["angle"]).dims:
-        stated = east * _roms_turn(angle, find_window(dataset, angle, frame, radius_m), points_m)
+        stated = east * _roms_turn(angle, find_crop(dataset, angle, frame, radius_m), points_m)
         x_axis = np.where(np.isfinite(stated), stated, x_axis)
         return x_axis, 1j * x_axis
     return x_axis, y_axis
 
 
-def _roms_turn(angle: DataArray, window: Window, points_m: Points) -> Points:
+def _roms_turn(angle: DataArray, crop: Crop, points_m: Points) -> Points:
     """ROMS states how far its x axis is turned from east, at the centres of its cells."""
-    values = angle.isel(window.indices).transpose(*window.indices).values
+    values = angle.isel(crop.indices).transpose(*crop.indices).values
     angle_rad = np.radians(values) if "deg" in attribute(angle, "units") else values
-    return locate(window.nodes_m, points_m).sample(np.exp(1j * angle_rad))
+    return locate(crop.nodes_m, points_m).sample(np.exp(1j * angle_rad))

@@ -11,7 +11,7 @@ from seahelm.core.errors import InputError
 from seahelm.core.geodesy import LocalFrame
 from seahelm.formats.currents.components import surface_index
 from seahelm.formats.currents.gaps import fill_in_space, fill_in_time, reach_m
-from seahelm.formats.currents.grids import Window, find_window
+from seahelm.formats.currents.grids import Crop, find_crop
 from seahelm.formats.currents.media import CURRENT, Medium
 from seahelm.formats.currents.mesh import locate
 from seahelm.formats.currents.speeds import is_land, land_masks, speeds_mps, unit_mps
@@ -37,22 +37,22 @@ def read_field(
     frame: LocalFrame,
     radius_m: float,
 ) -> Field:
-    window = find_window(dataset, variable, frame, radius_m)
-    cell_m = _cell_at_home_m(window.nodes_m, frame)
-    if len(records.indices) * window.nodes_m.size > MAX_VALUES:
+    crop = find_crop(dataset, variable, frame, radius_m)
+    cell_m = _cell_at_home_m(crop.nodes_m, frame)
+    if len(records.indices) * crop.nodes_m.size > MAX_VALUES:
         raise InputError(
             f"the mission needs more than {MAX_VALUES:,} values of {variable.name}; "
             "remove the oldest sightings, or thin the file"
         )
-    given = _read(dataset, variable, medium, records, window)
+    given = _read(dataset, variable, medium, records, crop)
     bridged = fill_in_time(given, records.clock_s, records.bridge_s)[records.kept]
     filled = fill_in_space(bridged, cell_m)
 
     stages = [np.isfinite(each) for each in (given[records.kept], bridged, filled)]
-    notes = _gap_notes(stages, np.abs(window.nodes_m), cell_m, radius_m, medium)
+    notes = _gap_notes(stages, np.abs(crop.nodes_m), cell_m, radius_m, medium)
     if unit_mps(variable) is None:
         notes.append(f"the {medium.name} has no units, and is taken to be in m/s")
-    return Field(window.nodes_m, cell_m, filled, notes)
+    return Field(crop.nodes_m, cell_m, filled, notes)
 
 
 def _cell_at_home_m(nodes_m: Points, frame: LocalFrame) -> tuple[float, float]:
@@ -68,9 +68,9 @@ def _cell_at_home_m(nodes_m: Points, frame: LocalFrame) -> tuple[float, float]:
 
 
 def _read(
-    dataset: Dataset, variable: DataArray, medium: Medium, records: Records, window: Window
+    dataset: Dataset, variable: DataArray, medium: Medium, records: Records, crop: Crop
 ) -> Array:
-    selection, repeats = dict(window.indices), np.zeros_like(records.indices)
+    selection, repeats = dict(crop.indices), np.zeros_like(records.indices)
     if records.axis:
         selection[records.axis], repeats = np.unique(records.indices, return_inverse=True)
     for axis in set(map(str, variable.dims)) - set(selection):
@@ -83,8 +83,8 @@ def _read(
     values = part.values.astype(np.float32)
     for mask in map(cut, land_masks(dataset, variable) if medium is CURRENT else []):
         values[mask.copy(data=is_land(mask)).broadcast_like(part).values] = np.nan
-    speeds = speeds_mps(part.copy(data=values).transpose(..., *window.indices), medium)
-    return speeds.reshape(-1, *window.nodes_m.shape)[repeats]
+    speeds = speeds_mps(part.copy(data=values).transpose(..., *crop.indices), medium)
+    return speeds.reshape(-1, *crop.nodes_m.shape)[repeats]
 
 
 def _gap_notes(

@@ -21,16 +21,14 @@ _COORDINATES = {
 _X_AXIS = re.compile(r"(x|xc|xi|i|nx|ni|rlon|easting|west_east)(_\w+)?", re.IGNORECASE)
 
 
-class Window(NamedTuple):
+class Crop(NamedTuple):
     """`indices` selects along the y axis and then the x axis, and `nodes_m` is [y, x]."""
 
     indices: dict[str, Array]
     nodes_m: Points
 
 
-def find_window(
-    dataset: Dataset, variable: DataArray, frame: LocalFrame, radius_m: float
-) -> Window:
+def find_crop(dataset: Dataset, variable: DataArray, frame: LocalFrame, radius_m: float) -> Crop:
     lat, lon = (_coordinate(dataset, variable, name) for name in _COORDINATES)
     rim = frame.from_point(radius_m * np.exp(2j * np.pi * np.arange(72) / 72))
     if lat is not None and lon is not None and lat.ndim == lon.ndim == 1 and lat.dims != lon.dims:
@@ -49,7 +47,7 @@ def find_window(
         )
     if min(lats.shape) < 2:
         raise InputError(f"{variable.name} has a single row or column; save a wider area")
-    return Window(indices, _to_points(frame, lats, lons))
+    return Crop(indices, _to_points(frame, lats, lons))
 
 
 def _coordinate(dataset: Dataset, variable: DataArray, kind: str) -> DataArray | None:

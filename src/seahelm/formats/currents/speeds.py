@@ -40,16 +40,16 @@ def unit_mps(variable: DataArray) -> float | None:
     return None
 
 
-def speeds_mps(window: DataArray, medium: Medium) -> Array:
-    values, unit = window.values.astype(np.float32), unit_mps(window)
-    lowest, highest = _valid_range(window)
+def speeds_mps(crop: DataArray, medium: Medium) -> Array:
+    values, unit = crop.values.astype(np.float32), unit_mps(crop)
+    lowest, highest = _valid_range(crop)
     values[(values < lowest) | (values > highest) | np.isinf(values)] = np.nan
     limit_mps = medium.fastest_mps if unit else medium.usual_mps
     wild = np.abs(values) * (unit or 1) > limit_mps
     markers = np.abs(np.unique(values[wild]))
     if len(markers) > 2 or (markers < _SMALLEST_MARKER).any():
         raise InputError(
-            f"{window.name} reaches {markers.max() * (unit or 1):.3g} m/s, too fast for a "
+            f"{crop.name} reaches {markers.max() * (unit or 1):.3g} m/s, too fast for a "
             f"{medium.name}; {'check its units' if unit else 'give it a units attribute'}"
         )
     return np.where(wild, np.nan, values) * (unit or 1)

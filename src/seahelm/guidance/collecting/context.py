@@ -11,8 +11,8 @@ from seahelm.guidance.collecting.settings import RunSettings
 from seahelm.guidance.safety import SafetyLayer
 from seahelm.models.debris import Piece
 from seahelm.models.sea import Sea
-from seahelm.planning.posing import pose
 from seahelm.planning.problem import Problem
+from seahelm.planning.setup import build_problem
 from seahelm.planning.waterway import Waterway
 
 HOME_M = 0j
@@ -32,7 +32,7 @@ class CollectContext(NamedTuple):
     def of(
         cls, settings: RunSettings, chart: Chart, sea: Sea, pieces: list[Piece]
     ) -> "CollectContext":
-        frame, problem = settings.frame(), pose(settings, chart, sea, pieces)
+        frame, problem = settings.frame(), build_problem(settings, chart, sea, pieces)
         safety = SafetyLayer(chart, frame, settings.speed, settings.turn_radius, settings.margin)
         return cls(settings, problem, frame, safety)
 

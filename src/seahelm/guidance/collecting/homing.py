@@ -4,7 +4,7 @@ from math import inf
 
 from seahelm.guidance.collecting.context import CollectContext
 from seahelm.guidance.collecting.fleet import FleetState, VehicleState
-from seahelm.planning.outlook import STRONGEST_SHARE
+from seahelm.planning.forecast import STRONGEST_SHARE
 from seahelm.planning.passage import passage_s
 
 FOUL_CURRENT_MPS = 0.1

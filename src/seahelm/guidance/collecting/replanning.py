@@ -15,7 +15,7 @@ from seahelm.estimation.debris_tracks import DebrisTracks
 from seahelm.guidance.collecting.context import HOME_M, CollectContext
 from seahelm.guidance.collecting.fleet import FleetState, VehicleState
 from seahelm.models.debris import Debris
-from seahelm.planning.problem import Boat, Problem
+from seahelm.planning.problem import BoatStart, Problem
 
 PLANNED_SHARE = 0.99
 """Of the usable battery. A boat whose plan used it all would be turned home short of the end."""
@@ -36,7 +36,7 @@ class Request(NamedTuple):
     news: int
     trips_left: list[int]
     numbers: list[int]
-    boats: tuple[Boat, ...]
+    boats: tuple[BoatStart, ...]
     debris: Debris
     correction: Correction
     endurance_s: float
@@ -119,7 +119,7 @@ def _debris(context: CollectContext, tracks: DebrisTracks, pieces: Array) -> Deb
     )
 
 
-def _outlook(context: CollectContext, fleet: FleetState, boat: VehicleState) -> Boat:
+def _outlook(context: CollectContext, fleet: FleetState, boat: VehicleState) -> BoatStart:
     settings, battery = context.settings, boat.battery
     free_s = fleet.clock_s if boat.mode == "sailing" else max(boat.free_s, fleet.clock_s)
     if boat.mode == "moored" and boat.trips_left < settings.trips and fleet.clock_s <= boat.free_s:
@@ -130,4 +130,6 @@ def _outlook(context: CollectContext, fleet: FleetState, boat: VehicleState) -> 
     battery_s = 0.0 if boat.turned_home else max(battery_s, 0.0)
     room_kg = max(settings.capacity_kg - fleet.load_kg(boat), 0.0)
     at_home = boat.mode == "moored" and context.has_berthed(fleet, boat, HOME_M)
-    return Boat(HOME_M if at_home else boat.position_m, free_s, battery_s, room_kg, boat.trips_left)
+    return BoatStart(
+        HOME_M if at_home else boat.position_m, free_s, battery_s, room_kg, boat.trips_left
+    )

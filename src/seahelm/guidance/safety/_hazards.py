@@ -6,7 +6,7 @@ import numpy as np
 
 from seahelm.core.arrays import Array, Points, Vector
 from seahelm.guidance.safety._motion import Motion
-from seahelm.guidance.safety._tracks import Stretch, Tracks
+from seahelm.guidance.safety._paths import PathSamples, PredictedPaths
 
 _EITHER_BEAM = np.array([[1j], [-1j]])
 _TURN_AWAY_RAD = 1.2  # the current sets the turning room downstream by its drift over this turn
@@ -46,28 +46,30 @@ class Shortfall(NamedTuple):
         return self.on_the_way_m + self.to_turn_m / 2
 
 
-def shortfall(motion: Motion, tracks: Tracks, hazard: Hazard | None, margin_m: float) -> Shortfall:
+def shortfall(
+    motion: Motion, paths: PredictedPaths, hazard: Hazard | None, margin_m: float
+) -> Shortfall:
     """A safe waypoint has a clear way to it, and a clear circle on one side to leave it by.
 
     The circle is what keeps a vehicle out of corners and dead ends.
     """
     if hazard is None:
-        return Shortfall(np.zeros(tracks.side.shape), np.zeros(tracks.side.shape))
+        return Shortfall(np.zeros(paths.side.shape), np.zeros(paths.side.shape))
     room_m, set_m = motion.turning_room_m, _TURN_AWAY_RAD * motion.wide_radius_m * motion.drift
-    centres_m = tracks.waypoints_m + set_m + _EITHER_BEAM * room_m * tracks.arrival
+    centres_m = paths.waypoints_m + set_m + _EITHER_BEAM * room_m * paths.arrival
     on_turns_m, on_legs_m, on_circles_m = _lacking_m(
         hazard,
-        (tracks.turns.points_m, _needed_m(tracks.turns, margin_m)),
-        (tracks.legs.points_m, _needed_m(tracks.legs, margin_m)),
+        (paths.turns.points_m, _needed_m(paths.turns, margin_m)),
+        (paths.legs.points_m, _needed_m(paths.legs, margin_m)),
         (centres_m, np.asarray(room_m + margin_m)),
     )
-    on_the_way_m = np.where(tracks.predictable, tracks.worst(on_turns_m, on_legs_m), np.inf)
+    on_the_way_m = np.where(paths.predictable, paths.worst(on_turns_m, on_legs_m), np.inf)
     return Shortfall(on_the_way_m, on_circles_m.min(axis=0))
 
 
-def _needed_m(stretch: Stretch, margin_m: float) -> Array:
+def _needed_m(samples: PathSamples, margin_m: float) -> Array:
     # The hypotenuse keeps the margin between the points too, so no thin pier slips through.
-    return np.sqrt((margin_m + stretch.doubt_m) ** 2 + (stretch.spacing_m / 2) ** 2)
+    return np.sqrt((margin_m + samples.error_m) ** 2 + (samples.spacing_m / 2) ** 2)
 
 
 def _lacking_m(hazard: Hazard, *groups: tuple[Points, Array]) -> list[Array]:

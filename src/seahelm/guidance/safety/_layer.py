@@ -8,13 +8,13 @@ from seahelm.core.arrays import Points, Vector
 from seahelm.core.chart import Chart
 from seahelm.core.geodesy import LocalFrame
 from seahelm.core.water import open_water
+from seahelm.guidance.safety._candidates import Candidates, candidates_for
 from seahelm.guidance.safety._detour import Fairway
-from seahelm.guidance.safety._fan import Fan, spread
 from seahelm.guidance.safety._hazards import Hazard, shortfall
 from seahelm.guidance.safety._last_resort import least_bad_m
 from seahelm.guidance.safety._motion import Motion, Situation
+from seahelm.guidance.safety._paths import predict, reach_m
 from seahelm.guidance.safety._shore import Shore
-from seahelm.guidance.safety._tracks import predict, reach_m
 
 NO_SAFE_WAY = "no way ahead is safe"
 
@@ -97,29 +97,35 @@ class SafetyLayer:
             waypoints_m = waypoints_m[keep_out.clearance_m(waypoints_m, np.inf) > self._margin_m]
         if not waypoints_m.size:
             return None
-        tracks = predict(motion, waypoints_m[:_SHORTLIST])
-        lacking_m = sum(shortfall(motion, tracks, each, self._margin_m).total_m for each in hazards)
-        return next(iter(tracks.waypoints_m[lacking_m == 0]), None)
+        paths = predict(motion, waypoints_m[:_SHORTLIST])
+        lacking_m = sum(shortfall(motion, paths, each, self._margin_m).total_m for each in hazards)
+        return next(iter(paths.waypoints_m[lacking_m == 0]), None)
 
     def _alternative_m(
         self, motion: Motion, course: complex, keep_out: Hazard | None
     ) -> complex | None:
-        fan, shore = spread(motion, course), self._shore if self._charted else None
+        candidates, shore = candidates_for(motion, course), self._shore if self._charted else None
         if shore:
-            fan = fan.where(shore.clearance_m(fan.waypoints_m, self._margin_m) >= self._margin_m)
-            if not fan.waypoints_m.size:
+            candidates = candidates.where(
+                shore.clearance_m(candidates.waypoints_m, self._margin_m) >= self._margin_m
+            )
+            if not candidates.waypoints_m.size:
                 return None
-        safe_m = self._first_safe_m(motion, fan.waypoints_m, shore, keep_out)
-        return self._best_of_all_m(motion, fan, shore, keep_out) if safe_m is None else safe_m
+        safe_m = self._first_safe_m(motion, candidates.waypoints_m, shore, keep_out)
+        return (
+            self._best_of_all_m(motion, candidates, shore, keep_out) if safe_m is None else safe_m
+        )
 
     def _best_of_all_m(
-        self, motion: Motion, fan: Fan, shore: Shore | None, keep_out: Hazard | None
+        self, motion: Motion, candidates: Candidates, shore: Shore | None, keep_out: Hazard | None
     ) -> complex | None:
-        tracks = predict(motion, fan.waypoints_m)
-        lacking = shortfall(motion, tracks, shore, self._margin_m)
+        paths = predict(motion, candidates.waypoints_m)
+        lacking = shortfall(motion, paths, shore, self._margin_m)
         unsafe = lacking.total_m > 0
         if shore and unsafe.all():
-            return least_bad_m(motion, tracks, lacking, fan.costs, shore, self._margin_m)
-        intrusion_m = shortfall(motion, tracks, keep_out, self._margin_m).total_m
+            return least_bad_m(motion, paths, lacking, candidates.costs, shore, self._margin_m)
+        intrusion_m = shortfall(motion, paths, keep_out, self._margin_m).total_m
         # The last key ranks first: fence and land, then the stand-off, then the pilot's wish.
-        return complex(fan.waypoints_m[np.lexsort([fan.costs, intrusion_m, unsafe])[0]])
+        return complex(
+            candidates.waypoints_m[np.lexsort([candidates.costs, intrusion_m, unsafe])[0]]
+        )

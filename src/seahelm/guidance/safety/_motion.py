@@ -11,7 +11,7 @@ from seahelm.models.motion import Pose
 WIDEST_TURN = 1.3
 """The widest turning circle allowed for, as a multiple of the stated one."""
 
-_SPEED_DOUBT = 0.15  # share by which the speed through the water may differ from the stated one
+_SPEED_ERROR = 0.15  # share by which the speed through the water may differ from the stated one
 _CURRENT_SDS = 2.0
 
 
@@ -31,8 +31,8 @@ class Motion(NamedTuple):
     heading: complex
     turn_radius_m: float
     drift: complex  # the current over the speed
-    drift_doubt: float  # a bound on the error in `drift`
-    blind_m: float  # the furthest that the vehicle may go before the next call
+    drift_error: float  # a bound on the error in `drift`
+    reaction_m: float  # the furthest that the vehicle may go before the next call
 
     @classmethod
     def of(cls, situation: Situation, speed_mps: float, turn_radius_m: float) -> "Motion":
@@ -42,8 +42,8 @@ class Motion(NamedTuple):
             cmath.exp(1j * situation.pose.yaw_rad),
             turn_radius_m,
             drift,
-            _CURRENT_SDS * situation.current_sd_mps / speed_mps + _SPEED_DOUBT * abs(drift),
-            (1 + _SPEED_DOUBT + abs(drift)) * speed_mps * situation.reaction_s,
+            _CURRENT_SDS * situation.current_sd_mps / speed_mps + _SPEED_ERROR * abs(drift),
+            (1 + _SPEED_ERROR + abs(drift)) * speed_mps * situation.reaction_s,
         )
 
     @property
@@ -53,7 +53,7 @@ class Motion(NamedTuple):
     @property
     def turning_room_m(self) -> float:
         """The radius of a circle over the ground in which the vehicle can turn back."""
-        return self.wide_radius_m * (1 + abs(self.drift) + self.drift_doubt)
+        return self.wide_radius_m * (1 + abs(self.drift) + self.drift_error)
 
     def after_turn_m(self, turn_rad: Array, radius_m: Array) -> Points:
         """The position after a hard turn, which is to port if positive."""

@@ -3,11 +3,11 @@
 import numpy as np
 
 from seahelm.core.arrays import Array
-from seahelm.planning.orienteering.tours import Problem, Route, Tour, idle_s
+from seahelm.planning.orienteering.tours import Instance, Route, Tour, idle_s
 
 
-def best_routes(problem: Problem) -> list[Route]:
-    count = len(problem.value)
+def best_routes(instance: Instance) -> list[Route]:
+    count = len(instance.value)
     # Every way to give each piece to this tour, to those before it, or to none.
     own = earlier = np.zeros(1, int)
     for bit in 1 << np.arange(count):
@@ -15,16 +15,16 @@ def best_routes(problem: Problem) -> list[Route]:
 
     fleet_s = np.append(0, np.full(2**count - 1, np.inf))  # [set] for the tours so far
     steps = []
-    for tour in problem.tours:
+    for tour in instance.tours:
         clock_s = _earliest_s(tour, count)
         alone_s = (clock_s + tour.homeward_s).min(axis=1)
-        alone_s[(alone_s > tour.limit_s) | (_sums(problem.mass_kg) > tour.room_kg)] = np.inf
+        alone_s[(alone_s > tour.limit_s) | (_sums(instance.mass_kg) > tour.room_kg)] = np.inf
         alone_s = np.append(0, alone_s[1:] - idle_s(tour))
         steps.append((tour, clock_s, alone_s, fleet_s))
         splits_s, fleet_s = alone_s[own] + fleet_s[earlier], np.full(2**count, np.inf)
         np.minimum.at(fleet_s, own + earlier, splits_s)
 
-    left = np.lexsort([fleet_s, -_sums(problem.value), fleet_s == np.inf])[0]
+    left = np.lexsort([fleet_s, -_sums(instance.value), fleet_s == np.inf])[0]
     routes = []
     for tour, clock_s, alone_s, fleet_s in reversed(steps):
         shares = own[own + earlier == left]

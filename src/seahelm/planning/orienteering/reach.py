@@ -4,22 +4,22 @@ import numpy as np
 
 from seahelm.core.arrays import Array
 from seahelm.planning.orienteering.moves import ROUNDING
-from seahelm.planning.orienteering.tours import Problem, Tour
+from seahelm.planning.orienteering.tours import Instance, Tour
 
 ROWS_AT_ONCE = 128
 
 
-def reachable(problem: Problem) -> Array:
+def reachable(instance: Instance) -> Array:
     """The pieces that some tour may reach, even if only by way of others."""
-    kinds = [problem.tours[fleet[0]] for fleet in problem.fleets()]
-    found = np.zeros(len(problem.value), bool)
+    kinds = [instance.tours[fleet[0]] for fleet in instance.fleets()]
+    found = np.zeros(len(instance.value), bool)
     for tour in kinds:
-        found |= _fits(tour, tour.outward_s, tour.homeward_s, problem.mass_kg)
+        found |= _fits(tour, tour.outward_s, tour.homeward_s, instance.mass_kg)
     for tour in kinds:
         if not found.all():
             outward_s = _soonest(tour.outward_s, tour.between_s, tour.limit_s)
             homeward_s = _soonest(tour.homeward_s, tour.between_s.T, tour.limit_s)
-            found |= _fits(tour, outward_s, homeward_s, problem.mass_kg)
+            found |= _fits(tour, outward_s, homeward_s, instance.mass_kg)
     return np.flatnonzero(found)
 
 

@@ -44,7 +44,7 @@ class Tour(NamedTuple):
         return self.legs_s(route).cumsum()
 
 
-class Problem(NamedTuple):
+class Instance(NamedTuple):
     tours: Sequence[Tour]
     value: Array
     mass_kg: Array
@@ -63,7 +63,7 @@ class Problem(NamedTuple):
     def is_feasible(self, routes: Sequence[Route]) -> bool:
         return all(map(self.allows, self.tours, routes))
 
-    def merit(self, routes: Sequence[Route]) -> tuple[float, float]:
+    def objective(self, routes: Sequence[Route]) -> tuple[float, float]:
         """Greater is better: value, then time saved."""
         value = fsum(self.value[visited(routes)].tolist())
         return value, -sum(
@@ -85,7 +85,7 @@ class Problem(NamedTuple):
             fleets[ends, shared, tour.limit_s, tour.room_kg].append(number)
         return list(fleets.values())
 
-    def only(self, pieces: Array) -> "Problem":
+    def only(self, pieces: Array) -> "Instance":
         """The problem of these pieces, numbered afresh. Arrays that were shared still are."""
         cuts: dict[int, Array] = {id(None): None}
 
@@ -103,7 +103,7 @@ class Problem(NamedTuple):
             )
             for tour in self.tours
         ]
-        return Problem(tours, self.value[pieces], self.mass_kg[pieces])
+        return Instance(tours, self.value[pieces], self.mass_kg[pieces])
 
 
 def visited(routes: Sequence[Route]) -> Route:

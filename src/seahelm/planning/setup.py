@@ -10,8 +10,8 @@ from seahelm.core.geodesy import LocalFrame
 from seahelm.core.water import CHARTED_RADIUS_M, open_water, project
 from seahelm.models.debris import MAX_PIECES, Debris, Piece
 from seahelm.models.sea import Sea
-from seahelm.planning.outlook import stretch
-from seahelm.planning.problem import Boat, Problem
+from seahelm.planning.forecast import scale_factor
+from seahelm.planning.problem import BoatStart, Problem
 from seahelm.planning.roadmap import nearest
 from seahelm.planning.settings import CollectSettings
 from seahelm.planning.waterway import Waterway
@@ -20,7 +20,9 @@ _SPARE_RADIUS_M = 1_000.0
 _OFFSHORE_M = 1.0  # so that the place which we suggest is still afloat once it is rounded
 
 
-def pose(settings: CollectSettings, chart: Chart, sea: Sea, pieces: Sequence[Piece]) -> Problem:
+def build_problem(
+    settings: CollectSettings, chart: Chart, sea: Sea, pieces: Sequence[Piece]
+) -> Problem:
     """Every boat at home, charged and empty."""
     if len(pieces) > MAX_PIECES:
         raise InputError(f"there are {len(pieces):,} pieces, and a plan takes up to {MAX_PIECES:,}")
@@ -33,7 +35,7 @@ def pose(settings: CollectSettings, chart: Chart, sea: Sea, pieces: Sequence[Pie
     waterway = Waterway(chart, frame, settings.margin, min(radius_m, CHARTED_RADIUS_M))
     _require_afloat("--home", 0j, waterway, chart, frame)
     if finish_m:
-        _require_in_range(abs(finish_m) / stretch(0j, finish_m), settings)
+        _require_in_range(abs(finish_m) / scale_factor(0j, finish_m), settings)
         _require_afloat("--finish", finish_m, waterway, chart, frame)
         path_m = waterway.path(0j, finish_m)
         if path_m is None:
@@ -42,11 +44,11 @@ def pose(settings: CollectSettings, chart: Chart, sea: Sea, pieces: Sequence[Pie
                 f" with a --margin of {settings.margin:g} m"
             )
         from_m, to_m = path_m[:-1], path_m[1:]
-        _require_in_range((abs(to_m - from_m) / stretch(from_m, to_m)).sum(), settings)
+        _require_in_range((abs(to_m - from_m) / scale_factor(from_m, to_m)).sum(), settings)
     unweighed = next((piece for piece in pieces if piece.mass_kg is None), None)
     if unweighed and settings.capacity is not None:
         raise InputError(f"--capacity needs a mass_kg for each piece; {unweighed.id} has none")
-    boats = (Boat.at_home(settings),) * settings.boats
+    boats = (BoatStart.at_home(settings),) * settings.boats
     return Problem(
         settings, sea, waterway, finish_m, Debris.of(pieces, frame, settings.start), boats
     )

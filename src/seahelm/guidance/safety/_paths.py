@@ -28,20 +28,20 @@ _LEG_LEFT = np.linspace(1, 0, _LEG_POINTS + 1)[1:]
 _BOW = -_LEG_LEFT * np.log(_LEG_LEFT + TINY)  # a pursuit curve, to first order in the current
 
 
-class Stretch(NamedTuple):
+class PathSamples(NamedTuple):
     """Points along part of a track, how far off each may be, and the distance between them."""
 
     points_m: Points
-    doubt_m: Array
+    error_m: Array
     spacing_m: Array
 
 
-class Tracks(NamedTuple):
+class PredictedPaths(NamedTuple):
     """The ways to several waypoints. Those that turn to the same side share their turn."""
 
     waypoints_m: Points
-    turns: Stretch  # vehicle, side, step
-    legs: Stretch  # vehicle, waypoint, step
+    turns: PathSamples  # vehicle, side, step
+    legs: PathSamples  # vehicle, waypoint, step
     side: Array  # waypoint
     turn_steps: Array  # vehicle, waypoint: where the leg leaves the turn
     predictable: Array  # waypoint: neither dead astern nor inside the turning circle
@@ -67,11 +67,11 @@ def reach_m(motion: Motion, waypoint_m: complex) -> float:
     return 1.5 * abs(waypoint_m - motion.position_m) + 4 * motion.turning_room_m
 
 
-def predict(motion: Motion, waypoints_m: Points) -> Tracks:
+def predict(motion: Motion, waypoints_m: Points) -> PredictedPaths:
     radii_m = motion.turn_radius_m * _RADIUS_SCALES[:, None, None]
-    turns = Stretch(
+    turns = PathSamples(
         motion.after_turn_m(_SIGNED_TURNS_RAD, radii_m),
-        doubt_m=motion.drift_doubt * radii_m * _TURNED_RAD,
+        error_m=motion.drift_error * radii_m * _TURNED_RAD,
         spacing_m=radii_m * _TURNED_RAD[1],
     )
 
@@ -86,20 +86,22 @@ def predict(motion: Motion, waypoints_m: Points) -> Tracks:
     predictable = side_is_sure & lined_up.any(axis=-1).all(axis=0)
 
     legs_m = waypoints_m - turns.points_m[_VEHICLES, side, turn_steps]
-    legs = _pursue(motion, waypoints_m, legs_m, turns.doubt_m[_VEHICLES, 0, turn_steps])
+    legs = _pursue(motion, waypoints_m, legs_m, turns.error_m[_VEHICLES, 0, turn_steps])
     arrival = np.exp(1j * np.angle(legs_m[-1]))
-    return Tracks(waypoints_m, turns, legs, side, turn_steps, predictable, arrival)
+    return PredictedPaths(waypoints_m, turns, legs, side, turn_steps, predictable, arrival)
 
 
-def _pursue(motion: Motion, waypoints_m: Points, legs_m: Points, first_doubt_m: Array) -> Stretch:
+def _pursue(
+    motion: Motion, waypoints_m: Points, legs_m: Points, first_error_m: Array
+) -> PathSamples:
     lengths_m = np.abs(legs_m)
     drift = motion.drift * _FEELS_CURRENT[:, None] * legs_m.conj() / (lengths_m + TINY)
     # Against the current the leg takes longer, and bows further.
     dwell = np.maximum(1 + drift.real, 0.1) ** -0.5
     along_and_across = _LEG_LEFT - 1j * (drift.imag * dwell)[..., None] * _BOW
-    bow_doubt_m = motion.drift_doubt * dwell * lengths_m
-    return Stretch(
+    bow_error_m = motion.drift_error * dwell * lengths_m
+    return PathSamples(
         waypoints_m[:, None] - legs_m[..., None] * along_and_across,
-        doubt_m=first_doubt_m[..., None] * _LEG_LEFT + bow_doubt_m[..., None] * _BOW,
+        error_m=first_error_m[..., None] * _LEG_LEFT + bow_error_m[..., None] * _BOW,
         spacing_m=lengths_m[..., None] / _LEG_POINTS,
     )

@@ -19,27 +19,31 @@ _RUN_COSTS = np.array([[0.0], [0.1], [0.2]])
 _TURN_COST = 0.4  # per radian, so that a vehicle that slides along a wall keeps its direction
 
 
-class Fan(NamedTuple):
+class Candidates(NamedTuple):
     """Waypoints, cheapest first."""
 
     waypoints_m: Points
     costs: Array
 
-    def where(self, kept: Array | slice) -> "Fan":
-        return Fan(self.waypoints_m[kept], self.costs[kept])
+    def where(self, kept: Array | slice) -> "Candidates":
+        return Candidates(self.waypoints_m[kept], self.costs[kept])
 
 
-def spread(motion: Motion, course: complex) -> Fan:
+def candidates_for(motion: Motion, course: complex) -> Candidates:
     """The ends of a wide turn and a straight run, for turns all round, one of them onto `course`.
 
     Laid out so, no waypoint is inside the turning circle.
     """
     wanted_rad = cmath.phase(course / motion.heading)
     turns_rad = _TURNS_RAD + math.remainder(wanted_rad, _STEP_RAD)
-    blind_after_turn_m = np.maximum(motion.blind_m - motion.turn_radius_m * np.abs(turns_rad), 0)
-    runs_m = (blind_after_turn_m + motion.turn_radius_m * _RUNS) * motion.heading
+    reaction_after_turn_m = np.maximum(
+        motion.reaction_m - motion.turn_radius_m * np.abs(turns_rad), 0
+    )
+    runs_m = (reaction_after_turn_m + motion.turn_radius_m * _RUNS) * motion.heading
     waypoints_m = motion.after_turn_m(turns_rad, motion.wide_radius_m) + runs_m * np.exp(
         1j * turns_rad
     )
     costs = np.abs(wrap(turns_rad - wanted_rad)) + _TURN_COST * np.abs(turns_rad) + _RUN_COSTS
-    return Fan(waypoints_m.ravel(), costs.ravel()).where(costs.argsort(axis=None, kind="stable"))
+    return Candidates(waypoints_m.ravel(), costs.ravel()).where(
+        costs.argsort(axis=None, kind="stable")
+    )

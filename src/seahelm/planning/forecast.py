@@ -17,7 +17,7 @@ _BISECTIONS = 7
 _SHORT_STOP_S = 900.0
 
 
-class Outlook:
+class DebrisForecast:
     """A problem's debris, drifted to the end of the last trip that a boat could make.
 
     A piece is *open* while it drifts in water that keeps the margin. `closes_s` is the last such
@@ -57,7 +57,7 @@ class Outlook:
         self.opens_late: Mask = (self._next_open > rows).any(0)
         self.closes_s = self._closes_s()
 
-    def worth(self, pieces: Array, clock_s: Array) -> Array:
+    def discounted_value(self, pieces: Array, clock_s: Array) -> Array:
         """Pieces' values, discounted to the times at which they are met."""
         discount = np.exp((self.from_s - clock_s) / self.problem.time_discount_s)
         return self.problem.debris.value[pieces] * discount
@@ -96,8 +96,8 @@ class Outlook:
         waterway, points_m = self.problem.waterway, self.tracks.points_m
         clear = np.tile(waterway.contains(points_m[0]), (len(points_m), 1))
         if not self.still:
-            crossing = shapely.intersects(waterway.roadmap.edge, lines(points_m.T))
-            clear[:, crossing] = waterway.contains(points_m[:, crossing])
+            transit = shapely.intersects(waterway.roadmap.edge, lines(points_m.T))
+            clear[:, transit] = waterway.contains(points_m[:, transit])
         return clear
 
     def _closes_s(self) -> Array:
@@ -113,7 +113,7 @@ class Outlook:
         return closes_s
 
 
-def stretch(from_m: Points, to_m: Points) -> Array:
+def scale_factor(from_m: Points, to_m: Points) -> Array:
     """How much longer a straight leg is in the local plane than on the earth."""
     mean_square_m2 = (abs(from_m) ** 2 + (from_m * np.conj(to_m)).real + abs(to_m) ** 2) / 3
     return 1 + mean_square_m2 / _EARTH_DIAMETER_M**2

@@ -10,7 +10,7 @@ import pyvrp
 from pyvrp import search
 
 from seahelm.core.arrays import Array
-from seahelm.planning.orienteering.tours import Problem, Route, Tour, idle_s
+from seahelm.planning.orienteering.tours import Instance, Route, Tour, idle_s
 
 TICKS = 2**26
 """The longest tour, and the largest bin, are up to this many whole units."""
@@ -34,19 +34,19 @@ OPERATORS: list[type[search.UnaryOperator | search.BinaryOperator]] = [
 ]
 
 
-class Engine:
+class LocalSearch:
     """Amounts are rounded down, so no feasible route is lost. The caller checks what comes back."""
 
-    def __init__(self, problem: Problem, typical_value: float, seed: int) -> None:
-        self.fair_penalty = 2**PRIZE_BITS / TICKS / len(problem.tours)
+    def __init__(self, instance: Instance, typical_value: float, seed: int) -> None:
+        self.fair_penalty = 2**PRIZE_BITS / TICKS / len(instance.tours)
         """About what a unit of time earns."""
-        self._fleets = problem.fleets()
-        prizes = np.ceil(np.ldexp(problem.value, PRIZE_BITS - frexp(typical_value)[1]))
-        self._data = _restate(problem, self._fleets, prizes.astype(np.int64).tolist())
-        pieces = [pyvrp.Activity(pyvrp.ActivityType.CLIENT, i) for i in range(len(problem.value))]
+        self._fleets = instance.fleets()
+        prizes = np.ceil(np.ldexp(instance.value, PRIZE_BITS - frexp(typical_value)[1]))
+        self._data = _restate(instance, self._fleets, prizes.astype(np.int64).tolist())
+        pieces = [pyvrp.Activity(pyvrp.ActivityType.CLIENT, i) for i in range(len(instance.value))]
         neighbours = {
             piece: [pieces[i] for i in near]
-            for piece, near in zip(pieces, _nearest(problem).tolist(), strict=True)
+            for piece, near in zip(pieces, _nearest(instance).tolist(), strict=True)
         }
         self.improve = search.LocalSearch(
             self._data,
@@ -86,14 +86,14 @@ class Engine:
         return routes
 
 
-def _restate(problem: Problem, fleets: list[list[int]], prizes: list[int]) -> pyvrp.ProblemData:
+def _restate(instance: Instance, fleets: list[list[int]], prizes: list[int]) -> pyvrp.ProblemData:
     """Locations are the pieces, then a start and an end for each kind of tour."""
-    kinds = [problem.tours[fleet[0]] for fleet in fleets]
-    count = len(problem.value)
+    kinds = [instance.tours[fleet[0]] for fleet in fleets]
+    count = len(instance.value)
     size = count + 2 * len(kinds)
     longest_s = max(min(tour.limit_s, _most_s(tour)) for tour in kinds)
-    rooms_kg = np.clip([tour.room_kg for tour in kinds], 0, 2 * problem.mass_kg.sum())
-    weighed = rooms_kg.min() < problem.mass_kg.sum()
+    rooms_kg = np.clip([tour.room_kg for tour in kinds], 0, 2 * instance.mass_kg.sum())
+    weighed = rooms_kg.min() < instance.mass_kg.sum()
 
     def ticks(seconds: Array) -> Array:
         return _whole(seconds, longest_s)
@@ -132,7 +132,7 @@ def _restate(problem: Problem, fleets: list[list[int]], prizes: list[int]) -> py
     closes = BLOCKED if timed else np.iinfo(np.int64).max
     clients = [
         pyvrp.Client(piece, load(kg), tw_late=closes, prize=prize, required=False)
-        for piece, (prize, kg) in enumerate(zip(prizes, problem.mass_kg, strict=True))
+        for piece, (prize, kg) in enumerate(zip(prizes, instance.mass_kg, strict=True))
     ]
     return pyvrp.ProblemData(
         [pyvrp.Location(0, 0)] * size,
@@ -151,9 +151,9 @@ def _most_s(tour: Tour) -> float:
     return float(longest_s * (len(tour.outward_s) + 2))
 
 
-def _nearest(problem: Problem) -> Array:
+def _nearest(instance: Instance) -> Array:
     """[piece, rank] The other pieces that lie nearest to each."""
-    apart_s = reduce(np.minimum, [tour.between_s for tour in problem.tours])
+    apart_s = reduce(np.minimum, [tour.between_s for tour in instance.tours])
     apart_s = np.minimum(apart_s, apart_s.T, dtype=float)
     np.fill_diagonal(apart_s, -1)
     return apart_s.argsort(axis=1, kind="stable")[:, 1 : NEIGHBOURS + 1]

@@ -8,7 +8,7 @@ from seahelm.planning.waterway import Waterway
 _CREEP_M = 5.0
 
 
-class Ways:
+class LegPaths:
     """A leg keeps its corners while its ends only creep. `blocked` marks those with no way."""
 
     def __init__(self, waterway: Waterway) -> None:

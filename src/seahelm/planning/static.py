@@ -1,4 +1,4 @@
-"""The moving problem, frozen at the times when each piece is expected to be met."""
+"""The moving problem as a static one, at the times when each piece is expected to be met."""
 
 from collections.abc import Callable, Sequence
 from math import sqrt
@@ -10,9 +10,9 @@ from scipy.spatial import KDTree
 from seahelm.core.arrays import Array, Mask, Points
 from seahelm.planning.distances import lengths_m
 from seahelm.planning.estimates import Reach, between_s, stop_s
+from seahelm.planning.forecast import DebrisForecast
 from seahelm.planning.orienteering import Tour
-from seahelm.planning.outlook import Outlook
-from seahelm.planning.timing import ROUNDING, Outing, Timing
+from seahelm.planning.timing import ROUNDING, Timing, TripSpec
 
 DEPOT = -1
 """Stands for a trip's start or end in a leg, which is otherwise a pair of pieces."""
@@ -25,14 +25,14 @@ _MOST_EXACT = 400  # in still water, this many pieces are each a hub
 
 
 class Slot(NamedTuple):
-    """A trip that a boat may make, which is its `wave`-th, and the one that is planned so far."""
+    """A trip that a boat may make, its place among the boat's trips, and its timing so far."""
 
-    outing: Outing
-    wave: int
+    spec: TripSpec
+    trip_index: int
     timing: Timing | None
 
 
-class Frozen(NamedTuple):
+class StaticProblem(NamedTuple):
     """`tours` count among `pieces`, one for each slot. `exact` says that nothing was estimated."""
 
     pieces: Array
@@ -41,112 +41,114 @@ class Frozen(NamedTuple):
     exact: bool
 
 
-def freeze(
-    outlook: Outlook,
+def approximate(
+    forecast: DebrisForecast,
     slots: Sequence[Slot],
-    reach: Callable[[Outing], Reach],
+    reach: Callable[[TripSpec], Reach],
     failed: set[tuple[int, int]],
     max_entries: float,
-) -> Frozen:
+) -> StaticProblem:
     """Planned legs get their exact times, and those that have `failed` are shut."""
     planned = [slot.timing for slot in slots if slot.timing and slot.timing.order]
-    waves = {slot.outing: 0 if outlook.still else slot.wave for slot in reversed(slots)}
-    wanted = np.zeros(len(outlook.closes_s), bool)
-    for outing in waves:
-        light = outlook.problem.debris.mass_kg <= outing.room_kg * (1 + ROUNDING)
-        wanted |= reach(outing).possible & light
-    wave_count = max(waves.values()) + 1
-    most = int(sqrt(max_entries / min(wave_count, _FEWEST_MATRICES)))
-    pieces = _shortlist(outlook, wanted, planned, most, [reach(outing) for outing in waves])
-    exact = outlook.still and not outlook.problem.settings.turn_radius
+    trip_indices = {slot.spec: 0 if forecast.still else slot.trip_index for slot in reversed(slots)}
+    wanted = np.zeros(len(forecast.closes_s), bool)
+    for spec in trip_indices:
+        light = forecast.problem.debris.mass_kg <= spec.room_kg * (1 + ROUNDING)
+        wanted |= reach(spec).possible & light
+    trip_count = max(trip_indices.values()) + 1
+    most = int(sqrt(max_entries / min(trip_count, _FEWEST_MATRICES)))
+    pieces = _shortlist(forecast, wanted, planned, most, [reach(spec) for spec in trip_indices])
+    exact = forecast.still and not forecast.problem.settings.turn_radius
     exact &= len(pieces) >= wanted.sum()
 
-    # Each wave has a matrix of its own, unless memory makes neighbours share.
-    matrices = min(max(int(max_entries / (len(pieces) ** 2 + 1)), 1), wave_count)
-    groups = {outing: wave * matrices // wave_count for outing, wave in waves.items()}
+    # First trips share a matrix, as do second trips, and so on; more share if memory is short.
+    matrices = min(max(int(max_entries / (len(pieces) ** 2 + 1)), 1), trip_count)
+    groups = {
+        spec: trip_index * matrices // trip_count for spec, trip_index in trip_indices.items()
+    }
     betweens, latests = {}, {}
     for group in set(groups.values()):
-        members = [slot for slot in slots if groups[slot.outing] == group]
-        clock_s = _visit_times_s(outlook, pieces, members)
-        betweens[group] = between_s(outlook, pieces, clock_s)
-        exact &= _add_detours(outlook, betweens[group], outlook.open_near(pieces, clock_s))
-        betweens[group] += stop_s(outlook)
-        latests[group] = _latest_s(outlook, pieces, members)
+        members = [slot for slot in slots if groups[slot.spec] == group]
+        clock_s = _visit_times_s(forecast, pieces, members)
+        betweens[group] = between_s(forecast, pieces, clock_s)
+        exact &= _add_detours(forecast, betweens[group], forecast.open_near(pieces, clock_s))
+        betweens[group] += stop_s(forecast)
+        latests[group] = _latest_s(forecast, pieces, members)
 
     tours = {
-        outing: Tour(
-            reach(outing).outward.seconds[pieces] + stop_s(outlook),
-            betweens[groups[outing]],
-            reach(outing).homeward.seconds[pieces],
-            abs(outing.end_m - outing.start_m) / outlook.speed_mps,
-            outing.battery_s,
-            outing.room_kg * (1 + ROUNDING / 2),
-            latests[groups[outing]],
+        spec: Tour(
+            reach(spec).outward.seconds[pieces] + stop_s(forecast),
+            betweens[groups[spec]],
+            reach(spec).homeward.seconds[pieces],
+            abs(spec.end_m - spec.start_m) / forecast.speed_mps,
+            spec.battery_s,
+            spec.room_kg * (1 + ROUNDING / 2),
+            latests[groups[spec]],
         )
-        for outing in waves
+        for spec in trip_indices
     }
-    timed = [(tours[slot.outing], slot.timing) for slot in slots if slot.timing and not exact]
+    timed = [(tours[slot.spec], slot.timing) for slot in slots if slot.timing and not exact]
     legs = [(tour, *_exact_legs(tour, pieces, timing)) for tour, timing in timed if timing.order]
     for tour, route, legs_s in legs:
         _spread_errors(tour, route, legs_s)
-    _shut(list(tours.values()), pieces, failed)
+    _forbid(list(tours.values()), pieces, failed)
     for tour, route, legs_s in legs:
         tour.outward_s[route[0]], tour.homeward_s[route[-1]] = legs_s[[0, -1]]
         tour.between_s[route[:-1], route[1:]] = legs_s[1:-1]
-    value = outlook.problem.debris.value[pieces]
-    if outlook.problem.time_discount_s < np.inf:
-        value = outlook.worth(pieces, _visit_times_s(outlook, pieces, list(slots)))
-    return Frozen(pieces, value, [tours[slot.outing] for slot in slots], exact)
+    value = forecast.problem.debris.value[pieces]
+    if forecast.problem.time_discount_s < np.inf:
+        value = forecast.discounted_value(pieces, _visit_times_s(forecast, pieces, list(slots)))
+    return StaticProblem(pieces, value, [tours[slot.spec] for slot in slots], exact)
 
 
 def _shortlist(
-    outlook: Outlook, wanted: Mask, planned: list[Timing], most: int, reaches: list[Reach]
+    forecast: DebrisForecast, wanted: Mask, planned: list[Timing], most: int, reaches: list[Reach]
 ) -> Array:
     """The planned pieces, and those others that pay best for how lonely and remote they are."""
     kept = np.array([piece for timing in planned for piece in timing.order], int)
     fresh = np.setdiff1d(np.flatnonzero(wanted), kept)
     room = max(most - len(kept), most // 3)
     if len(fresh) > room:
-        places_m = _pairs(outlook.tracks.points_m[0, fresh])
-        apart_s = KDTree(places_m).query(places_m, [4])[0][:, 0] / outlook.speed_mps
+        places_m = _pairs(forecast.tracks.points_m[0, fresh])
+        apart_s = KDTree(places_m).query(places_m, [4])[0][:, 0] / forecast.speed_mps
         away_s = np.min([each.outward.seconds[fresh] for each in reaches], axis=0)
-        cost_s = stop_s(outlook) + apart_s + away_s / 50 + 1e-9
-        fresh = fresh[np.argsort(-outlook.problem.debris.value[fresh] / cost_s)[:room]]
+        cost_s = stop_s(forecast) + apart_s + away_s / 50 + 1e-9
+        fresh = fresh[np.argsort(-forecast.problem.debris.value[fresh] / cost_s)[:room]]
     return np.union1d(kept, fresh)
 
 
-def _visit_times_s(outlook: Outlook, pieces: Array, slots: list[Slot]) -> Array:
+def _visit_times_s(forecast: DebrisForecast, pieces: Array, slots: list[Slot]) -> Array:
     """A piece is expected to be met when the nearest planned one is, and otherwise half way."""
-    halfway_s = np.mean([slot.outing.depart_s + slot.outing.battery_s / 2 for slot in slots])
+    halfway_s = np.mean([slot.spec.depart_s + slot.spec.battery_s / 2 for slot in slots])
     timings = [slot.timing for slot in slots if slot.timing and slot.timing.order]
     clock_s = np.full(len(pieces), halfway_s)
     if timings:
         planned = np.concatenate([timing.order for timing in timings])
         planned_s = np.concatenate([timing.leave_s[1:] for timing in timings])
-        tree = KDTree(_pairs(outlook.tracks.at(planned, planned_s.mean())))
-        clock_s = planned_s[tree.query(_pairs(outlook.tracks.at(pieces, planned_s.mean())))[1]]
-    return np.minimum(outlook.opens_s(pieces, clock_s), outlook.closes_s[pieces])
+        tree = KDTree(_pairs(forecast.tracks.at(planned, planned_s.mean())))
+        clock_s = planned_s[tree.query(_pairs(forecast.tracks.at(pieces, planned_s.mean())))[1]]
+    return np.minimum(forecast.opens_s(pieces, clock_s), forecast.closes_s[pieces])
 
 
-def _latest_s(outlook: Outlook, pieces: Array, slots: list[Slot]) -> Array | None:
+def _latest_s(forecast: DebrisForecast, pieces: Array, slots: list[Slot]) -> Array | None:
     """Counted from the departure of the trip that has the piece, or else of the first."""
-    departs_s = np.full(len(outlook.closes_s), min(slot.outing.depart_s for slot in slots))
+    departs_s = np.full(len(forecast.closes_s), min(slot.spec.depart_s for slot in slots))
     for timing in filter(None, (slot.timing for slot in slots)):
-        departs_s[list(timing.order)] = timing.outing.depart_s
-    latest_s = (outlook.closes_s - departs_s)[pieces]
+        departs_s[list(timing.order)] = timing.spec.depart_s
+    latest_s = (forecast.closes_s - departs_s)[pieces]
     return latest_s if np.isfinite(latest_s).any() else None
 
 
-def _add_detours(outlook: Outlook, seconds: Array, points_m: Points) -> bool:
+def _add_detours(forecast: DebrisForecast, seconds: Array, points_m: Points) -> bool:
     """Adds the time to go round land, and says whether that is exact.
 
     Among many pieces it is measured between hubs, each of which stands for those that it sees.
     """
-    waterway, count = outlook.problem.waterway, len(points_m)
+    waterway, count = forecast.problem.waterway, len(points_m)
     if count < 2 or waterway.roadmap.all_in_sight(points_m):
         return True
     most = min(max(count // 8, _FEWEST_HUBS), _MOST_HUBS)
-    if outlook.still and count <= _MOST_EXACT:
+    if forecast.still and count <= _MOST_EXACT:
         most = count
     hubs: list[complex] = []
     hub_of, apart_m = np.zeros(count, int), np.full(count, np.inf)
@@ -158,11 +160,11 @@ def _add_detours(outlook: Outlook, seconds: Array, points_m: Points) -> bool:
         hub_of[nearer], apart_m[nearer] = len(hubs) - 1, distances_m[nearer]
     hubs_m = np.array(hubs)
     detours_m = lengths_m(waterway, hubs_m, hubs_m) - np.abs(hubs_m - hubs_m[:, None])
-    seconds += (detours_m / outlook.speed_mps)[np.ix_(hub_of, hub_of)]
+    seconds += (detours_m / forecast.speed_mps)[np.ix_(hub_of, hub_of)]
     return not apart_m.any()
 
 
-def _shut(tours: list[Tour], pieces: Array, failed: set[tuple[int, int]]) -> None:
+def _forbid(tours: list[Tour], pieces: Array, failed: set[tuple[int, int]]) -> None:
     place = {piece: index for index, piece in enumerate(pieces.tolist())}
     for before, after in failed:
         for tour in tours:

@@ -9,20 +9,22 @@ from typing import NamedTuple
 import numpy as np
 
 from seahelm.core.arrays import Array
-from seahelm.planning.orienteering.moves import mend, untangle
-from seahelm.planning.orienteering.tours import Problem, Route
+from seahelm.planning.orienteering.moves import repair, two_opt
+from seahelm.planning.orienteering.tours import Instance, Route
 
-HASTE = 0.75
+INNER_SHARE = 0.75
 """The share of a group's own legs that is charged. Legs to and from its middle cover the rest."""
 
 
-class Sketch(NamedTuple):
-    problem: Problem
+class CoarseInstance(NamedTuple):
+    instance: Instance
     groups: list[Route]
-    whole: Problem
+    whole: Instance
 
     @classmethod
-    def draw(cls, whole: Problem, count: int, skip: float, rng: np.random.Generator) -> "Sketch":
+    def draw(
+        cls, whole: Instance, count: int, skip: float, rng: np.random.Generator
+    ) -> "CoarseInstance":
         """Up to `count` groups, without the least valuable share `skip` of the pieces.
 
         A tour often does better to skim many patches than to clear a few.
@@ -30,7 +32,9 @@ class Sketch(NamedTuple):
         between_s = whole.tours[0].between_s
         skimmed = np.flatnonzero(whole.value >= np.quantile(whole.value, skip))
         groups = _groups(between_s, rng.permutation(skimmed), count)
-        inside_s = HASTE * np.array([between_s[group[:-1], group[1:]].sum() for group in groups])
+        inside_s = INNER_SHARE * np.array(
+            [between_s[group[:-1], group[1:]].sum() for group in groups]
+        )
         middles = whole.only(np.array([group[len(group) // 2] for group in groups]))
         slower_s = {id(tour.between_s): tour.between_s + inside_s for tour in middles.tours}
         tours = [
@@ -41,15 +45,15 @@ class Sketch(NamedTuple):
         ]
         value = np.array([whole.value[group].sum() for group in groups])
         mass_kg = np.array([whole.mass_kg[group].sum() for group in groups])
-        return cls(Problem(tours, value, mass_kg), groups, whole)
+        return cls(Instance(tours, value, mass_kg), groups, whole)
 
     def first_routes(self) -> list[Route]:
-        return mend(self.problem, [[] for _ in self.problem.tours])
+        return repair(self.instance, [[] for _ in self.instance.tours])
 
     def in_detail(self, routes: list[Route]) -> list[Route]:
         """Routes through groups, as routes through their pieces. They may not be feasible."""
         return [
-            untangle(tour, [piece for group in route for piece in self.groups[group]])
+            two_opt(tour, [piece for group in route for piece in self.groups[group]])
             for tour, route in zip(self.whole.tours, routes, strict=True)
         ]
 

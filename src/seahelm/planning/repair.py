@@ -6,59 +6,59 @@ from math import fsum
 import numpy as np
 
 from seahelm.core.arrays import Array, Mask
-from seahelm.planning.frozen import DEPOT
+from seahelm.planning.forecast import DebrisForecast
 from seahelm.planning.orienteering import Tour
-from seahelm.planning.outlook import Outlook
 from seahelm.planning.problem import Reason
-from seahelm.planning.timing import ROUNDING, SPARE_SHARE, Outing, Timing, time_order
+from seahelm.planning.static import DEPOT
+from seahelm.planning.timing import ROUNDING, SPARE_SHARE, Timing, TripSpec, time_order
 
 _FILLS = 3
 _REMEMBERED = 256
 
 
-class Fitter:
+class Repairer:
     """`failed` gathers legs that could not be sailed, and `refused` why a lone piece failed."""
 
-    def __init__(self, outlook: Outlook) -> None:
-        self.outlook = outlook
+    def __init__(self, forecast: DebrisForecast) -> None:
+        self.forecast = forecast
         self.failed: set[tuple[int, int]] = set()
         self.refused: dict[int, Reason] = {}
-        self._debris = outlook.problem.debris
-        self._timings: dict[tuple[Outing, tuple[int, ...]], Timing] = {}
+        self._debris = forecast.problem.debris
+        self._timings: dict[tuple[TripSpec, tuple[int, ...]], Timing] = {}
 
     def value(self, timings: Sequence[Timing]) -> float:
         return fsum(self._debris.value[[piece for each in timings for piece in each.order]])
 
-    def time(self, outing: Outing, order: Sequence[int], near: Timing | None = None) -> Timing:
-        key = outing, tuple(order)
-        timing = self._timings.pop(key, None) or time_order(self.outlook, outing, order, near)
+    def time(self, spec: TripSpec, order: Sequence[int], near: Timing | None = None) -> Timing:
+        key = spec, tuple(order)
+        timing = self._timings.pop(key, None) or time_order(self.forecast, spec, order, near)
         self._timings[key] = timing
         if len(self._timings) > _REMEMBERED:
             del self._timings[next(iter(self._timings))]
         return timing
 
-    def trim(self, outing: Outing, order: Sequence[int], near: Timing | None = None) -> Timing:
+    def trim(self, spec: TripSpec, order: Sequence[int], near: Timing | None = None) -> Timing:
         """What can be kept of an order. Only a trip that is left empty may still be infeasible."""
-        timing = self.time(outing, self._lightened(order, outing.room_kg), near)
+        timing = self.time(spec, self._lightened(order, spec.room_kg), near)
         while timing.order and not timing.feasible:
             self._learn(timing)
             last = len(timing.order) - 1
-            dropped = {min(leg, last) for leg in timing.faults} or self._least_worth(timing)
+            dropped = {min(leg, last) for leg in timing.faults} or self._least_valuable(timing)
             order = [piece for index, piece in enumerate(timing.order) if index not in dropped]
-            timing = self.time(outing, order, timing)
+            timing = self.time(spec, order, timing)
         return timing
 
-    def keep(self, outing: Outing, order: Sequence[int]) -> Timing:
+    def keep(self, spec: TripSpec, order: Sequence[int]) -> Timing:
         """As `trim`, but an order that is already being sailed gives up its spare time first."""
-        order = self._lightened(order, outing.room_kg)
-        timing = self.time(outing, order)
-        if self.outlook.varying and 0 < timing.late_s < SPARE_SHARE * timing.duration_s:
+        order = self._lightened(order, spec.room_kg)
+        timing = self.time(spec, order)
+        if self.forecast.varying and 0 < timing.late_s < SPARE_SHARE * timing.duration_s:
             under_way_s = (timing.arrive_s - timing.leave_s).sum()
             spare_share = max(SPARE_SHARE - 2 * timing.late_s / under_way_s - 2e-4, SPARE_SHARE / 6)
-            tight = time_order(self.outlook, outing, order, timing, spare_share)
+            tight = time_order(self.forecast, spec, order, timing, spare_share)
             if tight.feasible:
-                self._timings[outing, timing.order] = tight
-        return self.trim(outing, order)
+                self._timings[spec, timing.order] = tight
+        return self.trim(spec, order)
 
     def fill(self, timing: Timing, tour: Tour, pieces: Array, free: Mask) -> Timing:
         """Spends spare time and room on `free` pieces. `tour` counts among `pieces`."""
@@ -69,7 +69,7 @@ class Fitter:
             if not added:
                 break
             untried[added] = False
-            fuller = self.trim(timing.outing, pieces[route].tolist(), timing)
+            fuller = self.trim(timing.spec, pieces[route].tolist(), timing)
             if fuller.feasible and self.value([fuller]) >= self.value([timing]):
                 timing = fuller
         return timing
@@ -79,8 +79,8 @@ class Fitter:
     ) -> list[int]:
         """Extends the route with the best value for time, for as long as estimates allow."""
         value, mass_kg = self._debris.value[pieces], self._debris.mass_kg[pieces]
-        spare_s = -timing.late_s if route else timing.outing.battery_s
-        room_kg = timing.outing.room_kg * (1 + ROUNDING / 2) - mass_kg[route].sum()
+        spare_s = -timing.late_s if route else timing.spec.battery_s
+        room_kg = timing.spec.room_kg * (1 + ROUNDING / 2) - mass_kg[route].sum()
         added: list[int] = []
         options = np.flatnonzero(untried)
         while len(options := options[mass_kg[options] <= room_kg]):
@@ -111,11 +111,11 @@ class Fitter:
             order.pop(int((value[order] / (mass_kg[order] + 1e-12)).argmin()))
         return order
 
-    def _least_worth(self, timing: Timing) -> set[int]:
+    def _least_valuable(self, timing: Timing) -> set[int]:
         """The places in the order that give up the least value to save the time that it is late."""
-        steps, sailing = timing.steps, timing.sailing
+        steps, motion = timing.steps, timing.motion
         # The trip as it looks from the water, in seconds of sailing.
-        legs = steps.by_leg(sailing.heading * sailing.seconds)
+        legs = steps.by_leg(motion.heading * motion.seconds)
         points = np.append(0, legs.cumsum())
         clock_s = np.append(timing.leave_s, timing.arrive_s[-1])
         overheads_s = np.diff(clock_s) - np.abs(legs)  # the pick-up, the turn and any detour
