@@ -25,13 +25,13 @@ from seahelm.guidance.collecting.pilots import REPEATABLE, make_pilot
 from seahelm.guidance.collecting.settings import RunSettings
 from seahelm.models.debris import Piece
 from seahelm.runtime.dispatch import Dispatcher, InlineExecutor
-from seahelm.sim.debris_world import Surprises
+from seahelm.sim.debris_world import ModelErrors
 from seahelm.sim.simulated_fleet import USUAL_SIGHT_M, SimulatedFleet
 
 MOSS_LANDING = (36.806, -121.792)
 PILOTS = ("planner", "greedy", "sweep")
 PIECES, PATCHES, PATCH_SD_M, WITHIN_M = 200, 12, 150.0, 6_000.0
-SURPRISES = Surprises(current_mps=0.05, endurance=0.1, failed_pickups=0.1, unlisted=0.0)
+SURPRISES = ModelErrors(current_mps=0.05, endurance=0.1, failed_pickups=0.1, unlisted=0.0)
 FIX_INTERVAL_S = 10.0
 
 

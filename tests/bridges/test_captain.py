@@ -5,15 +5,15 @@ from bridges.stand_ins import captain_model as states
 from synthetic_runs import MONTEREY, away
 
 from seahelm.bridges.captain import Captain
-from seahelm.bridges.relay import Fix, NotOursError
+from seahelm.bridges.relay import ControlLostError, NavEvent
 
-HERE = Fix(0.0, *MONTEREY, 0.0, depth=2.0)
+HERE = NavEvent(0.0, *MONTEREY, 0.0, depth=2.0)
 GOAL, NEXT_GOAL = away(MONTEREY, 90, 20), away(MONTEREY, 0, 20)
 KEEP = "enable_keep_position_non_holonomic"
 
 
 def short_of_goal(distance_m):
-    return Fix(0.0, *away(GOAL, 270, distance_m), 0.0)
+    return NavEvent(0.0, *away(GOAL, 270, distance_m), 0.0)
 
 
 @pytest.fixture
@@ -58,7 +58,7 @@ def test_each_manoeuvre_is_cancelled_before_the_next(under_way, model):
 def test_a_busy_or_unheard_captain_is_not_engaged(captain, state):
     if state is not None:
         captain.hear_status(state)
-    with pytest.raises(NotOursError):
+    with pytest.raises(ControlLostError):
         captain.engage(HERE)
 
 
@@ -73,7 +73,7 @@ def test_a_vehicle_that_keeps_position_is_taken_from_there(captain, model):
 @pytest.mark.parametrize("state", [states.IDLE, states.MISSION, states.KEEP_POSITION, 4, 5])
 def test_any_state_that_we_did_not_cause_is_a_takeover(under_way, model, state):
     under_way.hear_status(state)
-    with pytest.raises(NotOursError):
+    with pytest.raises(ControlLostError):
         under_way.supervise(HERE)
     assert model.calls == []
 
@@ -88,7 +88,7 @@ def test_a_status_from_between_two_gotos_is_no_takeover(under_way, model, clock)
 
 def test_a_cancel_that_no_status_has_yet_told_is_not_overridden(under_way, model):
     model.state = states.IDLE
-    with pytest.raises(NotOursError):
+    with pytest.raises(ControlLostError):
         under_way.go_to(short_of_goal(3.1), *NEXT_GOAL)
     assert model.state == states.IDLE
 
@@ -113,7 +113,7 @@ def test_a_refused_goto_leaves_the_vehicle_keeping_position(model):
     captain = Captain(call, speed_mps=0.3, depth_m=1.0)
     captain.hear_status(states.IDLE)
     captain.engage(HERE)
-    with pytest.raises(NotOursError, match="too far"):
+    with pytest.raises(ControlLostError, match="too far"):
         captain.go_to(HERE, *GOAL)
     assert model.state == states.KEEP_POSITION
 
@@ -123,6 +123,6 @@ def test_the_safety_supervisor_bars_steering_for_as_long_as_it_acts(under_way, m
     under_way.supervise(HERE)
     under_way.hear_error_level(2)
     for attempt in (under_way.supervise, under_way.engage):
-        with pytest.raises(NotOursError, match="safety supervisor"):
+        with pytest.raises(ControlLostError, match="safety supervisor"):
             attempt(HERE)
     assert model.calls == ["disable_goto"]

@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from seahelm.bridges.client import Guidance, GuidanceLostError
+from seahelm.bridges.client import GuidanceLostError, GuidanceProcess
 
 
 @pytest.mark.parametrize(
@@ -17,7 +17,7 @@ from seahelm.bridges.client import Guidance, GuidanceLostError
 )
 def test_guidance_that_stops_answering_is_reported(then, reply_s, complaint):
     program = f"print(input(), flush=True); {then}"
-    with closing(Guidance([sys.executable, "-c", program], reply_s)) as guidance:
+    with closing(GuidanceProcess([sys.executable, "-c", program], reply_s)) as guidance:
         assert guidance.ask({"time": 1}) == {"time": 1}
         with pytest.raises(GuidanceLostError, match=complaint):
             guidance.ask({"time": 2})

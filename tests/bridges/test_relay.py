@@ -8,7 +8,7 @@ import pytest
 from fleet_missions import Skiff, context, pieces_at, place
 from synthetic_runs import MONTEREY, away
 
-from seahelm.bridges.relay import Fix, NotOursError, Relay
+from seahelm.bridges.relay import ControlLostError, NavEvent, Relay
 from seahelm.core.chart import Chart
 from seahelm.core.messages import CollectEvent
 from seahelm.guidance.settings import TrackSettings
@@ -35,7 +35,7 @@ class Bench:
 
     def supervise(self, here):
         if self.taken:
-            raise NotOursError("taken")
+            raise ControlLostError("taken")
 
     engage = supervise
 
@@ -52,7 +52,7 @@ class Bench:
         self.warnings.append(text)
 
     def fix(self):
-        return Fix(self.now_s, *away(MONTEREY, 0, self.now_s), 0.0)
+        return NavEvent(self.now_s, *away(MONTEREY, 0, self.now_s), 0.0)
 
     def sail(self, seconds, alter=lambda fix: fix):
         """Gives the commands of that time."""
@@ -153,7 +153,7 @@ def test_it_carries_a_collecting_run_too(bench):
     bench.ask = lambda event: msgspec.to_builtins(
         skiff.tell(parse(json.dumps(event).encode(), CollectEvent))
     )
-    bench.fix = lambda: Fix(bench.now_s, *place(1j * min(bench.now_s, 80)), 0.0)
+    bench.fix = lambda: NavEvent(bench.now_s, *place(1j * min(bench.now_s, 80)), 0.0)
     bench.relay.take_range = lambda *_: None
     bench.sail(1)
     assert bench.relay.enable(True) == (True, "steering")

@@ -12,7 +12,7 @@ from seahelm.cli.wiring import connect_modem, connect_vehicle
 from seahelm.core.messages import Range
 from seahelm.guidance.settings import TrackSettings
 from seahelm.guidance.tracking import Tracker
-from seahelm.links.emulation.emulator import Emulator, Lockstep, Served
+from seahelm.links.emulation.emulator import Emulator, Lockstep, ServedDevice
 from seahelm.links.emulation.ends import serve
 from seahelm.links.emulation.sea import Sea
 from seahelm.links.modems.emulated import nanomodem
@@ -63,7 +63,9 @@ def over_mavlink(run, sea, vehicle_address, modem_address, kind=11):
     (helm, helm_at), (ranger, ranger_at) = serve(vehicle_address), serve(modem_address)
     modem, autopilot = ModemFlags(modem=f"nanomodem:{ranger_at}"), WatchedAutopilot(sea, kind=kind)
     far_modem = nanomodem.far_end(sea, modem.options(sea.settings))
-    with closing(Emulator(sea, Served(autopilot, helm), Served(far_modem, ranger))) as emulator:
+    with closing(
+        Emulator(sea, ServedDevice(autopilot, helm), ServedDevice(far_modem, ranger))
+    ) as emulator:
         link = RealTimeLink(
             connect_vehicle(f"mavlink:{helm_at}", sea.settings),
             connect_modem(modem, sea.settings),

@@ -9,7 +9,7 @@ from seahelm.core.geodesy import earth_centred
 from seahelm.guidance.tracking import Tracker
 from seahelm.links.connection import Connection
 from seahelm.links.devices import ModemOptions
-from seahelm.links.emulation.emulator import Emulator, Served
+from seahelm.links.emulation.emulator import Emulator, ServedDevice
 from seahelm.links.mavlink.driver import ArduPilot
 from seahelm.links.mavlink.emulated import EmulatedArduPilot
 from seahelm.links.mavlink.wire import Wire, dialect
@@ -80,8 +80,8 @@ class Rig:
         self.autopilot = autopilot or WatchedAutopilot(sea)
         self._options = ModemOptions(self.settings.target, self.settings.max_range)
         (self._helm, far_helm), (self._ranger, far_ranger) = pipe(), pipe()
-        modem = Served(emulated_nanomodem.far_end(sea, self._options), far_ranger)
-        self.emulator = Emulator(sea, Served(self.autopilot, far_helm), modem, faults)
+        modem = ServedDevice(emulated_nanomodem.far_end(sea, self._options), far_ranger)
+        self.emulator = Emulator(sea, ServedDevice(self.autopilot, far_helm), modem, faults)
 
     def connections(self):
         helm, ranger = ReconnectingPort(lambda: self._helm), ReconnectingPort(lambda: self._ranger)

@@ -15,7 +15,7 @@ from seahelm.runtime.journal import CollectionJournal
 from seahelm.runtime.journal_writer import JournalWriter
 from seahelm.runtime.ledger import Ledger
 from seahelm.runtime.session import Session
-from seahelm.sim.debris_world import Surprises
+from seahelm.sim.debris_world import ModelErrors
 from seahelm.sim.simulated_fleet import SimulatedFleet
 
 
@@ -31,7 +31,7 @@ def test_a_simulated_run_reads_as_it_really_went(tmp_path):
     pieces, settings = pieces_at(*points_m, 3_000), {"boats": 2, "sight": 50, "endurance": 1_500}
     base = context(pieces, sea=Sea(Uniform(0.05j)), **settings)
     collector, pilot = Collector(base), make_pilot(base, *QUICK)
-    link = SimulatedFleet(base, Surprises(failed_pickups=0.3))
+    link = SimulatedFleet(base, ModelErrors(failed_pickups=0.3))
     with JournalWriter(tmp_path, header(pieces, **settings)) as journal:
         session = Session(
             collector, journal, sources=[Dispatcher(collector, pilot, InlineExecutor(pilot))]

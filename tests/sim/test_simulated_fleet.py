@@ -9,7 +9,7 @@ from fleet_missions import box, context, pieces_at, sail
 from seahelm.core.chart import Chart
 from seahelm.core.messages import Reply, Waypoint
 from seahelm.models.sea import Sea, Uniform
-from seahelm.sim.debris_world import Eddies, Surprises
+from seahelm.sim.debris_world import Eddies, ModelErrors
 from seahelm.sim.simulated_fleet import SimulatedFleet
 
 CHART = Chart(land=[box(-500 - 900j, -40 + 900j), box(150 - 60j, 220 + 60j)])
@@ -39,7 +39,7 @@ def test_boats_neither_meet_nor_chase_one_piece_and_all_come_home(seed, pilot):
 
 def test_the_planner_takes_up_a_piece_that_nobody_listed():
     mission = context(pieces_at(*200 + 15j * np.arange(4)), sight=150.0)
-    link = SimulatedFleet(mission, Surprises(unlisted=0.5, failed_pickups=0.0))
+    link = SimulatedFleet(mission, ModelErrors(unlisted=0.5, failed_pickups=0.0))
     sail(mission, link)
     assert link.tally.pieces == 6
 

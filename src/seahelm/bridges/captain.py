@@ -11,7 +11,7 @@ import time
 from collections.abc import Callable
 from typing import Protocol
 
-from seahelm.bridges.relay import Fix, NotOursError
+from seahelm.bridges.relay import ControlLostError, NavEvent
 
 IDLE, GOTO, MISSION, KEEP_POSITION, SAFETY_KEEP_POSITION = range(5)
 ABORT = 2
@@ -65,33 +65,33 @@ class Captain:
     def hear_error_level(self, error_level: int) -> None:
         self._error_level = error_level
 
-    def engage(self, here: Fix) -> None:
+    def engage(self, here: NavEvent) -> None:
         """Takes a vehicle that is idle or keeps position, and keeps the depth that it has."""
         state, _ = self._status
         if state not in (IDLE, KEEP_POSITION):
-            raise NotOursError(_describe(state))
+            raise ControlLostError(_describe(state))
         self._ours = state
         self._depth_m = (
             max(here.depth, 0.0) if self._stated_depth_m is None else self._stated_depth_m
         )
         self.supervise(here)
 
-    def supervise(self, here: Fix) -> None:
+    def supervise(self, here: NavEvent) -> None:
         if self._error_level >= ABORT:
             # The supervisor cancels only once, which may have been between two gotos of ours.
             if self._ours == GOTO:
                 self._call("disable_goto")
-            raise NotOursError("the safety supervisor has stepped in")
+            raise ControlLostError("the safety supervisor has stepped in")
         state, heard_s = self._status
         fresh = heard_s > self._called_s + STATUS_TRANSIT_S
         if state == self._ours or (state in (IDLE, GOTO, KEEP_POSITION) and not fresh):
             return
         if state != IDLE or not self._arrived(here):
-            raise NotOursError(_describe(state))
+            raise ControlLostError(_describe(state))
         self._ours = IDLE
         self.hold(here)
 
-    def go_to(self, here: Fix, lat: float, lon: float) -> None:
+    def go_to(self, here: NavEvent, lat: float, lon: float) -> None:
         self._cancel(here)
         refusal = self._start(
             GOTO,
@@ -109,21 +109,21 @@ class Captain:
         if refusal:
             # We have just cancelled what kept the vehicle from drifting.
             self.hold(here)
-            raise NotOursError(f"the captain refused a goto: {refusal}")
+            raise ControlLostError(f"the captain refused a goto: {refusal}")
         self._goal = (lat, lon)
 
-    def hold(self, here: Fix) -> None:
+    def hold(self, here: NavEvent) -> None:
         if self._ours == KEEP_POSITION:
             return
         self._cancel(here)
         if refusal := self._start(KEEP_POSITION, "enable_keep_position_non_holonomic"):
-            raise NotOursError(f"the captain refused to keep position: {refusal}")
+            raise ControlLostError(f"the captain refused to keep position: {refusal}")
 
-    def _cancel(self, here: Fix) -> None:
+    def _cancel(self, here: NavEvent) -> None:
         if self._ours != IDLE:
             refusal = self._call(_CANCEL[self._ours])
             if refusal and not self._arrived(here):
-                raise NotOursError(f"the captain no longer runs our manoeuvre: {refusal}")
+                raise ControlLostError(f"the captain no longer runs our manoeuvre: {refusal}")
             self._ours = IDLE
 
     def _start(self, state: int, service: str, **request: float) -> str | None:
@@ -131,7 +131,7 @@ class Captain:
         self._ours, self._called_s = IDLE if refusal else state, self._clock()
         return refusal
 
-    def _arrived(self, here: Fix) -> bool:
+    def _arrived(self, here: NavEvent) -> bool:
         lat, lon = self._goal
         east_deg = math.remainder(lon - here.lon, 360) * math.cos(math.radians(lat))
         distance_m = METRES_PER_DEGREE * math.hypot(lat - here.lat, east_deg)

@@ -20,7 +20,7 @@ class GuidanceLostError(Exception):
     """Seahelm has ended, hangs, or does not speak the protocol."""
 
 
-class Guidance:
+class GuidanceProcess:
     """Seahelm as a child process. It is of no further use after a `GuidanceLostError`."""
 
     def __init__(self, command: Sequence[str], reply_s: float = REPLY_S) -> None:

@@ -22,7 +22,7 @@ from std_srvs.srv import SetBool, Trigger
 from seahelm.bridges import launch
 from seahelm.bridges.captain import Captain
 from seahelm.bridges.navsat import fill_estimate
-from seahelm.bridges.relay import Fix, Relay
+from seahelm.bridges.relay import NavEvent, Relay
 
 QUEUE_SIZE = 10
 LAST_HOLD_S = 10.0
@@ -53,32 +53,32 @@ class Inbox:
 
     def __init__(self, relay: Relay) -> None:
         self._relay = relay
-        self._errands: SimpleQueue[Callable[[], None]] = SimpleQueue()
+        self._calls: SimpleQueue[Callable[[], None]] = SimpleQueue()
         rospy.Subscriber("navigator/navigation", NavSts, self._on_navigation, tcp_nodelay=True)
         rospy.Subscriber("~range", Range, self._on_range, tcp_nodelay=True)
         rospy.Service("~enable", SetBool, self._on_enable)
 
     def serve_one(self) -> None:
         with suppress(Empty):
-            self._errands.get(timeout=launch.WATCH_INTERVAL_S)()
+            self._calls.get(timeout=launch.WATCH_INTERVAL_S)()
 
     def _on_navigation(self, navigation: NavSts) -> None:
-        fix = Fix(
+        fix = NavEvent(
             time=navigation.header.stamp.to_sec(),
             lat=navigation.global_position.latitude,
             lon=navigation.global_position.longitude,
             heading=math.degrees(navigation.orientation.yaw) % 360,
             depth=navigation.position.depth,
         )
-        self._errands.put(lambda: self._relay.take_fix(fix))
+        self._calls.put(lambda: self._relay.take_fix(fix))
 
     def _on_range(self, echo: Range) -> None:
         stamp_s, target = echo.header.stamp.to_sec(), echo.header.frame_id
-        self._errands.put(lambda: self._relay.take_range(stamp_s, target, echo.range))
+        self._calls.put(lambda: self._relay.take_range(stamp_s, target, echo.range))
 
     def _on_enable(self, request: Any) -> tuple[bool, str]:
         answer: Future[tuple[bool, str]] = Future()
-        self._errands.put(lambda: answer.set_result(self._relay.enable(request.data)))
+        self._calls.put(lambda: answer.set_result(self._relay.enable(request.data)))
         return answer.result()
 
 

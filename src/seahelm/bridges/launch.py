@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from threading import Event
 
-from seahelm.bridges.client import Guidance, GuidanceLostError
-from seahelm.bridges.relay import Audience, Relay, Vehicle
+from seahelm.bridges.client import GuidanceLostError, GuidanceProcess
+from seahelm.bridges.relay import Autopilot, Outputs, Relay
 
 WATCH_INTERVAL_S = 0.1
 
@@ -52,12 +52,12 @@ def stop_on_signals() -> Event:
 
 @contextmanager
 def relaying(
-    command: Sequence[str], vehicle: Vehicle, audience: Audience, fix_timeout_s: float
+    command: Sequence[str], vehicle: Autopilot, outputs: Outputs, fix_timeout_s: float
 ) -> Iterator[Relay]:
     """However the block ends, the vehicle is left holding before guidance is closed."""
     try:
-        with closing(Guidance([*command, "--vehicle", "stdio"])) as guidance:
-            relay = Relay(guidance, vehicle, audience, fix_timeout_s)
+        with closing(GuidanceProcess([*command, "--vehicle", "stdio"])) as guidance:
+            relay = Relay(guidance, vehicle, outputs, fix_timeout_s)
             try:
                 yield relay
             finally:

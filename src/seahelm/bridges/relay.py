@@ -8,13 +8,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple, Protocol
 
-from seahelm.bridges.client import Guidance
+from seahelm.bridges.client import GuidanceProcess
 
 FIX_SPACING_S = 0.9
 """Near a wall each fix may bring a new waypoint, and no autopilot wants ten of those a second."""
 
 
-class Fix(NamedTuple):
+class NavEvent(NamedTuple):
     """The fields of a `nav` event."""
 
     time: float
@@ -29,24 +29,24 @@ class Fix(NamedTuple):
         return all(map(math.isfinite, self)) and (self.lat, self.lon) != (0, 0)
 
 
-class NotOursError(Exception):
+class ControlLostError(Exception):
     """Somebody else has the vehicle, or it will not obey."""
 
 
-class Vehicle(Protocol):
-    """Any method may raise `NotOursError`. After that, nothing is called before `engage`."""
+class Autopilot(Protocol):
+    """Any method may raise `ControlLostError`. After that, nothing is called before `engage`."""
 
-    def engage(self, here: Fix) -> None: ...
+    def engage(self, here: NavEvent) -> None: ...
 
-    def supervise(self, here: Fix) -> None:
+    def supervise(self, here: NavEvent) -> None:
         """Called several times a second, and before every command."""
 
-    def go_to(self, here: Fix, lat: float, lon: float) -> None: ...
+    def go_to(self, here: NavEvent, lat: float, lon: float) -> None: ...
 
-    def hold(self, here: Fix) -> None: ...
+    def hold(self, here: NavEvent) -> None: ...
 
 
-class Audience(Protocol):
+class Outputs(Protocol):
     def publish(self, event: dict[str, Any], reply: dict[str, Any]) -> None: ...
 
     def warn(self, text: str) -> None: ...
@@ -60,21 +60,21 @@ class Relay:
 
     def __init__(
         self,
-        guidance: Guidance,
-        vehicle: Vehicle,
-        audience: Audience,
+        guidance: GuidanceProcess,
+        vehicle: Autopilot,
+        outputs: Outputs,
         fix_timeout_s: float,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        self._guidance, self._vehicle, self._audience = guidance, vehicle, audience
+        self._guidance, self._vehicle, self._outputs = guidance, vehicle, outputs
         self._fix_timeout_s, self._clock = fix_timeout_s, clock
-        self._here: Fix | None = None
+        self._here: NavEvent | None = None
         self._fixed_at_s = self._offered_time_s = self._event_time_s = -math.inf
         self._navigating = False
         self._disabled_because: str | None = "steering has not been enabled"
-        self._told_objection: str | None = None
+        self._reported_reason: str | None = None
 
-    def take_fix(self, fix: Fix) -> None:
+    def take_fix(self, fix: NavEvent) -> None:
         if not fix.valid or 0 <= fix.time - self._offered_time_s < FIX_SPACING_S:
             return
         self._offered_time_s = fix.time
@@ -89,7 +89,7 @@ class Relay:
         """A range that is not finite is a ping that got no answer."""
         if self._here is None or stamp_s > self._here.time + self._fix_timeout_s:
             # A stamp from another clock would make every later fix seem to go back in time.
-            self._audience.warn("dropped a range that is stamped well after the last fix")
+            self._outputs.warn("dropped a range that is stamped well after the last fix")
             return
         time_s = max(stamp_s, self._event_time_s)
         heard_m = range_m if math.isfinite(range_m) else None
@@ -103,7 +103,7 @@ class Relay:
             return False, "there is no navigation"
         elif self._disabled_because:
             self._disabled_because = None
-            with self._yielding():
+            with self._disabling_on_takeover():
                 self._vehicle.engage(self._here)
         self._tell_control()
         return wanted != bool(self._disabled_because), self._disabled_because or "steering"
@@ -113,7 +113,7 @@ class Relay:
         self._guidance.require_alive()
         if self._navigating and self._clock() - self._fixed_at_s > self._fix_timeout_s:
             self._navigating = False
-            self._audience.warn("navigation is lost")
+            self._outputs.warn("navigation is lost")
             self._command({"type": "hold"})
         else:
             self._command(None)
@@ -126,10 +126,10 @@ class Relay:
 
     def _tell_control(self) -> None:
         """Guidance must know when it is not obeyed, or it would take the drift for a current."""
-        objection = self._disabled_because if self._navigating else "navigation is lost"
-        if self._here and objection != self._told_objection:
-            self._told_objection = objection
-            self._exchange("control", self._event_time_s, granted=not objection, reason=objection)
+        reason = self._disabled_because if self._navigating else "navigation is lost"
+        if self._here and reason != self._reported_reason:
+            self._reported_reason = reason
+            self._exchange("control", self._event_time_s, granted=not reason, reason=reason)
 
     def _exchange(self, kind: str, time_s: float, **fields: object) -> None:
         event = {"type": kind, "time": time_s, **fields}
@@ -137,19 +137,19 @@ class Relay:
 
     def _carry_out(self, event: dict[str, Any], reply: dict[str, Any]) -> None:
         if "error" in reply:
-            self._audience.warn(f"seahelm refused an event: {reply['error']}")
+            self._outputs.warn(f"seahelm refused an event: {reply['error']}")
             # A refusal repeats the last estimates, which are not for this event's time.
             reply = {**reply, "targets": []}
         else:
             self._event_time_s = event["time"]
         if self._navigating:
             self._command(reply["command"])
-        self._audience.publish(event, reply)
+        self._outputs.publish(event, reply)
 
     def _command(self, command: dict[str, Any] | None) -> None:
         if self._here is None or self._disabled_because:
             return
-        with self._yielding():
+        with self._disabling_on_takeover():
             self._vehicle.supervise(self._here)
             if command and command["type"] == "waypoint":
                 self._vehicle.go_to(self._here, command["lat"], command["lon"])
@@ -157,9 +157,9 @@ class Relay:
                 self._vehicle.hold(self._here)
 
     @contextmanager
-    def _yielding(self) -> Iterator[None]:
+    def _disabling_on_takeover(self) -> Iterator[None]:
         try:
             yield
-        except NotOursError as reason:
+        except ControlLostError as reason:
             self._disabled_because = str(reason)
-            self._audience.warn(f"not steering: {reason}")
+            self._outputs.warn(f"not steering: {reason}")

@@ -19,7 +19,7 @@ from std_srvs.srv import SetBool
 
 from seahelm.bridges import launch
 from seahelm.bridges.navsat import fill_estimate
-from seahelm.bridges.relay import Fix, Relay
+from seahelm.bridges.relay import NavEvent, Relay
 
 QUEUE_SIZE = 10
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
@@ -36,16 +36,16 @@ class WaypointTopic:
     def __init__(self, node: Node) -> None:
         self._publisher = node.create_publisher(NavSatFix, "~/waypoint", LATCHED)
 
-    def engage(self, here: Fix) -> None:
+    def engage(self, here: NavEvent) -> None:
         """Standard messages tell nothing of who has the vehicle."""
 
-    def supervise(self, here: Fix) -> None:
+    def supervise(self, here: NavEvent) -> None:
         """A takeover reaches us only through `~/enable`."""
 
-    def go_to(self, here: Fix, lat: float, lon: float) -> None:
+    def go_to(self, here: NavEvent, lat: float, lon: float) -> None:
         self._publish(here.time, lat, lon, NavSatStatus.STATUS_FIX)
 
-    def hold(self, here: Fix) -> None:
+    def hold(self, here: NavEvent) -> None:
         self._publish(here.time, here.lat, here.lon, NavSatStatus.STATUS_NO_FIX)
         # The bridge may be about to end, and an unacknowledged message would end with it.
         self._publisher.wait_for_all_acked(Duration(seconds=LAST_HOLD_S))
@@ -99,7 +99,7 @@ class Subscriptions:
         if headed and fix.status.status >= NavSatStatus.STATUS_FIX:
             depth_m = -fix.altitude if self._submerged else 0.0
             self._relay.take_fix(
-                Fix(time_s, fix.latitude, fix.longitude, self._heading_deg, depth_m)
+                NavEvent(time_s, fix.latitude, fix.longitude, self._heading_deg, depth_m)
             )
 
     def _on_range(self, echo: Range) -> None:
@@ -136,8 +136,8 @@ def main() -> None:
     # rclpy's own handlers would shut the publishers down before the last hold.
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     stopping, node = launch.stop_on_signals(), Node("seahelm")
-    vehicle, audience = WaypointTopic(node), Publishers(node)
-    with launch.relaying(arguments.command, vehicle, audience, arguments.fix_timeout) as relay:
+    vehicle, outputs = WaypointTopic(node), Publishers(node)
+    with launch.relaying(arguments.command, vehicle, outputs, arguments.fix_timeout) as relay:
         Subscriptions(node, relay, arguments.submerged)
         while not stopping.is_set():
             rclpy.spin_once(node, timeout_sec=launch.WATCH_INTERVAL_S)

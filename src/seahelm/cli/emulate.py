@@ -65,7 +65,7 @@ def emulate(
     transceiver = part(modem_kind, modem_kind.far_end)(sea, modem.options(settings))
 
     # These need pyserial, which `part` has by now asked for.
-    from seahelm.links.emulation.emulator import Emulator, Served
+    from seahelm.links.emulation.emulator import Emulator, ServedDevice
     from seahelm.links.emulation.ends import serve
 
     stops: list[str] = []
@@ -80,7 +80,9 @@ def emulate(
             *[f"--time-scale {time_scale:g}"] * (time_scale != 1),
             flush=True,
         )
-        emulator = Emulator(sea, Served(boat, helm), Served(transceiver, ranger), faults)
+        emulator = Emulator(
+            sea, ServedDevice(boat, helm), ServedDevice(transceiver, ranger), faults
+        )
         end_s = sea.now_s + (duration or inf)
         while not stops and sea.now_s < end_s:
             emulator.advance(clock.now_s())

@@ -3,7 +3,7 @@
 from typing import Generic, TypeVar
 
 from seahelm.core.messages import MAX_RANGE_M, Range
-from seahelm.links.devices import Echo, LinkHealth, ModemDriver, Port, VehicleDriver
+from seahelm.links.devices import LinkHealth, ModemDriver, PingResult, Port, VehicleDriver
 from seahelm.models.acoustics import NOMINAL_SOUND_SPEED_MPS
 
 MOST_READS_TO_DRAIN = 1_000
@@ -53,7 +53,7 @@ def ranges(modem: Connection[ModemDriver], now_s: float, time: float) -> list[Ra
     return [_range(echo, now_s, time) for echo in echoes]
 
 
-def _range(echo: Echo, now_s: float, time: float) -> Range:
+def _range(echo: PingResult, now_s: float, time: float) -> Range:
     target, range_m, pinged_s = echo
     if range_m is not None and not 0 <= range_m <= MAX_RANGE_M:
         range_m = None

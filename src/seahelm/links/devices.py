@@ -50,7 +50,7 @@ class VehicleDriver(Driver[Nav | Control], Protocol):
         """Whether the standing command has been delivered, so that the run may end."""
 
 
-class Echo(NamedTuple):
+class PingResult(NamedTuple):
     """The outcome of a ping. `pinged_s` is when its sound left the transducer.
 
     `range_m` is one-way at 1500 m/s, free of the turn-around, or None where no answer came.
@@ -61,8 +61,8 @@ class Echo(NamedTuple):
     pinged_s: float
 
 
-class ModemDriver(Driver[Echo], Protocol):
-    """Gives at most one `Echo` a ping, and none for a stale, repeated or foreign reply."""
+class ModemDriver(Driver[PingResult], Protocol):
+    """Gives at most one `PingResult` a ping, and none for a stale, repeated or foreign reply."""
 
     def ping(self, target: str, now_s: float) -> None:
         """A modem that is busy, or only listens, ignores this."""

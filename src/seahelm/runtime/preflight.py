@@ -28,7 +28,7 @@ class Finding(NamedTuple):
 
 
 @dataclass
-class Heard:
+class Reception:
     """`health` is by role, and has only the links that were named."""
 
     fix: Nav | None = None
@@ -43,9 +43,9 @@ def listen(
     settings: TrackSettings,
     clock: Clock,
     patience_s: float,
-) -> Heard:
+) -> Reception:
     """Until there is a fix and a range. A ping that gets no answer is tried again."""
-    heard, start_s, ping_due_s = Heard(), clock.now_s(), -inf
+    heard, start_s, ping_due_s = Reception(), clock.now_s(), -inf
     while (vehicle or modem) and (now_s := clock.now_s()) - start_s < patience_s:
         if vehicle:
             for event in vehicle.driver.receive(vehicle.read(now_s), now_s):
@@ -71,7 +71,7 @@ def listen(
 
 
 def findings(
-    heard: Heard, settings: TrackSettings, chart: Chart, tracker: Tracker
+    heard: Reception, settings: TrackSettings, chart: Chart, tracker: Tracker
 ) -> list[Finding]:
     found = [_link("vehicle", heard)]
     if vehicle := heard.health.get("vehicle"):
@@ -86,7 +86,7 @@ def findings(
     return [*found, _fence(heard.fix, settings, chart), _pilot(heard.fix, settings, tracker)]
 
 
-def _link(role: str, heard: Heard) -> Finding:
+def _link(role: str, heard: Reception) -> Finding:
     link = heard.health.get(role)
     if link is None:
         return Finding("note", role, f"not tested, for no port was named with --{role}")
@@ -97,7 +97,7 @@ def _link(role: str, heard: Heard) -> Finding:
     return Finding("ok", role, link.address)
 
 
-def _vehicle(heard: Heard, link: LinkHealth, settings: TrackSettings) -> list[Finding]:
+def _vehicle(heard: Reception, link: LinkHealth, settings: TrackSettings) -> list[Finding]:
     fix, control = heard.fix, heard.control
     if fix is None:
         return [Finding("FAIL", "fix", link.trouble or "no fix came")]

@@ -18,7 +18,7 @@ _WINDAGE_SD = 0.3  # of the stated windage
 _UNLISTED_WITHIN_M = 100.0
 
 
-class Surprises(NamedTuple):
+class ModelErrors(NamedTuple):
     """How the truth differs from what guidance is told.
 
     `current_mps` is the root mean square of the forecast's error. `endurance` and `speed` are
@@ -49,16 +49,16 @@ class Eddies:
         return np.cos(phases_rad) @ self._amplitudes_mps
 
 
-class World:
+class DebrisWorld:
     """Arrays by piece. A piece that is no longer `afloat` has stranded, or has been collected."""
 
-    def __init__(self, problem: Problem, surprises: Surprises, random: np.random.Generator) -> None:
+    def __init__(self, problem: Problem, errors: ModelErrors, random: np.random.Generator) -> None:
         self._problem, self._random, self.clock_s = problem, random, 0.0
-        self._error = Eddies(surprises.current_mps, random)
+        self._error = Eddies(errors.current_mps, random)
         debris, windage, land = problem.debris, problem.settings.windage, problem.waterway.land
         tracks = drift(problem.sea, windage, land, debris.points_m, debris.seen_s, 0.0, 0.0)
         listed = np.arange(len(debris.ids))
-        beside = random.permutation(listed)[: round(surprises.unlisted * len(listed))]
+        beside = random.permutation(listed)[: round(errors.unlisted * len(listed))]
         like = np.concatenate([listed, beside])
         self.ids = (*debris.ids, *(f"{debris.ids[piece]} (beside)" for piece in beside))
         self.value, self.mass_kg = debris.value[like], debris.mass_kg[like]
@@ -68,7 +68,7 @@ class World:
         self._windage = windage * (1 + _WINDAGE_SD * random.standard_normal(len(like)))
         self._wander_mps = _WANDER_SD_MPS * self._normal(len(like))
         self._velocity_mps = np.zeros(len(like), complex)
-        self.stir(0.0)
+        self.update_velocities(0.0)
 
     def current_mps(self, points_m: Points) -> Points:
         """NaN where the forecast has a gap."""
@@ -79,11 +79,11 @@ class World:
         self.clock_s += elapsed_s
         self.points_m += self.afloat * self._velocity_mps * elapsed_s
 
-    def stir(self, elapsed_s: float) -> None:
+    def update_velocities(self, elapsed_s: float) -> None:
         """Renew the pieces' velocities, `elapsed_s` after the last time. A gap leaves them be."""
-        kept, points_m = math.exp(-elapsed_s / _WANDER_MEMORY_S), self.points_m
-        fresh_mps = _WANDER_SD_MPS * math.sqrt(1 - kept**2) * self._normal(len(points_m))
-        self._wander_mps = kept * self._wander_mps + fresh_mps
+        decay, points_m = math.exp(-elapsed_s / _WANDER_MEMORY_S), self.points_m
+        fresh_mps = _WANDER_SD_MPS * math.sqrt(1 - decay**2) * self._normal(len(points_m))
+        self._wander_mps = decay * self._wander_mps + fresh_mps
         velocity_mps = drift_mps(self._problem.sea, self._windage, points_m, self.clock_s)
         velocity_mps += self._error.at(points_m, self.clock_s) + self._wander_mps
         self._velocity_mps = np.where(np.isnan(velocity_mps), self._velocity_mps, velocity_mps)

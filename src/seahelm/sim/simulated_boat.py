@@ -9,7 +9,7 @@ from seahelm.core.geodesy import LocalFrame
 from seahelm.core.messages import Hold, Nav, Reply, Waypoint
 from seahelm.guidance.collecting.settings import RunSettings
 from seahelm.models.motion import Pose, chase
-from seahelm.sim.debris_world import Surprises
+from seahelm.sim.debris_world import ModelErrors
 
 _FIX_SD_M = 0.5
 _HEADING_SD_RAD = math.radians(1.0)
@@ -30,15 +30,15 @@ class SimulatedBoat:
         self,
         name: str,
         settings: RunSettings,
-        surprises: Surprises,
+        errors: ModelErrors,
         berth: tuple[complex, float],
         random: np.random.Generator,
     ) -> None:
         self.name, self._settings, self._random = name, settings, random
         self.position_m, self._yaw_rad = berth
         longer, faster = np.clip(random.standard_normal(2), -_WORST_SDS, _WORST_SDS).tolist()
-        self._endurance_s = settings.endurance * (1 + surprises.endurance * longer)
-        self._speed_mps = settings.speed * (1 + surprises.speed * faster)
+        self._endurance_s = settings.endurance * (1 + errors.endurance * longer)
+        self._speed_mps = settings.speed * (1 + errors.speed * faster)
         self.battery, self.current_mps = 1.0, 0j
         self.moored, self.done = True, False
         self._waypoint_m: complex | None = None

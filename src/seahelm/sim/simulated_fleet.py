@@ -13,11 +13,11 @@ from seahelm.core.errors import InputError
 from seahelm.core.messages import Event, Pickup, Reply, Sighting, Stop
 from seahelm.guidance.collecting.context import CollectContext
 from seahelm.links.interface import Link
-from seahelm.sim.debris_world import Surprises, World
+from seahelm.sim.debris_world import DebrisWorld, ModelErrors
 from seahelm.sim.simulated_boat import SimulatedBoat
 
 USUAL_SIGHT_M = 50.0
-USUAL_SURPRISES = Surprises()
+USUAL_ERRORS = ModelErrors()
 FIX_INTERVAL_S = 5.0
 
 _LOOK_EVERY_S = 30.0
@@ -42,16 +42,16 @@ class SimulatedFleet(Link):
     def __init__(
         self,
         context: CollectContext,
-        surprises: Surprises = USUAL_SURPRISES,
+        errors: ModelErrors = USUAL_ERRORS,
         fix_interval_s: float = FIX_INTERVAL_S,
     ) -> None:
-        self._station, self._surprises, self._interval_s = context, surprises, fix_interval_s
+        self._context, self._errors, self._interval_s = context, errors, fix_interval_s
         settings, names = context.settings, context.settings.boat_names()
         # Separate streams, so that every pilot meets the same sea and the same boats.
-        sea, self._luck, *hulls = np.random.default_rng(settings.seed).spawn(2 + len(names))
-        self.world, self.tally = World(context.problem, surprises, sea), Tally()
+        sea, self._random, *hulls = np.random.default_rng(settings.seed).spawn(2 + len(names))
+        self.world, self.tally = DebrisWorld(context.problem, errors, sea), Tally()
         self.boats = {
-            name: SimulatedBoat(name, settings, surprises, berth, random)
+            name: SimulatedBoat(name, settings, errors, berth, random)
             for name, berth, random in zip(names, _berths(context), hulls, strict=True)
         }
         self._numbered = {name: piece for piece, name in enumerate(self.world.ids)}
@@ -59,7 +59,7 @@ class SimulatedFleet(Link):
         self._pickups: list[tuple[float, str, bool]] = []
 
     def events(self) -> Iterator[Event]:
-        settings, stirred_s = self._station.settings, -math.inf
+        settings, updated_s = self._context.settings, -math.inf
         while not all(boat.done for boat in self.boats.values()):
             clock_s, time = self.world.clock_s, settings.start + self.world.clock_s
             if clock_s > (settings.boats + 1) * settings.mission_s:  # longer than one after another
@@ -68,48 +68,48 @@ class SimulatedFleet(Link):
                 }
                 yield Stop(time, "the simulation ran out of time")
                 return
-            if clock_s - stirred_s >= _LOOK_EVERY_S:
-                self._stir(min(clock_s - stirred_s, clock_s))
-                stirred_s = clock_s
+            if clock_s - updated_s >= _LOOK_EVERY_S:
+                self._update_flow(min(clock_s - updated_s, clock_s))
+                updated_s = clock_s
             while self._pickups and self._pickups[0][0] <= clock_s:
                 yield Pickup(time, *self._pickups.pop(0)[1:])
             for boat in self.boats.values():
                 yield from self._sightings(boat, time)
-                yield boat.fix(time, self._station.frame)
+                yield boat.fix(time, self._context.frame)
             self._advance()
 
     def send(self, reply: Reply) -> None:
         for boat in self.boats.values():
             if reply.boat == boat.name or (reply.boat is None and reply.command):
-                boat.obey(reply, self._station.frame)
+                boat.obey(reply, self._context.frame)
         if reply.collect and reply.boat and reply.piece:
             self._pick_up(self.boats[reply.boat], reply.piece)
 
     def _sightings(self, boat: SimulatedBoat, time: float) -> Iterator[Sighting]:
         world = self.world
-        in_sight = np.abs(world.points_m - boat.position_m) < self._station.settings.sight
+        in_sight = np.abs(world.points_m - boat.position_m) < self._context.settings.sight
         due = self._reported_s <= world.clock_s - _LOOK_EVERY_S
         for piece in np.flatnonzero(in_sight & world.afloat & due):
             self._reported_s[piece] = world.clock_s
-            error_m = _SIGHTING_SD_M * complex(*self._luck.standard_normal(2))
-            lat, lon = map(float, self._station.frame.from_point(world.points_m[piece] + error_m))
+            error_m = _SIGHTING_SD_M * complex(*self._random.standard_normal(2))
+            lat, lon = map(float, self._context.frame.from_point(world.points_m[piece] + error_m))
             value, mass_kg = float(world.value[piece]), float(world.mass_kg[piece])
             yield Sighting(time, lat, lon, world.ids[piece], value, mass_kg)
 
     def _pick_up(self, boat: SimulatedBoat, name: str) -> None:
-        world, settings, piece = self.world, self._station.settings, self._numbered.get(name)
+        world, settings, piece = self.world, self._context.settings, self._numbered.get(name)
         collected = False
         if piece is not None and world.afloat[piece]:
             near = abs(world.points_m[piece] - boat.position_m) <= settings.reach
-            collected = bool(near and self._luck.random() >= self._surprises.failed_pickups)
+            collected = bool(near and self._random.random() >= self._errors.failed_pickups)
         if collected:
             world.afloat[piece] = False
             self.tally.value += float(world.value[piece])
             self.tally.pieces += 1
         self._pickups.append((world.clock_s + settings.pickup_time, name, collected))
 
-    def _stir(self, elapsed_s: float) -> None:
-        self.world.stir(elapsed_s)
+    def _update_flow(self, elapsed_s: float) -> None:
+        self.world.update_velocities(elapsed_s)
         positions_m = np.array([boat.position_m for boat in self.boats.values()])
         currents_mps = self.world.current_mps(positions_m).tolist()
         for boat, current_mps in zip(self.boats.values(), currents_mps, strict=True):
@@ -127,7 +127,7 @@ class SimulatedFleet(Link):
             if not boat.battery:
                 tally.stranded.add(name)
         wakes = shapely.linestrings(np.array(legs_m)[..., None].view(float))
-        afloat = np.asarray(shapely.covers(self._station.waterway.water, wakes))
+        afloat = np.asarray(shapely.covers(self._context.waterway.water, wakes))
         tally.aground |= {name for name, clear in zip(self.boats, afloat, strict=True) if not clear}
         for one, other in combinations(legs_m, 2):
             tally.closest_m = min(tally.closest_m, _closest_m(one[0] - other[0], one[1] - other[1]))

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from links.wire import damaged
 
-from seahelm.links.devices import Echo, ModemOptions
+from seahelm.links.devices import ModemOptions, PingResult
 from seahelm.links.modems.edgetech import DeckBox
 
 ANSWER = b"RNG: TX = 11.0 RX = 12.0 time = 00.400 Sec.\r\n"
@@ -16,7 +16,9 @@ def box(target="1", **options):
 
 
 def test_a_round_trip_is_halved_and_dated_by_when_it_began():
-    assert box().receive(ANSWER, 10.0) == [Echo("1", pytest.approx(300.0), pytest.approx(9.6))]
+    assert box().receive(ANSWER, 10.0) == [
+        PingResult("1", pytest.approx(300.0), pytest.approx(9.6))
+    ]
 
 
 def test_a_stated_turnaround_comes_off():
@@ -25,7 +27,7 @@ def test_a_stated_turnaround_comes_off():
 
 
 def test_dashes_are_a_miss():
-    assert box().receive(MISS, 10.0) == [Echo("1", None, 10.0)]
+    assert box().receive(MISS, 10.0) == [PingResult("1", None, 10.0)]
 
 
 def test_it_never_speaks():

@@ -10,7 +10,7 @@ from links.wire import checksummed, damaged, with_bad_fields
 
 from seahelm.core.errors import InputError
 from seahelm.core.messages import MAX_RANGE_M
-from seahelm.links.devices import Echo, ModemOptions
+from seahelm.links.devices import ModemOptions, PingResult
 from seahelm.links.registry import MODEMS
 
 TCP = "socket://127.0.0.1:9200"
@@ -189,7 +189,7 @@ def test_a_ping_times_out_once_and_its_late_answer_is_ignored(bench):
     bench.ping()
     bench.hear(bench.talk.acknowledgement)
     assert bench.wait(4) == []
-    assert bench.wait(11) == [Echo("2", None, 100.0)]
+    assert bench.wait(11) == [PingResult("2", None, 100.0)]
     assert bench.hear(bench.talk.answer) == []
     assert bench.exchange() == THREE_HUNDRED
 
@@ -204,7 +204,7 @@ def test_the_modems_own_time_out_frees_it_at_once(flag):
 
 def test_a_stalled_link_does_not_pass_one_pings_lines_off_as_the_next(bench):
     bench.ping()
-    assert bench.wait(20) == [Echo("2", None, 100.0)]
+    assert bench.wait(20) == [PingResult("2", None, 100.0)]
     assert bench.modem.trouble == "the modem does not acknowledge pings"
     assert bench.exchange() == [None]
     assert bench.exchange() == THREE_HUNDRED

@@ -15,7 +15,7 @@ from seahelm.cli.wiring import connect_modem, connect_vehicle, part
 from seahelm.core.messages import Range
 from seahelm.formats.policy import SHIPPED
 from seahelm.formats.profiles import read_profile
-from seahelm.links.emulation.emulator import Emulator, Lockstep, Served
+from seahelm.links.emulation.emulator import Emulator, Lockstep, ServedDevice
 from seahelm.links.emulation.ends import serve
 from seahelm.links.emulation.sea import Sea
 from seahelm.links.nmea.emulated import EmulatedBoat
@@ -65,9 +65,9 @@ def over_ports(run, settings, duration_s, modem, boat_at=SOCKET, faults=()):
     far_ranger, ranger_at = serve(modem_at)
     flags = ModemFlags(modem=modem.removesuffix(modem_at) + ranger_at)
     helm, ranger = connect_vehicle(f"nmea:{helm_at}", settings), connect_modem(flags, settings)
-    boat = Served(EmulatedBoat(sea), in_step(helm, far_helm))
+    boat = ServedDevice(EmulatedBoat(sea), in_step(helm, far_helm))
     device = part(kind, kind.far_end)(sea, flags.options(settings))
-    emulator = Emulator(sea, boat, Served(device, in_step(ranger, far_ranger)), faults)
+    emulator = Emulator(sea, boat, ServedDevice(device, in_step(ranger, far_ranger)), faults)
     with closing(emulator):
         link = RealTimeLink(helm, ranger, Lockstep(emulator, step_s=0.25), duration_s)
         last = sail(run, link, assemble(settings, NO_CHART, SHIPPED), settings)

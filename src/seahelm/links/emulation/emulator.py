@@ -11,14 +11,14 @@ from seahelm.links.ports import MOST_BYTES_A_READ, Stream
 GARBAGE_BYTES_A_SECOND = 100
 
 
-class Served(NamedTuple):
+class ServedDevice(NamedTuple):
     device: DeviceEmulator
     stream: Stream
 
 
 class Emulator:
     def __init__(
-        self, sea: Sea, vehicle: Served, modem: Served, faults: Sequence[Fault] = ()
+        self, sea: Sea, vehicle: ServedDevice, modem: ServedDevice, faults: Sequence[Fault] = ()
     ) -> None:
         self.sea, self._vehicle, self._modem = sea, vehicle, modem
         self._faults, self._start_s = faults, sea.now_s

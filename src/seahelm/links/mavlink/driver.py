@@ -7,7 +7,7 @@ from math import inf
 
 from seahelm.core.messages import Control, Nav, Reply
 from seahelm.links.devices import Cruise
-from seahelm.links.mavlink.orders import Orders
+from seahelm.links.mavlink.commands import CommandSender
 from seahelm.links.mavlink.telemetry import HEARTBEAT_LOST_S, Telemetry
 from seahelm.links.mavlink.wire import Message, Wire, dialect
 
@@ -30,7 +30,7 @@ class ArduPilot:
         self._wire = Wire(USUAL_SYSTEM, dialect.MAV_COMP_ID_ONBOARD_COMPUTER)
         self._telemetry = Telemetry()
         self._control: Control | None = None
-        self._orders: Orders | None = None
+        self._sender: CommandSender | None = None
         self._fix: Nav | None = None
         self._now_s = self._heartbeat_due_s = self._requests_due_s = self._steady_since_s = -inf
         self._requested = False
@@ -41,12 +41,12 @@ class ArduPilot:
         if not telemetry.fresh("HEARTBEAT", now_s, HEARTBEAT_LOST_S):
             return telemetry.why_not_steer(now_s)
         return telemetry.why_no_fix(now_s) or (
-            self._orders.trouble(now_s) if self._orders else None
+            self._sender.trouble(now_s) if self._sender else None
         )
 
     @property
     def settled(self) -> bool:
-        return self._orders is None or self._orders.settled
+        return self._sender is None or self._sender.settled
 
     def reset(self, now_s: float) -> None:
         self._wire.forget_partial_input()
@@ -72,10 +72,10 @@ class ArduPilot:
     def obey(self, reply: Reply, now_s: float) -> None:
         if reply.error:
             self._steady_since_s = now_s
-        if reply.ground_speed and self._orders:
-            self._orders.set_speed(reply.ground_speed, now_s)
-        if reply.command and self._orders:
-            self._orders.give(reply.command, now_s)
+        if reply.ground_speed and self._sender:
+            self._sender.set_speed(reply.ground_speed, now_s)
+        if reply.command and self._sender:
+            self._sender.give(reply.command, now_s)
 
     def transmit(self, now_s: float) -> bytes:
         autopilot = self._telemetry.source
@@ -92,33 +92,33 @@ class ArduPilot:
             )
         if autopilot and now_s >= self._requests_due_s:
             self._request_streams(autopilot, now_s)
-        if self._orders and self._fix:
+        if self._sender and self._fix:
             trusted = self._fix_is_fresh(now_s) and now_s - self._steady_since_s >= STEADY_S
-            self._orders.send_what_is_due(self._fix, trusted, now_s)
+            self._sender.send_what_is_due(self._fix, trusted, now_s)
         return self._wire.take()
 
     def _fix_is_fresh(self, now_s: float) -> bool:
         return self._fix is not None and now_s - self._fix.time <= FIX_GOOD_FOR_S
 
     def _note(self, message: Message, now_s: float) -> None:
-        if self._orders is None:
+        if self._sender is None:
             return
         match message.get_type():
             case "POSITION_TARGET_GLOBAL_INT":
-                self._orders.note_echo(message)
+                self._sender.note_echo(message)
             case "NAV_CONTROLLER_OUTPUT" if self._fix and self._fix.depth is not None:
-                self._orders.note_leg(message, self._fix)
+                self._sender.note_leg(message, self._fix)
             case "COMMAND_ACK":
-                self._orders.note_acknowledgement(message, now_s)
+                self._sender.note_acknowledgement(message, now_s)
 
     def _change_of_control(self, now_s: float) -> list[Control]:
         reason, autopilot = self._telemetry.why_not_steer(now_s), self._telemetry.source
         if self._control and self._control.reason == reason:
             return []
         self._control = Control(now_s, granted=reason is None, reason=reason)
-        self._orders = None
+        self._sender = None
         if autopilot and self._control.granted:
-            self._orders = Orders(self._wire, autopilot, self._speed_mps)
+            self._sender = CommandSender(self._wire, autopilot, self._speed_mps)
         return [self._control]
 
     def _request_streams(self, autopilot: tuple[int, int], now_s: float) -> None:

@@ -5,7 +5,7 @@ import re
 from seahelm.links.devices import ModemOptions
 from seahelm.links.modems.dialect import Answered, Report, Transmitted, Unanswered
 from seahelm.links.modems.options import require_variants, target_address
-from seahelm.links.modems.ranger import Ranger
+from seahelm.links.modems.ranging import RangingDriver
 
 ADDRESSES = range(255)
 
@@ -44,5 +44,5 @@ class Benthos:
         return self._own in (None, address)
 
 
-def driver(options: ModemOptions) -> Ranger:
-    return Ranger(Benthos(options), options)
+def driver(options: ModemOptions) -> RangingDriver:
+    return RangingDriver(Benthos(options), options)

@@ -5,7 +5,7 @@ import re
 from typing import TypeAlias
 
 from seahelm.core.errors import InputError
-from seahelm.links.devices import Echo, ModemOptions
+from seahelm.links.devices import ModemOptions, PingResult
 from seahelm.links.lines import LineReader
 from seahelm.links.modems.options import range_m, require_variants, turnaround_s
 
@@ -24,12 +24,12 @@ class DeckBox:
         self._target, self._turnaround_s = options.target, turnaround_s(options)
         self._frequencies = stated_frequencies(options.target)
         self._lines = LineReader()
-        self._complaint: str | None = None
+        self._trouble: str | None = None
         self._heard_s = -math.inf
 
     @property
     def trouble(self) -> str | None:
-        return self._lines.trouble or self._complaint
+        return self._lines.trouble or self._trouble
 
     def reset(self, now_s: float) -> None:
         self._lines.drop_partial()
@@ -40,7 +40,7 @@ class DeckBox:
     def transmit(self, now_s: float) -> bytes:
         return b""
 
-    def receive(self, data: bytes, now_s: float) -> list[Echo]:
+    def receive(self, data: bytes, now_s: float) -> list[PingResult]:
         ranges = [_RANGE.fullmatch(line.strip()) for line in self._lines.read(data, now_s)]
         # Of lines that come together, all but the last were held up for nobody knows how long.
         newest = next(filter(None, reversed(ranges)), None)
@@ -48,18 +48,18 @@ class DeckBox:
             return []
         frequencies = float(newest[1]), float(newest[2])
         if self._frequencies not in (None, frequencies):
-            self._complaint = f"ignoring another transponder, on {newest[1]}/{newest[2]} kHz"
+            self._trouble = f"ignoring another transponder, on {newest[1]}/{newest[2]} kHz"
             return []
-        self._complaint = None
+        self._trouble = None
         if newest[3] == "--.---":
-            return [Echo(self._target, None, now_s)]
+            return [PingResult(self._target, None, now_s)]
         round_trip_s = float(newest[3])
         # A ping that left before the last was heard can only be the last one again.
         if now_s - round_trip_s < self._heard_s:
             return []
         self._frequencies, self._heard_s = frequencies, now_s
         distance_m = range_m(round_trip_s / 2, self._turnaround_s)
-        return [Echo(self._target, distance_m, now_s - round_trip_s)]
+        return [PingResult(self._target, distance_m, now_s - round_trip_s)]
 
 
 def stated_frequencies(target: str) -> Frequencies | None:

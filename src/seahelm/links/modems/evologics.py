@@ -12,7 +12,7 @@ from seahelm.links.modems.dialect import (
     Unanswered,
 )
 from seahelm.links.modems.options import require_variants, target_address
-from seahelm.links.modems.ranger import Ranger
+from seahelm.links.modems.ranging import RangingDriver
 
 ADDRESSES = range(1, 255)
 """255 is the broadcast, which nobody acknowledges."""
@@ -55,8 +55,8 @@ def command_end(options: ModemOptions) -> str:
     return "\n" if options.port.startswith("socket://") and "cr" not in options.variants else "\r"
 
 
-def driver(options: ModemOptions) -> Ranger:
-    return Ranger(EvoLogics(options), options)
+def driver(options: ModemOptions) -> RangingDriver:
+    return RangingDriver(EvoLogics(options), options)
 
 
 def _unwrapped(line: str) -> str:

@@ -4,7 +4,7 @@ from seahelm.core.errors import InputError
 from seahelm.links.devices import ModemOptions
 from seahelm.links.modems.dialect import Accepted, Answered, Refused, Report
 from seahelm.links.modems.options import require_variants, target_address
-from seahelm.links.modems.ranger import Ranger
+from seahelm.links.modems.ranging import RangingDriver
 from seahelm.links.nmea.sentence import frame, parse, read_number
 
 ADDRESSES = range(128)
@@ -59,5 +59,5 @@ class Micromodem:
             return None
 
 
-def driver(options: ModemOptions) -> Ranger:
-    return Ranger(Micromodem(options), options)
+def driver(options: ModemOptions) -> RangingDriver:
+    return RangingDriver(Micromodem(options), options)

@@ -5,7 +5,7 @@ import re
 from seahelm.links.devices import ModemOptions
 from seahelm.links.modems.dialect import Accepted, Answered, Refused, Report, Unanswered
 from seahelm.links.modems.options import require_variants, target_address
-from seahelm.links.modems.ranger import Ranger
+from seahelm.links.modems.ranging import RangingDriver
 
 ADDRESSES = range(256)
 TICK_S = 31.25e-6
@@ -31,5 +31,5 @@ class Nanomodem:
         return Refused(line) if line == "E" else None
 
 
-def driver(options: ModemOptions) -> Ranger:
-    return Ranger(Nanomodem(options), options)
+def driver(options: ModemOptions) -> RangingDriver:
+    return RangingDriver(Nanomodem(options), options)

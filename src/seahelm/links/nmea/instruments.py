@@ -36,7 +36,7 @@ class Instruments:
         position = None
         for reading in readings:
             if isinstance(reading, Position):
-                if not self._is_news(reading, now_s):
+                if not self._is_new(reading, now_s):
                     continue
                 position = reading
             self._latest[type(reading)] = (reading, now_s)
@@ -64,7 +64,7 @@ class Instruments:
             return f"{lack}, and too slow for a course over ground"
         return f"{lack}; using the course over ground"
 
-    def _is_news(self, position: Position, now_s: float) -> bool:
+    def _is_new(self, position: Position, now_s: float) -> bool:
         """Not a repeat or a straggler, nor from a second receiver while the first is well.
 
         A receiver that steps its clock back is believed again after a pause; a frozen one, never.

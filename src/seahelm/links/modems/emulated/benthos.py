@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from seahelm.links.devices import ModemOptions
 from seahelm.links.emulation.sea import Sea
 from seahelm.links.modems.benthos import ADDRESSES
-from seahelm.links.modems.emulated.timetable import Line, Timetable, one_way_s
+from seahelm.links.modems.emulated_modem import EmulatedModem, Line, one_way_s
 from seahelm.links.modems.options import target_address
 from seahelm.models.acoustics import NOMINAL_SOUND_SPEED_MPS
 
@@ -16,7 +16,7 @@ SIGNALS_S = 1.0
 GIVES_UP_S = 7.5
 
 
-def far_end(sea: Sea, options: ModemOptions) -> Timetable:
+def far_end(sea: Sea, options: ModemOptions) -> EmulatedModem:
     own, target = options.own_address or 0, target_address(options, ADDRESSES)
     taking_commands = False
 
@@ -38,4 +38,4 @@ def far_end(sea: Sea, options: ModemOptions) -> Timetable:
             f"(Round-trip {2_000 * time_s:6.1f} ms) speed  0.0 m/s\r\n{PROMPT}"
         )
 
-    return Timetable(r"\+\+\+|ATR(\d{1,3})\r", answer)
+    return EmulatedModem(r"\+\+\+|ATR(\d{1,3})\r", answer)

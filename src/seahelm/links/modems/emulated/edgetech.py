@@ -5,7 +5,7 @@ import math
 from seahelm.links.devices import ModemOptions
 from seahelm.links.emulation.sea import Sea
 from seahelm.links.modems.edgetech import stated_frequencies
-from seahelm.links.modems.emulated.timetable import one_way_s
+from seahelm.links.modems.emulated_modem import one_way_s
 
 USUAL_KHZ = (11.0, 12.0)
 GATE_S = 3.5

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from seahelm.links.devices import ModemOptions
 from seahelm.links.emulation.sea import Sea
-from seahelm.links.modems.emulated.timetable import Line, Timetable, one_way_s
+from seahelm.links.modems.emulated_modem import EmulatedModem, Line, one_way_s
 from seahelm.links.modems.evologics import ADDRESSES
 from seahelm.links.modems.options import target_address
 
@@ -13,7 +13,7 @@ SIGNALS_S = 0.3
 GIVES_UP_S = 4.0
 
 
-def far_end(sea: Sea, options: ModemOptions) -> Timetable:
+def far_end(sea: Sea, options: ModemOptions) -> EmulatedModem:
     target, data_mode = target_address(options, ADDRESSES), "data" in options.variants
     last_microseconds = 0
 
@@ -39,4 +39,4 @@ def far_end(sea: Sea, options: ModemOptions) -> Timetable:
 
     escape = r"\+\+\+" if data_mode else ""
     message = r"\*SENDIM,(?P<protocol>p0,)?1,(?P<address>\d{1,3}),ack,."
-    return Timetable(rf"{escape}AT(?P<request>\?T|{message})[\r\n]", answer)
+    return EmulatedModem(rf"{escape}AT(?P<request>\?T|{message})[\r\n]", answer)

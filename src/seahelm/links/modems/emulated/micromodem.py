@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from seahelm.links.devices import ModemOptions
 from seahelm.links.emulation.sea import Sea
-from seahelm.links.modems.emulated.timetable import Line, Timetable, one_way_s
+from seahelm.links.modems.emulated_modem import EmulatedModem, Line, one_way_s
 from seahelm.links.modems.micromodem import ADDRESSES
 from seahelm.links.modems.options import target_address
 from seahelm.links.nmea.sentence import frame, parse
@@ -14,7 +14,7 @@ from seahelm.links.nmea.sentence import frame, parse
 SIGNALS_S = 1.0
 
 
-def far_end(sea: Sea, options: ModemOptions) -> Timetable:
+def far_end(sea: Sea, options: ModemOptions) -> EmulatedModem:
     target = target_address(options, ADDRESSES)
 
     def answer(command: re.Match[str]) -> Iterator[Line]:
@@ -34,4 +34,4 @@ def far_end(sea: Sea, options: ModemOptions) -> Timetable:
             sentence = frame(f"{reply},{remote},{own},{time_s:.4f}{rest}")
             yield 2 * time_s + SIGNALS_S, sentence.decode()
 
-    return Timetable(r"(\$CC([ -#%-)+-~]{1,80})\*\w\w)\r\n", answer)
+    return EmulatedModem(r"(\$CC([ -#%-)+-~]{1,80})\*\w\w)\r\n", answer)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from seahelm.links.devices import ModemOptions
 from seahelm.links.emulation.sea import Sea
-from seahelm.links.modems.emulated.timetable import Line, Timetable, one_way_s
+from seahelm.links.modems.emulated_modem import EmulatedModem, Line, one_way_s
 from seahelm.links.modems.nanomodem import ADDRESSES
 from seahelm.links.modems.options import target_address
 
@@ -15,7 +15,7 @@ SIGNALS_S = 0.2
 GIVES_UP_S = 4.0
 
 
-def far_end(sea: Sea, options: ModemOptions) -> Timetable:
+def far_end(sea: Sea, options: ModemOptions) -> EmulatedModem:
     target = target_address(options, ADDRESSES)
 
     def answer(command: re.Match[str]) -> Iterator[Line]:
@@ -26,4 +26,4 @@ def far_end(sea: Sea, options: ModemOptions) -> Timetable:
         else:
             yield 2 * time_s + SIGNALS_S, f"#R{command[1]}T{ticks:05d}\r\n"
 
-    return Timetable(r"\$P(\d{3})", answer)
+    return EmulatedModem(r"\$P(\d{3})", answer)

@@ -7,7 +7,7 @@ acknowledged the present ping, only once, and never once the ping has been given
 import math
 from enum import Enum, auto
 
-from seahelm.links.devices import Echo, ModemOptions
+from seahelm.links.devices import ModemOptions, PingResult
 from seahelm.links.lines import LineReader
 from seahelm.links.modems.dialect import (
     Accepted,
@@ -30,7 +30,7 @@ REACH_MARGIN = 1.5
 """A modem may hear further than the operator says."""
 
 
-class Stage(Enum):
+class PingState(Enum):
     IDLE = auto()
     WANTED = auto()
     COMMANDED = auto()
@@ -39,8 +39,8 @@ class Stage(Enum):
     CUT_OFF = auto()
 
 
-class Ranger:
-    """Every ping that it takes on ends in exactly one `Echo`."""
+class RangingDriver:
+    """Every ping that it takes on ends in exactly one `PingResult`."""
 
     def __init__(self, dialect: Dialect, options: ModemOptions) -> None:
         self._dialect, self._target = dialect, options.target
@@ -48,8 +48,8 @@ class Ranger:
         travel_s = 2 * REACH_MARGIN * options.max_range_m / NOMINAL_SOUND_SPEED_MPS
         self._time_out_s = dialect.patience_s + travel_s + self._turnaround_s
         self._lines = LineReader()
-        self._stage = Stage.IDLE
-        self._complaint: str | None = None
+        self._stage = PingState.IDLE
+        self._trouble: str | None = None
         self._escape = self._query = b""
         self._quiet_until_s = self._deadline_s = self._pinged_s = self._delivered_s = -math.inf
         self._out_of_step = self._timed_out = False
@@ -57,18 +57,18 @@ class Ranger:
 
     @property
     def trouble(self) -> str | None:
-        return self._lines.trouble or self._complaint
+        return self._lines.trouble or self._trouble
 
     def reset(self, now_s: float) -> None:
         self._lines.drop_partial()
-        if self._stage not in (Stage.IDLE, Stage.WANTED):
-            self._stage, self._query, self._deadline_s = Stage.CUT_OFF, b"", -math.inf
+        if self._stage not in (PingState.IDLE, PingState.WANTED):
+            self._stage, self._query, self._deadline_s = PingState.CUT_OFF, b"", -math.inf
         self._out_of_step = False
         self._prepare_escape(now_s)
 
     def ping(self, target: str, now_s: float) -> None:
-        if self._stage is Stage.IDLE and target == self._target:
-            self._stage = Stage.WANTED
+        if self._stage is PingState.IDLE and target == self._target:
+            self._stage = PingState.WANTED
 
     def transmit(self, now_s: float) -> bytes:
         if now_s < self._quiet_until_s:
@@ -76,45 +76,47 @@ class Ranger:
         if self._escape:
             escape, self._escape, self._quiet_until_s = self._escape, b"", now_s + GUARD_S
             return escape
-        if self._stage is Stage.WANTED:
+        if self._stage is PingState.WANTED:
             # Noise with no line end would otherwise spoil the acknowledgement.
             self._lines.drop_partial()
-            self._stage, self._pinged_s = Stage.COMMANDED, now_s
+            self._stage, self._pinged_s = PingState.COMMANDED, now_s
             self._deadline_s = now_s + self._time_out_s
             return self._dialect.ping
         query, self._query = self._query, b""
         return query
 
-    def receive(self, data: bytes, now_s: float) -> list[Echo]:
+    def receive(self, data: bytes, now_s: float) -> list[PingResult]:
         lines = self._lines.read(data, now_s)
-        if self._stage in (Stage.IDLE, Stage.WANTED):
+        if self._stage in (PingState.IDLE, PingState.WANTED):
             return []
         for line in lines:
             if echo := self._follow(self._dialect.read(line), now_s):
                 return [echo]
         return [self._time_out(now_s)] if now_s > self._deadline_s else []
 
-    def _follow(self, report: Report | None, now_s: float) -> Echo | None:
+    def _follow(self, report: Report | None, now_s: float) -> PingResult | None:
         # Past the deadline nobody can have been reading, so the present dates nothing.
         said_s = now_s if now_s <= self._deadline_s else self._pinged_s
         match self._stage, report:
-            case Stage.COMMANDED, Accepted():
-                self._stage, self._complaint = Stage.IN_THE_WATER, None
-            case Stage.COMMANDED, Transmitted():
-                self._stage, self._complaint, self._pinged_s = Stage.IN_THE_WATER, None, said_s
-            case Stage.COMMANDED | Stage.QUERYING, Refused(words):
-                self._complaint = f"the modem refused a command: {words[:80]!a}"
+            case PingState.COMMANDED, Accepted():
+                self._stage, self._trouble = PingState.IN_THE_WATER, None
+            case PingState.COMMANDED, Transmitted():
+                self._stage, self._trouble, self._pinged_s = PingState.IN_THE_WATER, None, said_s
+            case PingState.COMMANDED | PingState.QUERYING, Refused(words):
+                self._trouble = f"the modem refused a command: {words[:80]!a}"
                 return self._finish(None)
-            case Stage.IN_THE_WATER, Answered(one_way_s) if self._is_left_over(one_way_s, now_s):
+            case PingState.IN_THE_WATER, Answered(one_way_s) if self._is_left_over(
+                one_way_s, now_s
+            ):
                 return self._finish(None)
-            case Stage.IN_THE_WATER, Answered(one_way_s):
+            case PingState.IN_THE_WATER, Answered(one_way_s):
                 return self._finish(one_way_s)
-            case Stage.IN_THE_WATER, Unanswered():
+            case PingState.IN_THE_WATER, Unanswered():
                 return self._finish(None)
-            case Stage.IN_THE_WATER, Delivered(query):
-                self._stage, self._query, self._delivered_s = Stage.QUERYING, query, said_s
+            case PingState.IN_THE_WATER, Delivered(query):
+                self._stage, self._query, self._delivered_s = PingState.QUERYING, query, said_s
                 self._deadline_s = now_s + QUERY_S
-            case Stage.QUERYING, Queried(one_way_s) if not self._query:
+            case PingState.QUERYING, Queried(one_way_s) if not self._query:
                 # The modem may have retried, and it times the attempt that got through.
                 self._pinged_s = max(self._pinged_s, self._delivered_s - 2 * one_way_s)
                 return self._finish(one_way_s)
@@ -128,24 +130,24 @@ class Ranger:
         too_soon = now_s - self._pinged_s < 2 * one_way_s
         return too_soon and (self._timed_out or one_way_s == self._last_one_way_s)
 
-    def _time_out(self, now_s: float) -> Echo:
-        ignored = self._stage is Stage.COMMANDED
+    def _time_out(self, now_s: float) -> PingResult:
+        ignored = self._stage is PingState.COMMANDED
         echo = self._finish(None)
         self._timed_out = True
         if ignored:
-            self._complaint = "the modem does not acknowledge pings"
+            self._trouble = "the modem does not acknowledge pings"
             # If the link has only stalled, this ping's lines will come as if for the next.
             self._out_of_step = True
             self._prepare_escape(now_s)
         return echo
 
-    def _finish(self, one_way_s: float | None) -> Echo:
+    def _finish(self, one_way_s: float | None) -> PingResult:
         doubtful, self._out_of_step = self._out_of_step, False
-        self._stage, self._query = Stage.IDLE, b""
+        self._stage, self._query = PingState.IDLE, b""
         self._timed_out, self._last_one_way_s = False, one_way_s
         if one_way_s is None or doubtful:
-            return Echo(self._target, None, self._pinged_s)
-        return Echo(self._target, range_m(one_way_s, self._turnaround_s), self._pinged_s)
+            return PingResult(self._target, None, self._pinged_s)
+        return PingResult(self._target, range_m(one_way_s, self._turnaround_s), self._pinged_s)
 
     def _prepare_escape(self, now_s: float) -> None:
         if self._dialect.escape:

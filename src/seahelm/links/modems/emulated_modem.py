@@ -15,7 +15,7 @@ Line: TypeAlias = tuple[float, str]
 """A delay in seconds, and the text that follows it."""
 
 
-class Timetable:
+class EmulatedModem:
     """Answers each match of `command`. Like a real modem, it takes one ping at a time."""
 
     def __init__(self, command: str, answer: Callable[[re.Match[str]], Iterable[Line]]) -> None:

@@ -30,7 +30,7 @@ LOITER_TOLERANCE_M = 5.0
 """On arrival the echo shows where the vehicle came to rest, not where it was sent."""
 
 
-class Orders:
+class CommandSender:
     """One spell of control: a takeover ends it, and with it all that was outstanding.
 
     A hold is a stop, and then a target where the vehicle has come to rest. A target where it was
