@@ -37,12 +37,12 @@ class LineBoat:
     def __init__(self, sea):
         self._sea, self._pinged = sea, False
 
-    def readline(self, limit):
+    def readline(self):
         sea = self._sea
         if self._pinged:
-            return msgspec.json.encode(Range(sea.now_s, "1", sea.range_m()))
+            return msgspec.json.encode(Range(sea.now_s, "1", sea.range_m())) + b"\n"
         sea.advance(sea.now_s + 0.25)
-        return msgspec.json.encode(sea.fix()) if sea.now_s < START_S + MISSION_S else b""
+        return msgspec.json.encode(sea.fix()) + b"\n" if sea.now_s < START_S + MISSION_S else b""
 
     def write(self, line):
         reply = json.loads(line)
@@ -56,7 +56,9 @@ class LineBoat:
 
 def over_stdio(run, sea):
     boat = LineBoat(sea)
-    return sail(run, StdioLink(boat, boat), Tracker(sea.settings, NO_CHART, LEARNED), sea.settings)
+    return sail(
+        run, StdioLink(boat.readline, boat), Tracker(sea.settings, NO_CHART, LEARNED), sea.settings
+    )
 
 
 def over_mavlink(run, sea, vehicle_address, modem_address, kind=11):

@@ -37,7 +37,7 @@ def rig():
 
 def lines(count):
     fixes = (Nav(START_S + time, 36.8, -122.0, 0.0) for time in range(count))
-    return io.BytesIO(msgspec.json.Encoder().encode_lines(fixes))
+    return io.BytesIO(msgspec.json.Encoder().encode_lines(fixes)).readline
 
 
 def replies(sink):
@@ -46,13 +46,18 @@ def replies(sink):
 
 def test_our_own_modem_keeps_one_line_out_for_each_line_in(tmp_path, tracker, rig):
     class Source:
-        def readline(self, limit):
+        def readline(self):
             rig.emulator.advance(rig.sea.now_s + 1)
             second = rig.sea.now_s - START_S
-            return {20: b"junk\n", 41: b""}.get(second, msgspec.json.encode(rig.sea.fix()))
+            return {20: b"junk\n", 41: b""}.get(second, msgspec.json.encode(rig.sea.fix()) + b"\n")
 
     sink = io.BytesIO()
-    sail(tmp_path, WithModem(StdioLink(Source(), sink), rig.connections()[1]), tracker, SETTINGS)
+    sail(
+        tmp_path,
+        WithModem(StdioLink(Source().readline, sink), rig.connections()[1]),
+        tracker,
+        SETTINGS,
+    )
     answered, entries = replies(sink), list(Journal(tmp_path))
     assert len(answered) == 40
     assert [number for number, reply in enumerate(answered, 1) if "error" in reply] == [20]

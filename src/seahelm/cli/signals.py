@@ -9,56 +9,56 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from threading import Thread
-from typing import NoReturn
+from types import FrameType
 
+SIGNALS = signal.SIGINT, signal.SIGTERM, signal.SIGHUP
 SIGNALLED_STATUS = 128
 """Plus the signal's number, as a shell reports it."""
 SHOW_CURSOR = b"\x1b[?25h\n"
 
-_stops: list[Callable[[str], None]] = []
-
 
 @contextmanager
 def ending_on_signals() -> Iterator[None]:
-    numbers = {signal.SIGINT, signal.SIGTERM}
-    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # nohup asks for the command to go on
-        numbers.add(signal.SIGHUP)
     source, sink = os.pipe()
     os.set_blocking(sink, False)
-    Thread(target=_watch, args=(source, numbers), daemon=True).start()
-    with ExitStack() as undo:
-        undo.callback(os.close, sink)
-        undo.callback(signal.set_wakeup_fd, signal.set_wakeup_fd(sink))
-        for number in numbers:
-            undo.callback(signal.signal, number, signal.signal(number, lambda *_: None))
+    Thread(target=_end_on_signal, args=(source,), daemon=True).start()
+    with os.fdopen(sink), _handling(lambda _: None, sink):
         yield
+
+
+def stopping_on_signals(stop: Callable[[str], None]) -> AbstractContextManager[None]:
+    """Meanwhile a signal only calls `stop`, with the reason."""
+    return _handling(stop, wakeup_fd=-1)
 
 
 @contextmanager
-def stopping_on_signals(stop: Callable[[str], None]) -> Iterator[None]:
-    """Meanwhile a signal only calls `stop`, with the reason, from another thread."""
-    _stops.append(stop)
-    try:
+def _handling(stop: Callable[[str], None], wakeup_fd: int) -> Iterator[None]:
+    def handler(number: int, _: FrameType | None) -> None:
+        stop(f"stopped by {signal.Signals(number).name}")
+
+    with ExitStack() as undo:
+        for number in SIGNALS:
+            # nohup asks for the command to go on.
+            if (number, signal.getsignal(number)) != (signal.SIGHUP, signal.SIG_IGN):
+                undo.callback(signal.signal, number, signal.signal(number, handler))
+        undo.callback(signal.set_wakeup_fd, signal.set_wakeup_fd(wakeup_fd))
         yield
-    finally:
-        _stops.remove(stop)
 
 
-def _watch(source: int, numbers: set[signal.Signals]) -> None:
+def _end_on_signal(source: int) -> None:
     with os.fdopen(source, "rb", buffering=0) as received:
         while byte := received.read(1):
-            if (number := byte[0]) in numbers:
-                stop = next(reversed(_stops), None) or _end(number)
-                stop(f"stopped by {signal.Signals(number).name}")
+            if byte[0] in SIGNALS:
+                _end(byte[0])
 
 
-def _end(number: int) -> NoReturn:
+def _end(number: int) -> None:
     try:
         for worker in multiprocessing.active_children():
             worker.kill()
-        if sys.stderr.isatty():  # a progress bar hides it
+        if sys.stderr.isatty():  # a progress bar hides the cursor
             os.write(sys.stderr.fileno(), SHOW_CURSOR)
     finally:
         os._exit(SIGNALLED_STATUS + number)

@@ -104,7 +104,7 @@ def track(
         if journal.resumed:
             print(f"Picking up the run in {run}", file=sys.stderr)
             session.resume(Journal(run))
-        with stopping_on_signals(session.stop, reads_lines=vehicle == "stdio"):
+        with stopping_on_signals(session.stop):
             session.sail(link)
 
     # Standard output belongs to the vehicle when it is on the other end of it.

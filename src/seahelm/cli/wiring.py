@@ -18,7 +18,7 @@ from seahelm.links.devices import Cruise, ModemDriver, VehicleDriver
 from seahelm.links.interface import Link
 from seahelm.links.real_time import RealTimeLink
 from seahelm.links.registry import MODEMS, VEHICLES, Kind, find_kind
-from seahelm.links.stdio import StdioLink
+from seahelm.links.stdio import StdioLink, read_standard_input
 from seahelm.links.with_modem import WithModem
 
 
@@ -41,7 +41,7 @@ def open_link(
             raise InputError("--modem needs a real vehicle; name one with --vehicle")
         return SimulatedLink(settings, chart, pings, start_time=float(int(time.time())))
     if vehicle == "stdio":
-        lines = StdioLink(sys.stdin.buffer, sys.stdout.buffer)
+        lines = StdioLink(read_standard_input, sys.stdout.buffer)
         return WithModem(lines, connect_modem(modem, settings)) if modem.modem else lines
     with ExitStack() as unfinished:
         helm = unfinished.enter_context(closing(connect_vehicle(vehicle, settings)))

@@ -1,10 +1,13 @@
 """What guidance's driver needs of a vehicle and its modem."""
 
-from collections.abc import Iterator
-from typing import NamedTuple, Protocol
+from collections.abc import Callable, Iterator
+from typing import NamedTuple, Protocol, TypeAlias
 
 from seahelm.core.messages import Event, Reply
 from seahelm.links.devices import LinkHealth
+
+Idle: TypeAlias = Callable[[], bool]
+"""Called whenever a link waits. It may `send`. True means that the run waits for no more input."""
 
 
 class Unreadable(NamedTuple):
@@ -15,7 +18,7 @@ class Unreadable(NamedTuple):
 
 
 class Link(Protocol):
-    def events(self) -> Iterator[Event | Unreadable]:
+    def events(self, idle: Idle = bool) -> Iterator[Event | Unreadable]:
         """Each is answered through `send` before the next is asked for."""
 
     def send(self, reply: Reply) -> None: ...

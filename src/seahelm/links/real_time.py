@@ -10,7 +10,7 @@ from seahelm.links.clock import Clock
 from seahelm.links.connection import Connection, ranges
 from seahelm.links.devices import LinkHealth, ModemDriver, VehicleDriver
 from seahelm.links.endpoint import VehicleEndpoint, settle
-from seahelm.links.interface import Link
+from seahelm.links.interface import Idle, Link
 
 USUAL_LATENCY_S = 0.5
 TIME_IS_UP = "the run's time is up"
@@ -29,7 +29,7 @@ class RealTimeLink(Link):
         self._vehicle, self._modem = VehicleEndpoint(vehicle), modem
         self._clock, self._duration_s = clock, duration_s
 
-    def events(self) -> Iterator[Event]:
+    def events(self, idle: Idle = bool) -> Iterator[Event]:
         end_s = self._clock.now_s() + self._duration_s
         while not self._vehicle.done:
             now_s = self._clock.now_s()
@@ -68,7 +68,7 @@ class RealTimeFleet(Link):
         self._boats = {name: VehicleEndpoint(connection) for name, connection in boats.items()}
         self._clock, self._duration_s = clock, duration_s
 
-    def events(self) -> Iterator[Event]:
+    def events(self, idle: Idle = bool) -> Iterator[Event]:
         end_s = self._clock.now_s() + self._duration_s
         while not all(boat.done for boat in self._boats.values()):
             now_s = self._clock.now_s()

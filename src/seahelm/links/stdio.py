@@ -1,36 +1,44 @@
 """The line protocol: one JSON event a line in, one JSON reply a line out."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Callable, Iterator
 from functools import cache
+from select import select
 from types import UnionType
 from typing import BinaryIO
 
 import msgspec
 
 from seahelm.core.messages import Event, Reply, TrackEvent
-from seahelm.links.interface import Link, Unreadable
+from seahelm.links.interface import Idle, Link, Unreadable
 
 MAX_LINE_BYTES = 65_536
 QUOTED_CHARACTERS = 500
+IDLE_S = 0.05
 
 _decoder = cache(msgspec.json.Decoder)
 
 
+def read_standard_input() -> bytes | None:
+    return os.read(0, MAX_LINE_BYTES) if select([0], [], [], IDLE_S)[0] else None
+
+
 class StdioLink(Link):
-    """`kinds` are the events that the mission takes."""
+    """`read` gives bytes, or None if none came for a moment. `kinds` are the mission's events."""
 
-    def __init__(self, source: BinaryIO, sink: BinaryIO, kinds: UnionType = TrackEvent) -> None:
-        self._source, self._sink, self._kinds = source, sink, kinds
+    def __init__(
+        self, read: Callable[[], bytes | None], sink: BinaryIO, kinds: UnionType = TrackEvent
+    ) -> None:
+        self._read, self._sink, self._kinds = read, sink, kinds
 
-    def events(self) -> Iterator[Event | Unreadable]:
-        while line := self._source.readline(MAX_LINE_BYTES + 1):
-            if len(line) <= MAX_LINE_BYTES:
-                yield parse(line, self._kinds)
-                continue
-            rest = line
-            while rest and not rest.endswith(b"\n"):
-                rest = self._source.readline(MAX_LINE_BYTES)
-            yield _unreadable(line, f"a line may be at most {MAX_LINE_BYTES} bytes")
+    def events(self, idle: Idle = bool) -> Iterator[Event | Unreadable]:
+        partial = b""
+        while (data := self._read()) or (data is None and not idle()):
+            *lines, partial = (partial + (data or b"")).split(b"\n")
+            partial = partial[:MAX_LINE_BYTES]  # enough to refuse the line once it ends
+            yield from (parse(line, self._kinds) for line in lines)
+        if partial:
+            yield parse(partial, self._kinds)
 
     def send(self, reply: Reply) -> None:
         self._sink.write(msgspec.json.encode(reply) + b"\n")
@@ -38,6 +46,8 @@ class StdioLink(Link):
 
 
 def parse(line: bytes, kinds: UnionType = TrackEvent) -> Event | Unreadable:
+    if len(line) >= MAX_LINE_BYTES:
+        return _unreadable(line, f"a line may be at most {MAX_LINE_BYTES} bytes")
     try:
         event: Event = _decoder(kinds).decode(line.decode("utf-8-sig"))
     except (ValueError, RecursionError) as error:

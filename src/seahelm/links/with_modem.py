@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from seahelm.core.messages import Event, Nav, Reply
 from seahelm.links.connection import Connection, ranges
 from seahelm.links.devices import LinkHealth, ModemDriver
-from seahelm.links.interface import Link, Unreadable
+from seahelm.links.interface import Idle, Link, Unreadable
 
 
 class WithModem(Link):
@@ -22,8 +22,8 @@ class WithModem(Link):
         self._now_s = 0.0
         self._replies: list[Reply] = []
 
-    def events(self) -> Iterator[Event | Unreadable]:
-        for event in self._vehicle.events():
+    def events(self, idle: Idle = bool) -> Iterator[Event | Unreadable]:
+        for event in self._vehicle.events(idle):
             yield event
             if isinstance(event, Nav) and not self._replies[0].error:
                 self._advance(event)

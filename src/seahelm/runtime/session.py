@@ -1,6 +1,8 @@
 """Carries events from a link through guidance and the journal, and the replies back."""
 
 from collections.abc import Iterable, Sequence
+from math import inf
+from time import monotonic
 from typing import Generic, Protocol, TypeVar
 
 from seahelm.core.messages import Event, Hold, Reply, Restart, Stop
@@ -9,6 +11,9 @@ from seahelm.links.interface import Link, Unreadable
 from seahelm.runtime.journal import Entry
 from seahelm.runtime.journal_writer import JournalWriter
 from seahelm.runtime.observers import Feed
+
+LAST_LINE_S = 2.0
+"""After a stop, a vehicle on stdio has this long to send a line for the hold to answer."""
 
 State = TypeVar("State")
 State_contra = TypeVar("State_contra", contravariant=True)
@@ -52,6 +57,7 @@ class Session(Generic[State]):
         )
         self._time = 0.0
         self._stopping: str | None = None
+        self._stop_by_s = inf
 
     def resume(self, entries: Iterable[Entry]) -> None:
         """Reach the state that an earlier run had. Nothing is sent."""
@@ -62,13 +68,13 @@ class Session(Generic[State]):
 
     def stop(self, reason: str) -> None:
         """Answer the next event with a hold, and end the run. A signal handler may call it."""
-        self._stopping = reason
+        self._stopping, self._stop_by_s = reason, min(self._stop_by_s, monotonic() + LAST_LINE_S)
 
     def sail(self, link: Link) -> None:
         """A run that is cut short, by `stop` or by an error, leaves the vehicle holding."""
         try:
             self._poll_sources(link)
-            for event in link.events():
+            for event in link.events(self._out_of_patience):
                 if self._stopping:
                     break
                 self._exchange(link, event)
@@ -82,6 +88,9 @@ class Session(Generic[State]):
             raise
         finally:
             link.settle()
+
+    def _out_of_patience(self) -> bool:
+        return monotonic() > self._stop_by_s
 
     def _exchange(self, link: Link, event: Event | Unreadable) -> None:
         if isinstance(event, Unreadable):

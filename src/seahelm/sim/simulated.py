@@ -9,7 +9,7 @@ from seahelm.core.arrays import Vector
 from seahelm.core.chart import Chart
 from seahelm.core.messages import Event, Hold, Nav, Range, Reply, Waypoint
 from seahelm.guidance.settings import TrackSettings
-from seahelm.links.interface import Link
+from seahelm.links.interface import Idle, Link
 from seahelm.links.rehearsal import stage
 from seahelm.models.acoustics import ChannelDraws
 from seahelm.models.tracking_world import (
@@ -36,7 +36,7 @@ class SimulatedLink(Link):
         self._waypoint_m: Vector | None = None
         self._ping_wanted = self._done = False
 
-    def events(self) -> Iterator[Event]:
+    def events(self, idle: Idle = bool) -> Iterator[Event]:
         interval_s = self._settings.ping_interval / FIXES_A_PING
         for tick in range(self._pings * FIXES_A_PING):
             time = self._start_time + tick * interval_s

@@ -12,7 +12,7 @@ import shapely
 from seahelm.core.errors import InputError
 from seahelm.core.messages import Event, Pickup, Reply, Sighting, Stop
 from seahelm.guidance.collecting.context import CollectContext
-from seahelm.links.interface import Link
+from seahelm.links.interface import Idle, Link
 from seahelm.sim.debris_world import DebrisWorld, ModelErrors
 from seahelm.sim.simulated_boat import SimulatedBoat
 
@@ -58,7 +58,7 @@ class SimulatedFleet(Link):
         self._reported_s = np.full(len(self.world.ids), -np.inf)
         self._pickups: list[tuple[float, str, bool]] = []
 
-    def events(self) -> Iterator[Event]:
+    def events(self, idle: Idle = bool) -> Iterator[Event]:
         settings, updated_s = self._context.settings, -math.inf
         while not all(boat.done for boat in self.boats.values()):
             clock_s, time = self.world.clock_s, settings.start + self.world.clock_s

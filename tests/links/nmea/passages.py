@@ -80,7 +80,7 @@ class LineVehicle:
     def __init__(self, sea, duration_s):
         self._sea, self._end_s, self._pinged = sea, sea.now_s + duration_s, False
 
-    def readline(self, _limit):
+    def readline(self):
         sea = self._sea
         if self._pinged:
             return encode(Range(sea.now_s, sea.settings.target, sea.range_m())) + b"\n"
@@ -104,7 +104,7 @@ def over_stdio(run, settings, duration_s):
     sea = Sea(settings, NO_CHART, START_S)
     vehicle = LineVehicle(sea, duration_s)
     tracker = assemble(settings, NO_CHART, SHIPPED)
-    return sea, sail(run, StdioLink(vehicle, vehicle), tracker, settings)
+    return sea, sail(run, StdioLink(vehicle.readline, vehicle), tracker, settings)
 
 
 def error_m(sea, last, *_):

@@ -27,7 +27,7 @@ from seahelm.guidance.collecting.pilots import REPEATABLE, make_pilot
 from seahelm.links.clock import SteadyClock
 from seahelm.links.interface import Link
 from seahelm.links.real_time import RealTimeFleet
-from seahelm.links.stdio import StdioLink
+from seahelm.links.stdio import StdioLink, read_standard_input
 from seahelm.models.sea import Sea
 from seahelm.planning.orienteering import Effort
 from seahelm.runtime.dispatch import Dispatcher, InlineExecutor
@@ -66,7 +66,7 @@ def sail(debris: Path | None, mission: MissionFlags, flags: RunFlags) -> None:
         if journal.resumed:
             print(f"Picking up the run in {run}", file=sys.stderr)
             session.resume(recall(CollectionJournal(run)))
-        with stopping_on_signals(session.stop, reads_lines=flags.on_stdio):
+        with stopping_on_signals(session.stop):
             session.sail(link)
 
     # Standard output belongs to the boats when they are on the other end of it.
@@ -92,7 +92,7 @@ def _open_link(opened: ExitStack, context: CollectContext, flags: RunFlags) -> L
             )
         if flags.simulated:
             return SimulatedFleet(context)
-        return StdioLink(sys.stdin.buffer, sys.stdout.buffer, CollectEvent)
+        return StdioLink(read_standard_input, sys.stdout.buffer, CollectEvent)
     if len(set(flags.vehicle)) < len(flags.vehicle):
         raise InputError("each boat needs a --vehicle of its own")
     boats = {
