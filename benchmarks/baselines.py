@@ -26,7 +26,7 @@ from seahelm.pilots import PLAIN_PILOTS
 from seahelm.report.evaluation import worded
 from seahelm.sim.compiling import compiled, keep_to_one_thread
 from seahelm.sim.randomised import RandomisedScenario
-from seahelm.sim.rollout import sail
+from seahelm.sim.rollout import rollout
 from seahelm.sim.scores import EARLY_PINGS, ratios, scores
 from seahelm.sim.trial import run_trial
 
@@ -48,9 +48,9 @@ HURRIED_SPECIALIST = SPECIALIST | {"steps": 4_000_000, "ppo.rollout_steps": 56, 
 class Hurried(RandomisedScenario, frozen=True, tag="hurried"):
     """Only the early error counts, in metres. The filter's own figure for it steadies that."""
 
-    def score(self, voyage):
-        variance_m2 = abs(voyage.view.belief.position_covariance_m2.trace())
-        return -(length(voyage.miss_m) + variance_m2**0.5) / 200, voyage.pings >= EARLY_PINGS - 1
+    def reward(self, state):
+        variance_m2 = abs(state.view.belief.position_covariance_m2.trace())
+        return -(length(state.error_m) + variance_m2**0.5) / 200, state.pings >= EARLY_PINGS - 1
 
 
 def tail(errors):
@@ -76,9 +76,9 @@ def tuned(pilot, scenario, cost):
     @compiled
     def errors_m(logs, key):
         candidate = with_settings(logs, jax.numpy.exp)
-        _, legs = sail(scenario, MultiHypothesis(6), candidate, key, TUNING_MISSIONS)
-        miss_m = legs.view.belief.position_m - legs.world.target.position_m
-        return jax.numpy.linalg.norm(miss_m, axis=1)
+        _, records = rollout(scenario, MultiHypothesis(6), candidate, key, TUNING_MISSIONS)
+        error_m = records.view.belief.position_m - records.world.target.position_m
+        return jax.numpy.linalg.norm(error_m, axis=1)
 
     random = np.random.default_rng(0)
     centre = np.log([getattr(pilot, name) for name in names])

@@ -20,7 +20,7 @@ from seahelm.pilots.learned import PAPER_OBSERVATION, Learned
 from seahelm.pilots.orbit import circling_turn_rad
 from seahelm.sim.compiling import compiled
 from seahelm.sim.paper import PaperScenario
-from seahelm.sim.rollout import sail
+from seahelm.sim.rollout import rollout
 
 MISSIONS = 1024
 OPEN_SEA = PaperScenario()
@@ -57,7 +57,7 @@ class Circle:
 def sailing(scenario, make_pilot):
     key = jax.random.key(2**31)
     return compiled(
-        lambda given: sail(scenario, LeastSquares(), make_pilot(*given), key, MISSIONS)[1]
+        lambda given: rollout(scenario, LeastSquares(), make_pilot(*given), key, MISSIONS)[1]
     )
 
 
@@ -71,8 +71,8 @@ def with_memory(actor):
 
 def figures(scenario, make_pilot, *given):
     """The mean return, and medians over missions of the second half's error and distance."""
-    legs = jax.tree.map(np.asarray, sailing(scenario, make_pilot)(given))
-    estimate_m, world = legs.view.belief.position_m, legs.world
+    records = jax.tree.map(np.asarray, sailing(scenario, make_pilot)(given))
+    estimate_m, world = records.view.belief.position_m, records.world
     error_m, seen_m, true_m = (
         np.linalg.norm(one - other, axis=1)
         for one, other in (
@@ -81,7 +81,7 @@ def figures(scenario, make_pilot, *given):
             (world.target.position_m, world.vehicle.position_m),
         )
     )
-    reward, over = map(np.asarray, scenario.reward(seen_m[1:] / 1000, error_m[1:] / 1000))
+    reward, over = map(np.asarray, scenario.equations(seen_m[1:] / 1000, error_m[1:] / 1000))
     alive = np.cumsum(over, axis=0) - over == 0
     settled = (np.median(values[100:].mean(axis=0)) for values in (error_m, true_m))
     return (reward * alive).sum(axis=0).mean(), *settled
@@ -92,12 +92,13 @@ if __name__ == "__main__":
     for run in sorted(Path(sys.argv[1]).glob(f"*/{FILE_NAME}")):
         pilot = read_pilot(run)
         make = with_memory if pilot.history_steps else plain
-        score, error_m, loop_m = figures(OPEN_SEA, make, pilot.actor)
+        reward, error_m, loop_m = figures(OPEN_SEA, make, pilot.actor)
         small_m = figures(HARBOUR, make, pilot.actor)[2]
         print(
-            f"{run.parent.name:40}{score:6.0f}{error_m:9.2f}{loop_m:8.0f}{small_m:8.1f}", flush=True
+            f"{run.parent.name:40}{reward:6.0f}{error_m:9.2f}{loop_m:8.0f}{small_m:8.1f}",
+            flush=True,
         )
     for circle in ((130.0, math.sqrt(2)), (130.0, 0.0), (160.0, 0.0), (200.0, 0.0), (280.0, 0.0)):
-        score, error_m, loop_m = figures(OPEN_SEA, Circle, *circle)
+        reward, error_m, loop_m = figures(OPEN_SEA, Circle, *circle)
         name = f"circle of {circle[0]:.0f} m or {circle[1]:.2f} depths"
-        print(f"{name:40}{score:6.0f}{error_m:9.2f}{loop_m:8.0f}")
+        print(f"{name:40}{reward:6.0f}{error_m:9.2f}{loop_m:8.0f}")

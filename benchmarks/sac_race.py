@@ -65,8 +65,8 @@ class Stopwatch:
 
     def judge(self, policy):
         self.elapsed_s += time.perf_counter() - self._began_s
-        self.steps, self.score = self.steps + ROUND_STEPS, mean_return(policy)
-        if self.score >= GOAL:
+        self.steps, self.reward = self.steps + ROUND_STEPS, mean_return(policy)
+        if self.reward >= GOAL:
             raise FinishedError
         if self.steps >= MOST_STEPS:
             sys.exit(f"No result: the return is only {self.score:.0f} after {self.steps:,} steps")
@@ -77,8 +77,8 @@ def seahelm(seed, judge):
     """As `seahelm train paper` runs, but for as long as it takes."""
     training = read_training("paper", {"seed": seed, "steps": MOST_STEPS})
 
-    def probe(progress):
-        judge(partial(act, jax.tree.map(np.array, training.learner().actor(progress))))
+    def probe(state):
+        judge(partial(act, jax.tree.map(np.array, training.learner().actor(state))))
         return {}
 
     with TemporaryDirectory() as folder:

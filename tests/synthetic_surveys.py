@@ -8,7 +8,7 @@ import numpy as np
 from geographiclib.constants import Constants
 from geographiclib.geodesic import Geodesic
 
-from seahelm.estimation.survey import Pings
+from seahelm.estimation.survey import SurveyPings
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Scene:
             jitter_m = random.normal(0, self.fix_noise_m, (self.pings, 2)) @ [1, 1j]
             lat, lon = self._places(track_m + jitter_m)
         depth_m = np.full(self.pings, float(self.vehicle_depth_m))
-        return Pings(lat, lon, depth_m, self._spoilt(range_m, random))
+        return SurveyPings(lat, lon, depth_m, self._spoilt(range_m, random))
 
     def _shape(self):
         """Points as east + i north."""

@@ -22,14 +22,14 @@ def test_a_version_1_run_opens(name):
     training = read_grid_training(str(STORED / name / "settings.toml"))
     learner = training.learner()
     like = jax.eval_shape(learner.start, jax.random.key(0))
-    progress, _ = read_checkpoint(STORED / name / "checkpoint.safetensors", like)
+    state, _ = read_checkpoint(STORED / name / "checkpoint.safetensors", like)
     agent = read_grid_policy(STORED / name / "policy.safetensors")
     episodes = begin(training.scenario.boards(20, seed=0))
-    assert np.array_equal(agent(episodes), learner.agent(progress)(episodes))
+    assert np.array_equal(agent(episodes), learner.agent(state)(episodes))
 
 
 def test_a_network_is_refused_if_its_features_have_changed_meaning(monkeypatch):
-    monkeypatch.setattr(features, "_level", lambda value, scale: value / scale)
+    monkeypatch.setattr(features, "_softsign", lambda value, scale: value / scale)
     with pytest.raises(InputError, match="test vector"):
         read_grid_policy(SHIPPED)
 

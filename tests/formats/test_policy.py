@@ -79,5 +79,8 @@ def test_unknown_features_make_no_pilot(path):
 
 def test_the_shipped_policy_carries_the_settings_that_made_it(tmp_path):
     (tmp_path / "settings.toml").write_text(read_policy(SHIPPED).training)
-    assert read_training(str(tmp_path / "settings.toml")).scenario.senses is BELIEF_OBSERVATION
-    assert read_pilot(SHIPPED).senses is BELIEF_OBSERVATION
+    assert (
+        read_training(str(tmp_path / "settings.toml")).scenario.observation_spec
+        is BELIEF_OBSERVATION
+    )
+    assert read_pilot(SHIPPED).observation_spec is BELIEF_OBSERVATION

@@ -38,7 +38,7 @@ def test_a_version_1_profile_opens():
 def test_a_version_1_training_run_opens(name):
     learner = read_training(str(STORED / name / "settings.toml")).learner()
     like = jax.eval_shape(learner.start, jax.random.key(0))
-    progress, curve = read_checkpoint(STORED / name / "checkpoint.safetensors", like)
+    state, curve = read_checkpoint(STORED / name / "checkpoint.safetensors", like)
     assert [row["steps"] for row in curve] == [8]
     pilot = read_pilot(STORED / name / "policy.safetensors")
-    assert (pilot.actor.layers[0].weights == learner.actor(progress).layers[0].weights).all()
+    assert (pilot.actor.layers[0].weights == learner.actor(state).layers[0].weights).all()

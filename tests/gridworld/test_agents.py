@@ -12,13 +12,13 @@ from seahelm.gridworld.board_files import read_boards
 from seahelm.gridworld.exact import optimum
 from seahelm.gridworld.nearest import Nearest, random_agent
 from seahelm.gridworld.policy_file import SHIPPED, read_grid_policy
-from seahelm.gridworld.scenario import SCENARIOS, Scenario
+from seahelm.gridworld.scenario import SCENARIOS, GridScenario
 from seahelm.gridworld.scoring import expected, sampled, score
-from seahelm.gridworld.table import Layout
+from seahelm.gridworld.table import TableLayout
 from seahelm.gridworld.task import begin
 
 ANYWHERE = {"start": "random", "end": "random"}
-SMALL = Scenario(
+SMALL = GridScenario(
     width=(2, 4),
     height=(2, 3),
     pieces=(1, 3),
@@ -102,7 +102,7 @@ def test_agents_leave_what_they_cannot_reach(network):
 @pytest.mark.parametrize("side", [5, 9])
 def test_the_shipped_network_is_near_the_optimum(network, side):
     spans = {"width": (side, side), "height": (side - 1, side + 1), "pieces": (1, 5)}
-    boards = Scenario(**spans, **ANYWHERE).boards(30, seed=5)
+    boards = GridScenario(**spans, **ANYWHERE).boards(30, seed=5)
     learned = sampled(network, boards, 1, 0)
     assert learned.returned.all()
     assert learned.mean.mean() > optimum(boards).mean.mean() - 0.1
@@ -110,7 +110,7 @@ def test_the_shipped_network_is_near_the_optimum(network, side):
 
 def test_the_shipped_network_copes_with_more_than_it_was_trained_on(network):
     spans = {"width": (24, 24), "height": (24, 24), "pieces": (30, 30), "battery": (600, 600)}
-    scores = sampled(network, Scenario(**spans, **ANYWHERE).boards(8, seed=0), 1, 0)
+    scores = sampled(network, GridScenario(**spans, **ANYWHERE).boards(8, seed=0), 1, 0)
     assert scores.returned.all()
     assert scores.mean.mean() > 9
 
@@ -131,7 +131,7 @@ def test_the_network_sees_a_transposed_board_alike(network):
 
 
 def test_a_table_has_one_row_for_each_state_and_no_more():
-    layout = Layout(4, 2, start=(2, 1), end=(1, 0), pieces=3, creatures=1)
+    layout = TableLayout(4, 2, start=(2, 1), end=(1, 0), pieces=3, creatures=1)
     cells = sorted(set(product(range(4), range(2))) - {layout.start, layout.end})
     states = [
         (robot, trash, creatures)

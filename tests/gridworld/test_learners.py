@@ -4,11 +4,11 @@ import jax.numpy as jnp
 import numpy as np
 import pytest
 
-from seahelm.gridworld.dqn import Transition, joined
+from seahelm.gridworld.dqn import NStepTransition, n_step_returns
 from seahelm.gridworld.exact import optimum
 from seahelm.gridworld.nearest import random_agent
 from seahelm.gridworld.policy_file import read_grid_policy
-from seahelm.gridworld.q_learning import Steps, backward_pass, watkins
+from seahelm.gridworld.q_learning import TableSteps, backward_pass, watkins
 from seahelm.gridworld.scoring import score
 from seahelm.gridworld.training import read_grid_training
 from seahelm.learn import run
@@ -25,11 +25,15 @@ def episode():
     q, rows = random.normal(size=(7, 4)), np.arange(6)
     greedy = np.array([True, True, False, True, False, True])
     action = np.where(greedy, q[:6].argmax(axis=1), q[:6].argmin(axis=1))
-    return q, Steps(rows, action, random.normal(size=6), rows + 1, rows == 5, rows >= 0), greedy
+    return (
+        q,
+        TableSteps(rows, action, random.normal(size=6), rows + 1, rows == 5, rows >= 0),
+        greedy,
+    )
 
 
 def batch_of_one(steps):
-    return Steps(*(jnp.asarray(field)[:, None] for field in steps))
+    return TableSteps(*(jnp.asarray(field)[:, None] for field in steps))
 
 
 def test_the_backward_pass_is_the_papers_update_last_step_first(episode):
@@ -51,10 +55,12 @@ def test_watkins_matches_eligibility_traces_updated_step_by_step(episode):
     assert np.allclose(learned, q, atol=1e-5)
 
 
-def test_a_stretch_is_joined_up_to_the_end_of_each_episode():
+def test_n_step_returns_run_to_the_end_of_each_episode():
     number, home = jnp.arange(4.0)[:, None], jnp.array([[False], [True], [False], [False]])
     half, never = jnp.full((4, 1), 0.5), jnp.zeros_like(home)
-    whole = joined(Transition(number, number, number, 1 + number, half, home, never, number + 1))
+    whole = n_step_returns(
+        NStepTransition(number, number, number, 1 + number, half, home, never, number + 1)
+    )
     assert whole.gain.ravel().tolist() == [1 + 2 / 2, 2, 3 + 4 / 2, 4]
     assert whole.discount.ravel().tolist() == [0.25, 0.5, 0.25, 0.5]
     assert whole.home.ravel().tolist() == [True, True, False, False]

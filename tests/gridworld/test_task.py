@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from seahelm.gridworld.board import Board
-from seahelm.gridworld.scenario import SCENARIOS, Scenario
+from seahelm.gridworld.scenario import SCENARIOS, GridScenario
 from seahelm.gridworld.task import ACTIONS, Observation, begin, step
-from seahelm.gridworld.wake import Wake
+from seahelm.gridworld.visits import VisitHistory
 
 PLAIN = {"width": 4, "height": 3, "start": (1, 0), "end": (0, 0), "trash": ((2, 0),)}
 
@@ -67,11 +67,11 @@ def test_drift_goes_each_way_alike_and_avoids_the_edge_the_start_and_the_end():
 
 
 def test_the_wake_counts_moves_that_succeeded_since_the_last_pick_up():
-    episodes, wake, visits = begin([Board(**PLAIN, move_prob=0.5)]), Wake.blank(1), []
+    episodes, history, visits = begin([Board(**PLAIN, move_prob=0.5)]), VisitHistory.blank(1), []
     for way, luck in (("down", 0), ("up", 0.9), ("up", 0), ("down", 0), ("up", 0), ("right", 0)):
         episodes, effect = step(episodes, np.array([ACTIONS.index(way)]), np.array([[luck]]))
-        wake = wake.after(episodes, effect)
-        visits.append(wake.visits(episodes).ravel().tolist())
+        history = history.after(episodes, effect)
+        visits.append(history.visits(episodes).ravel().tolist())
     assert visits[-2:] == [[0, 0, 0, 2], [0, 0, 0, 0]]
 
 
@@ -92,7 +92,7 @@ def test_case_b_has_one_to_six_pieces_spread_evenly_over_the_open_cells():
 def test_even_crowded_boards_are_dealt_whole(start, end):
     """`Board` refuses things that overlap or lie off the board."""
     spans = {"width": (3, 4), "height": (2, 3), "pieces": (1, 9), "creatures": (1, 4)}
-    boards = Scenario(start=start, end=end, battery=(2, 4), **spans).boards(300, seed=1)
+    boards = GridScenario(start=start, end=end, battery=(2, 4), **spans).boards(300, seed=1)
     assert min(len(each.creatures) for each in boards) == 1
     for name, cell in (("start", start), ("end", end)):
         cells = {getattr(each, name) for each in boards}

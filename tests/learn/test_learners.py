@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from scipy import integrate
 
-from seahelm.learn.actor_critic import OffPolicySettings, Situation, values
+from seahelm.learn.actor_critic import AgentInput, OffPolicySettings, values
 from seahelm.learn.off_policy import OffPolicy
 from seahelm.learn.ppo import PPO, PPOSettings
 from seahelm.learn.replay import Replay
@@ -60,18 +60,18 @@ class Puzzles:
         shown = [state.step * (state.task != ENDLESS), cue, delayed * state.first_action]
         return jnp.concatenate([jax.nn.one_hot(state.task, 4), jnp.stack(shown, -1)], -1)
 
-    def reveal(self, state):
+    def privileged(self, state):
         return jnp.zeros((len(state.task), 0))
 
 
 def trained(learner, rounds):
-    progress, improve = (
+    state, train_round = (
         compiled(learner.start, run_once=True)(jax.random.key(0)),
-        compiled(learner.improve),
+        compiled(learner.train_round),
     )
     for number in range(rounds):
-        progress, scalars = improve(progress, jax.random.key(1 + number))
-    return progress, scalars
+        state, scalars = train_round(state, jax.random.key(1 + number))
+    return state, scalars
 
 
 def play(actor, task, history_steps=0):
@@ -79,7 +79,7 @@ def play(actor, task, history_steps=0):
     zero = jnp.zeros(2)
     state = Puzzle(jnp.full(2, task), jnp.array([-0.5, 0.5]), zero, zero)
     observation = Puzzles().observe(state)
-    start = Situation(observation, blank_history(observation, history_steps))
+    start = AgentInput(observation, blank_history(observation, history_steps))
     first = act(actor, *start)
     later = Puzzles().observe(Puzzles().step(state, first, None)[0])
     return start, first, act(actor, later, remember(start.history, observation, first))
@@ -120,15 +120,15 @@ def test_off_policy_learners_reach_the_known_values(algorithm, lstm):
 
 def test_a_saturated_actor_finds_its_way_back():
     learner = off_policy(ddpg, False)
-    progress = compiled(learner.start, run_once=True)(jax.random.key(0))
-    actor = progress.agent.actor
+    state = compiled(learner.start, run_once=True)(jax.random.key(0))
+    actor = state.agent.actor
     *hidden, last = actor.weights.layers
     stuck = Network((*hidden, last._replace(bias=last.bias + 20)))
-    progress = progress._replace(agent=progress.agent._replace(actor=actor._replace(weights=stuck)))
-    improve = compiled(learner.improve)
+    state = state._replace(agent=state.agent._replace(actor=actor._replace(weights=stuck)))
+    train_round = compiled(learner.train_round)
     for number in range(20):
-        progress, _ = improve(progress, jax.random.key(1 + number))
-    assert play(learner.actor(progress), DELAYED)[1][0] < 0
+        state, _ = train_round(state, jax.random.key(1 + number))
+    assert play(learner.actor(state), DELAYED)[1][0] < 0
 
 
 def test_automatic_entropy_settles_at_its_target():
@@ -155,10 +155,10 @@ def test_ppo_reaches_the_known_values():
 
 def test_the_squashed_density_integrates_to_one():
     actor = Network((Layer(jnp.zeros((1, 2)), jnp.array([0.4, -0.3])),))
-    action, log_density = sample_action(
-        actor, Situation(jnp.zeros((2001, 1)), None), jnp.linspace(-5, 5, 2001)
+    action, log_prob = sample_action(
+        actor, AgentInput(jnp.zeros((2001, 1)), None), jnp.linspace(-5, 5, 2001)
     )
-    assert integrate.trapezoid(np.exp(log_density), action) == pytest.approx(1, abs=1e-3)
+    assert integrate.trapezoid(np.exp(log_prob), action) == pytest.approx(1, abs=1e-3)
 
 
 def test_replay_samples_whole_records_from_the_latest_only():

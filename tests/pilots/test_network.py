@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from seahelm.pilots.network import Layer, Network, blank_history, digest, forward, remember
+from seahelm.pilots.network import Layer, Network, blank_history, forward, lstm_output, remember
 
 
 def test_a_perceptron_gives_the_answer_worked_by_hand():
@@ -23,7 +23,7 @@ def test_the_lstm_follows_the_textbook_equations():
         i, f, g, o = (step @ weights[:3] + output @ weights[3:] + bias).reshape(4, 2)
         cell = expit(f) * cell + expit(i) * np.tanh(g)
         output = expit(o) * np.tanh(cell)
-    assert digest(Layer(weights, bias), history) == pytest.approx(output)
+    assert lstm_output(Layer(weights, bias), history) == pytest.approx(output)
 
 
 def test_a_history_keeps_the_latest_steps_oldest_first():

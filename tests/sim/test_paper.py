@@ -24,7 +24,7 @@ from seahelm.sim.tracking import TrackingEnvironment
     ],
 )
 def test_the_reward_is_equations_1_to_3(distance_km, error_km, reward, over):
-    given, ended = PaperScenario().reward(jnp.array(distance_km), jnp.array(error_km))
+    given, ended = PaperScenario().equations(jnp.array(distance_km), jnp.array(error_km))
     assert (float(given), bool(ended)) == (pytest.approx(reward, abs=1e-4), over)
 
 
@@ -54,9 +54,9 @@ def circling():
     scenario = PaperScenario(targets=PaperTargets(1, 1, 1, 1), current_mps=(0.0, 0.0))
     environment = TrackingEnvironment(scenario)
 
-    def step(voyage, key):
-        voyage, outcome = environment.step(voyage, jnp.ones(400), key)
-        return voyage, (voyage.world, voyage.ping, outcome)
+    def step(state, key):
+        state, outcome = environment.step(state, jnp.ones(400), key)
+        return state, (state.world, state.ping, outcome)
 
     def run(key):
         return jax.lax.scan(step, environment.reset(key, 400), jax.random.split(key, 200))
@@ -107,4 +107,8 @@ def test_no_draw_that_matters_is_left_out(kind):
     truth = scenario.draw(jax.random.key(0), 16).conditions
     turns = truth.target_wander_rad2ps + truth.target_switch_rate_hz + truth.target_levy_index
     fixes = truth.fix_noise_m + truth.heading_noise_rad
-    assert scenario.luck == (turns.any(), fixes.any(), truth.channel.late_echo_chance.any())
+    assert scenario.noise_sources == (
+        turns.any(),
+        fixes.any(),
+        truth.channel.late_echo_chance.any(),
+    )

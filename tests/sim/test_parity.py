@@ -11,18 +11,18 @@ from seahelm.estimation.filters import named_estimator
 from seahelm.formats.policy import SHIPPED, read_pilot
 from seahelm.guidance.settings import TrackSettings
 from seahelm.guidance.tracking import Tracker
-from seahelm.learn.networks import fresh_network
+from seahelm.learn.networks import init_network
 from seahelm.pilots.learned import PAPER_OBSERVATION, Learned
 from seahelm.sim.compiling import compiled
 from seahelm.sim.paper import PaperScenario
 from seahelm.sim.randomised import RandomisedScenario
-from seahelm.sim.rollout import sail
+from seahelm.sim.rollout import rollout
 
 MISSIONS = 6
 
 
 def pilot_with_a_memory():
-    actor = fresh_network(jax.random.key(1), (7, 16, 1), 2.0, history_width=8, lstm_units=4)
+    actor = init_network(jax.random.key(1), (7, 16, 1), 2.0, history_width=8, lstm_units=4)
     return Learned(PAPER_OBSERVATION, jax.tree.map(lambda part: np.array(part, float), actor), 5)
 
 
@@ -51,17 +51,17 @@ def test_guidance_gives_the_waypoints_that_the_simulator_did(estimator):
     scenario, make_pilot = CASES[estimator]
     pilot = make_pilot()
     with jax.enable_x64():
-        sail_batch = compiled(
-            lambda key: sail(scenario, named_estimator(estimator), pilot, key, MISSIONS)
+        rollout_batch = compiled(
+            lambda key: rollout(scenario, named_estimator(estimator), pilot, key, MISSIONS)
         )
-        legs = jax.tree.map(np.asarray, sail_batch(jax.random.key(0))[1])
+        records = jax.tree.map(np.asarray, rollout_batch(jax.random.key(0))[1])
     for mission in range(MISSIONS):
-        one = jax.tree.map(lambda part, mission=mission: part[..., mission], legs)
+        one = jax.tree.map(lambda part, mission=mission: part[..., mission], records)
         assert replayed_m(one, estimator, pilot) == pytest.approx(one.waypoint_m, abs=0.01)
 
 
-def replayed_m(legs, estimator, pilot):
-    stated = jax.tree.map(lambda part: float(part[0]), legs.view.mission)
+def replayed_m(records, estimator, pilot):
+    stated = jax.tree.map(lambda part: float(part[0]), records.view.mission)
     settings = TrackSettings(
         speed=stated.speed_mps,
         turn_radius=stated.turn_radius_m,
@@ -78,10 +78,10 @@ def replayed_m(legs, estimator, pilot):
         LocalFrame(60, 10),
         [],
     )
-    for number, (position_m, yaw_rad) in enumerate(zip(*legs.view.pose, strict=True)):
+    for number, (position_m, yaw_rad) in enumerate(zip(*records.view.pose, strict=True)):
         time, (lat, lon) = number * stated.ping_interval_s, frame.to_geodetic(position_m)
         state, _ = tracker.step(state, Nav(time, lat, lon, frame.to_heading_deg(yaw_rad, lat, lon)))
-        range_m = legs.ping.range_m[number] if legs.ping.heard[number] else None
+        range_m = records.ping.range_m[number] if records.ping.heard[number] else None
         state, reply = tracker.step(state, Range(time, "1", range_m))
         waypoints_m.append(frame.to_local(reply.command.lat, reply.command.lon))
     return np.array(waypoints_m)

@@ -8,7 +8,7 @@ from seahelm.sim.bound import error_bound_m
 from seahelm.sim.compiling import compiled
 from seahelm.sim.paper import PaperScenario
 from seahelm.sim.randomised import RandomisedScenario, Targets
-from seahelm.sim.rollout import sail
+from seahelm.sim.rollout import rollout
 from seahelm.sim.scores import ratios, scores
 from seahelm.sim.trial import Trial, run_trial
 
@@ -36,15 +36,17 @@ def test_the_filter_comes_close_to_the_cramer_rao_bound():
 
 def test_the_bound_on_a_centred_circle_is_the_closed_form():
     scenario = PaperScenario(pings=36, depth_m=(100.0, 100.0), dropout_chance=0.0)
-    sailed = compiled(lambda key: sail(scenario, LeastSquares(), Orbit(), key, 1))(
+    rolled_out = compiled(lambda key: rollout(scenario, LeastSquares(), Orbit(), key, 1))(
         jax.random.key(0)
     )
-    conditions, legs = jax.tree.map(np.array, sailed)
+    conditions, records = jax.tree.map(np.array, rolled_out)
     bearings = np.linspace(0, 2 * np.pi, 36, endpoint=False)
-    legs.world.vehicle.position_m[..., 0] = 200 * np.c_[np.cos(bearings), np.sin(bearings)]
-    legs.world.target.position_m[:], legs.ping.heard[:] = 0, True
+    records.world.vehicle.position_m[..., 0] = 200 * np.c_[np.cos(bearings), np.sin(bearings)]
+    records.world.target.position_m[:], records.ping.heard[:] = 0, True
     # Each axis gains n/2 x (radius / slant)^2 of information from n ranges of unit variance.
-    assert error_bound_m(conditions, legs)[-1, 0] == pytest.approx(np.sqrt(4 / 36 / 0.8), rel=1e-3)
+    assert error_bound_m(conditions, records)[-1, 0] == pytest.approx(
+        np.sqrt(4 / 36 / 0.8), rel=1e-3
+    )
 
 
 def trial_with(error_m):

@@ -65,7 +65,7 @@ def in_training(array: Array) -> bool:
     return bool(array.dtype == namespace(array).float32)
 
 
-def kept(values: Array) -> Array:
+def materialise(values: Array) -> Array:
     """The same finite values, as a quotient, which XLA computes once and not for each user."""
     return values / (0 * values + 1) if in_training(values) else values
 

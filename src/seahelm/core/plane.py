@@ -2,7 +2,7 @@
 
 import math
 
-from seahelm.core.arrays import Scalar, Vector, column, in_training, kept, namespace
+from seahelm.core.arrays import Scalar, Vector, column, in_training, materialise, namespace
 from seahelm.core.trigonometry import arctangent, cosine
 
 
@@ -13,14 +13,16 @@ def vector(east: Scalar, north: Scalar) -> Vector:
 def unit(angle_rad: Scalar) -> Vector:
     xp = namespace(angle_rad)
     if in_training(angle_rad):
-        return kept(cosine(kept(angle_rad), lag_half_turns=column([0, 0.5], angle_rad)))
+        return materialise(
+            cosine(materialise(angle_rad), lag_half_turns=column([0, 0.5], angle_rad))
+        )
     return vector(xp.cos(angle_rad), xp.sin(angle_rad))
 
 
 def angle(direction: Vector) -> Scalar:
     xp = namespace(direction)
     if in_training(direction):
-        return kept(arctangent(direction[1], direction[0]))
+        return materialise(arctangent(direction[1], direction[0]))
     return xp.atan2(direction[1], direction[0])
 
 

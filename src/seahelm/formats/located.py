@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from seahelm.core.ellipse import accuracy_m
-from seahelm.estimation.survey import Fix, Pings, Place
+from seahelm.estimation.survey import Place, SurveyFix, SurveyPings
 
 
 class Located(NamedTuple):
@@ -11,8 +11,8 @@ class Located(NamedTuple):
 
     file: str
     target: str
-    pings: Pings
-    fix: Fix
+    pings: SurveyPings
+    fix: SurveyFix
     struck_out: int
     assumed: list[str]
     warnings: list[str]
@@ -23,11 +23,11 @@ class Located(NamedTuple):
 
     @property
     def used(self) -> int:
-        return int(self.fix.kept.sum())
+        return int(self.fix.accepted.sum())
 
     @property
     def rejected(self) -> int:
-        return len(self.fix.kept) - self.used + self.struck_out
+        return len(self.fix.accepted) - self.used + self.struck_out
 
     def as_json(self) -> dict[str, object]:
         fix = self.fix

@@ -28,7 +28,7 @@ class Policy(NamedTuple):
     training: str
 
 
-class _About(Struct):
+class _PolicyHeader(Struct):
     features: tuple[str, ...]
     history_steps: Annotated[int, Meta(ge=0)]
     layers: int
@@ -45,7 +45,7 @@ def encode_policy(policy: Policy) -> bytes:
         for part, layer in parts.items()
         for name, array in layer._asdict().items()
     }
-    about = _About(policy.features, policy.history_steps, len(actor.layers), policy.training)
+    about = _PolicyHeader(policy.features, policy.history_steps, len(actor.layers), policy.training)
     random, features = np.random.default_rng(0), len(policy.features)
     # Small inputs, so that the actions do not all saturate.
     observation = random.normal(0, 0.3, (_TEST_CASES, features))
@@ -57,7 +57,7 @@ def encode_policy(policy: Policy) -> bytes:
 
 def read_policy(path: Path) -> Policy:
     """The policy in double precision, once it has given the right answers to its test vector."""
-    arrays, about = read_tensors(FORMAT, path, _About)
+    arrays, about = read_tensors(FORMAT, path, _PolicyHeader)
     try:
         actor = _actor(arrays, about)
         action = act(actor, arrays["test.observation"], arrays["test.history"])
@@ -76,7 +76,7 @@ def read_pilot(path: Path) -> Learned:
     return Learned(OBSERVATIONS_BY_FEATURES[policy.features], policy.actor, policy.history_steps)
 
 
-def _actor(arrays: dict[str, Array], about: _About) -> Network:
+def _actor(arrays: dict[str, Array], about: _PolicyHeader) -> Network:
     def layer(part: str) -> Layer:
         return Layer(*(arrays[f"{part}.{name}"].astype(float) for name in Layer._fields))
 

@@ -8,7 +8,7 @@ import numpy as np
 from seahelm.core.arrays import Array
 from seahelm.core.errors import InputError
 from seahelm.core.messages import MAX_DEPTH_M, MAX_RANGE_M
-from seahelm.estimation.survey import Pings
+from seahelm.estimation.survey import SurveyPings
 from seahelm.formats.columns import Spellings
 from seahelm.formats.survey import DEFAULT_TARGET, RANGE_PER_TWO_WAY_TIME_MPS, Survey
 from seahelm.formats.table import POSITION_SPELLINGS, Table
@@ -42,7 +42,7 @@ def read_range_log(path: Path, lines: Sequence[str]) -> list[Survey]:
     assumed: list[str] = []
     range_m = _ranges_m(table, assumed)
     answered = range_m > 0  # modems log a time-out as nothing, zero or a negative number
-    pings = Pings(table.latitudes(), table.longitudes(), _depths_m(table, assumed), range_m)
+    pings = SurveyPings(table.latitudes(), table.longitudes(), _depths_m(table, assumed), range_m)
     for name, values in zip(["lat", "lon", "transducer_depth_m"], pings, strict=False):
         table.require(name, answered & np.isnan(values))
 
@@ -57,7 +57,7 @@ def read_range_log(path: Path, lines: Sequence[str]) -> list[Survey]:
     for row in order[answered[order]].tolist():
         rows[targets[row]].append(row)
     return [
-        Survey(target, Pings(*(column[own] for column in pings)), assumed=tuple(assumed))
+        Survey(target, SurveyPings(*(column[own] for column in pings)), assumed=tuple(assumed))
         for target, own in rows.items()
     ]
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from seahelm.core.errors import InputError
 from seahelm.core.messages import MAX_RANGE_M, require_within
-from seahelm.estimation.survey import Pings
+from seahelm.estimation.survey import SurveyPings
 from seahelm.formats import cells
 from seahelm.formats.survey import DEFAULT_TARGET, RANGE_PER_TWO_WAY_TIME_MPS, Survey
 
@@ -108,6 +108,6 @@ def _survey(
 ) -> Survey:
     lat, lon, range_m, struck = np.array(rows).T
     usable = (range_m > 0) & (struck == 0)
-    pings = Pings(lat[usable], lon[usable], np.zeros(usable.sum()), range_m[usable])
+    pings = SurveyPings(lat[usable], lon[usable], np.zeros(usable.sum()), range_m[usable])
     assumed = f"The transducer is at the surface: the {layout.name} layout gives no draught."
     return Survey(target, pings, turnaround_s, int(struck.sum()), assumed=(assumed,))

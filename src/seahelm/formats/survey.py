@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from seahelm.estimation.survey import Pings
+from seahelm.estimation.survey import SurveyPings
 from seahelm.models.acoustics import NOMINAL_SOUND_SPEED_MPS
 
 DEFAULT_TARGET = "1"
@@ -17,12 +17,12 @@ class Survey(NamedTuple):
     """
 
     target: str
-    pings: Pings
+    pings: SurveyPings
     turnaround_s: float | None = None
     struck_out: int = 0
     assumed: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
 
-    def less_turnaround(self, turnaround_s: float) -> Pings:
+    def less_turnaround(self, turnaround_s: float) -> SurveyPings:
         delay_m = turnaround_s * RANGE_PER_TWO_WAY_TIME_MPS
         return self.pings._replace(range_m=self.pings.range_m - delay_m)

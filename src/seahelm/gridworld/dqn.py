@@ -7,7 +7,7 @@ from typing import Annotated, Any, NamedTuple
 import jax
 import jax.numpy as jnp
 import optax
-from msgspec import Meta
+from msgspec import Meta, field
 
 from seahelm.core.arrays import Array, Mask, Scalar, choose
 from seahelm.core.errors import InputError
@@ -16,7 +16,7 @@ from seahelm.gridworld.features import PIECE_FEATURES, ROBOT_FEATURES
 from seahelm.gridworld.network import NetworkAgent, QNetwork
 from seahelm.gridworld.task import PICK_UP_REWARD, Episodes, step
 from seahelm.learn.learner import Count, Discount, Units, episode_scalars
-from seahelm.learn.networks import fresh_network
+from seahelm.learn.networks import init_network
 from seahelm.learn.replay import Replay
 from seahelm.sim.environment import Outcome
 from seahelm.sim.sampler import Chance, Positive, Settings
@@ -24,7 +24,7 @@ from seahelm.sim.sampler import Chance, Positive, Settings
 Layers = Annotated[tuple[Units, ...], Meta(min_length=1, max_length=8)]
 
 _SPARES_A_STEP = 7
-_MOST_REGRET = 2.0
+_MAX_REGRET = 2.0
 """A gap wider than this is plain already."""
 _RISK_WEIGHT = 20.0
 """Of the loss in the chance of stranding, against that in points of reward."""
@@ -32,11 +32,11 @@ _RISK_WEIGHT = 20.0
 
 class DQNSettings(Settings, frozen=True):
     environments: Count = 32
-    stretch_steps: Annotated[int, Meta(ge=1, le=100)] = 2
+    n_steps: Annotated[int, Meta(ge=1, le=100)] = field(default=2, name="stretch_steps")
     """The most steps of real reward in a target. With 1 it is plain one-step Q-learning."""
-    stretches_a_round: Count = 256
+    rollouts_a_round: Count = field(default=256, name="stretches_a_round")
     replay: Annotated[int, Meta(ge=0, le=10**7)] = 50_000
-    """With 0, each update learns from the latest stretch alone."""
+    """With 0, each update learns from the latest rollout alone."""
     batch: Count = 128
     piece_units: Layers = (32, 32)
     head_units: Layers = (128, 64)
@@ -44,7 +44,7 @@ class DQNSettings(Settings, frozen=True):
     discount: Discount = 0.99
     target_rate: Chance = 0.02
     exploration: Chance = 0.5
-    """The chance that a stretch starts with a random action."""
+    """The chance that a rollout starts with a random action."""
     gap_weight: Discount = 0.8
     """Advantage learning (Bellemare et al. 2016): how much of its regret an action is charged."""
 
@@ -53,7 +53,7 @@ class DQNSettings(Settings, frozen=True):
             raise InputError("the last of piece_units must be even, as it is pooled in two halves")
 
 
-class Transition(NamedTuple):
+class NStepTransition(NamedTuple):
     before: Episodes
     action: Scalar
     regret: Scalar
@@ -70,11 +70,11 @@ class Transition(NamedTuple):
         return self.home | self.stranded
 
 
-class Progress(NamedTuple):
+class DQNState(NamedTuple):
     network: QNetwork
     target: QNetwork
     optimiser: Any
-    replay: Replay[Transition]
+    replay: Replay[NStepTransition]
     episodes: Episodes
 
 
@@ -87,43 +87,41 @@ class DQN:
     @property
     def steps_per_round(self) -> int:
         settings = self.settings
-        return settings.environments * settings.stretch_steps * settings.stretches_a_round
+        return settings.environments * settings.n_steps * settings.rollouts_a_round
 
-    def start(self, key: jax.Array) -> Progress:
+    def start(self, key: jax.Array) -> DQNState:
         settings = self.settings
         piece_key, head_key, reset_key = jax.random.split(key, 3)
-        piece = fresh_network(piece_key, (len(PIECE_FEATURES), *settings.piece_units), 1.0)
+        piece = init_network(piece_key, (len(PIECE_FEATURES), *settings.piece_units), 1.0)
         pooled = settings.piece_units[-1] + len(ROBOT_FEATURES)
-        head = fresh_network(head_key, (pooled, *settings.head_units, 2), 0.1)
+        head = init_network(head_key, (pooled, *settings.head_units, 2), 0.1)
         network = QNetwork(piece.layers, head.layers)
         episodes = self.environment.reset(reset_key, settings.environments)
         zero = episodes.move_prob
-        one = Transition(episodes, zero, zero, zero, zero, zero, zero, episodes)
-        like = jax.tree.map(
-            lambda field: _as_rows(jnp.stack([field] * settings.stretch_steps)), one
-        )
+        one = NStepTransition(episodes, zero, zero, zero, zero, zero, zero, episodes)
+        like = jax.tree.map(lambda part: _as_rows(jnp.stack([part] * settings.n_steps)), one)
         replay = Replay.empty(like, settings.replay)
-        return Progress(network, network, self._optimiser.init(network), replay, episodes)
+        return DQNState(network, network, self._optimiser.init(network), replay, episodes)
 
-    def improve(self, progress: Progress, key: jax.Array) -> tuple[Progress, dict[str, Scalar]]:
-        shape = self.settings.stretches_a_round, self.settings.stretch_steps
+    def train_round(self, state: DQNState, key: jax.Array) -> tuple[DQNState, dict[str, Scalar]]:
+        shape = self.settings.rollouts_a_round, self.settings.n_steps
         environment, steps = self.environment, shape[0] * shape[1]
         spare_key, draw_key, sample_key = jax.random.split(key, 3)
         spares = environment.reset(spare_key, self.settings.environments + _SPARES_A_STEP * steps)
-        draws = environment.draws(draw_key, steps, progress.episodes)
+        draws = environment.draws(draw_key, steps, state.episodes)
         given = (
             _SPARES_A_STEP * jnp.arange(steps).reshape(shape),
             draws.reshape(*shape, *draws.shape[1:]),
             jax.random.split(sample_key, shape[0]),
         )
-        progress, (outcomes, loss) = jax.lax.scan(partial(self._cycle, spares), progress, given)
+        state, (outcomes, loss) = jax.lax.scan(partial(self._cycle, spares), state, given)
         ended = jnp.maximum((outcomes.terminated | outcomes.truncated).sum(), 1)
         figures = {"returned": outcomes.terminated.sum() / ended, "loss": loss.mean()}
-        return progress, episode_scalars(outcomes) | figures
+        return state, episode_scalars(outcomes) | figures
 
-    def agent(self, progress: Progress) -> NetworkAgent:
+    def agent(self, state: DQNState) -> NetworkAgent:
         """The target network, which is the steadier for being an average."""
-        return NetworkAgent(jax.device_get(progress.target), self._stranding_penalty)
+        return NetworkAgent(jax.device_get(state.target), self._stranding_penalty)
 
     @property
     def _stranding_penalty(self) -> float:
@@ -135,27 +133,27 @@ class DQN:
         rate = optax.linear_schedule(self.settings.learning_rate, 0.0, updates)
         return optax.flatten(optax.adam(rate))
 
-    def _cycle(self, spares: Episodes, progress: Progress, given: Any) -> tuple[Progress, Any]:
-        """Play a stretch of steps, then make as many updates."""
+    def _cycle(self, spares: Episodes, state: DQNState, given: Any) -> tuple[DQNState, Any]:
+        """Play a rollout of n steps, then make as many updates."""
         settings, (first_spares, draws, sample_key) = self.settings, given
         # Only the first step explores, so what follows any step is the greedy policy's doing.
-        exploration = settings.exploration * (jnp.arange(settings.stretch_steps) == 0)
-        act = partial(self._act, progress.target, spares)
-        episodes, steps = jax.lax.scan(act, progress.episodes, (first_spares, draws, exploration))
-        lessons, replay = joined(steps), progress.replay
+        exploration = settings.exploration * (jnp.arange(settings.n_steps) == 0)
+        act = partial(self._act, state.target, spares)
+        episodes, steps = jax.lax.scan(act, state.episodes, (first_spares, draws, exploration))
+        batches, replay = n_step_returns(steps), state.replay
         if settings.replay:
-            latest = jax.tree.map(_as_rows, lessons)
+            latest = jax.tree.map(_as_rows, batches)
             replay = replay.add(latest)
-            rows = replay.sample(sample_key, settings.stretch_steps * settings.batch, like=latest)
-            lessons = jax.tree.map(partial(_as_batches, settings.stretch_steps), rows)
-        (network, target, optimiser), loss = jax.lax.scan(self._update, progress[:3], lessons)
+            rows = replay.sample(sample_key, settings.n_steps * settings.batch, like=latest)
+            batches = jax.tree.map(partial(_as_batches, settings.n_steps), rows)
+        (network, target, optimiser), loss = jax.lax.scan(self._update, state[:3], batches)
         reward = steps.gain - self._stranding_penalty * steps.stranded
         outcomes = Outcome(reward, steps.home, steps.stranded)
-        return Progress(network, target, optimiser, replay, episodes), (outcomes, loss)
+        return DQNState(network, target, optimiser, replay, episodes), (outcomes, loss)
 
     def _act(
         self, network: QNetwork, spares: Episodes, before: Episodes, given: Any
-    ) -> tuple[Episodes, Transition]:
+    ) -> tuple[Episodes, NStepTransition]:
         first_spare, draws, exploration = given
         q = network.estimate(before).q(self._stranding_penalty)
         action, _ = explore(q, exploration, draws)
@@ -164,45 +162,47 @@ class DQN:
         gain = effect.reward + self._stranding_penalty * effect.stranded
         discount = jnp.full_like(gain, self.settings.discount)
         fresh = jax.tree.map(
-            lambda field: jax.lax.dynamic_slice_in_dim(field, first_spare, len(action), -1), spares
+            lambda part: jax.lax.dynamic_slice_in_dim(part, first_spare, len(action), -1), spares
         )
-        done = Transition(
+        done = NStepTransition(
             before, action, regret, gain, discount, effect.home, effect.stranded, after
         )
         return choose(done.over, fresh, after), done
 
-    def _update(self, trainee: Any, lesson: Transition) -> tuple[Any, Scalar]:
-        network, target, optimiser = trainee
-        loss, slope = jax.value_and_grad(self._loss)(network, target, lesson)
-        change, optimiser = self._optimiser.update(slope, optimiser)
+    def _update(self, carry: Any, batch: NStepTransition) -> tuple[Any, Scalar]:
+        network, target, optimiser = carry
+        loss, gradient = jax.value_and_grad(self._loss)(network, target, batch)
+        change, optimiser = self._optimiser.update(gradient, optimiser)
         network = optax.apply_updates(network, change)
         target = optax.incremental_update(network, target, self.settings.target_rate)
         return (network, target, optimiser), loss
 
-    def _loss(self, network: QNetwork, target: QNetwork, lesson: Transition) -> Scalar:
+    def _loss(self, network: QNetwork, target: QNetwork, batch: NStepTransition) -> Scalar:
         """The network sees the battery, so a flat one is an end like any other: nothing follows."""
-        settings, later = self.settings, target.estimate(lesson.after)
+        settings, later = self.settings, target.estimate(batch.after)
         best = later.q(self._stranding_penalty).argmax(axis=0)
-        goes_on = ~lesson.over
+        goes_on = ~batch.over
         gain = (
-            lesson.gain
-            + lesson.discount * goes_on * at_action(later.gain, best)
-            - settings.gap_weight * jnp.minimum(lesson.regret, _MOST_REGRET)
+            batch.gain
+            + batch.discount * goes_on * at_action(later.gain, best)
+            - settings.gap_weight * jnp.minimum(batch.regret, _MAX_REGRET)
         )
-        stranding = jnp.where(goes_on, at_action(later.stranding, best), lesson.stranded)
-        now = network.estimate(lesson.before, lesson.action)
+        stranding = jnp.where(goes_on, at_action(later.stranding, best), batch.stranded)
+        now = network.estimate(batch.before, batch.action)
         gain_loss = optax.huber_loss(now.gain[0], gain, delta=PICK_UP_REWARD)
         risk_loss = optax.sigmoid_binary_cross_entropy(now.stranding_logit[0], stranding)
         return jnp.mean(gain_loss + _RISK_WEIGHT * risk_loss)
 
 
-def joined(steps: Transition) -> Transition:
-    """Each step of a stretch, carried on to the end of the stretch or of its episode.
+def n_step_returns(steps: NStepTransition) -> NStepTransition:
+    """Each step of a rollout, carried on to the end of the rollout or of its episode.
 
     One step of going back and forth costs too little for the network to notice. Several show.
     """
 
-    def join(later: Transition, now: Transition) -> tuple[Transition, Transition]:
+    def join(
+        later: NStepTransition, now: NStepTransition
+    ) -> tuple[NStepTransition, NStepTransition]:
         onward = later._replace(
             before=now.before,
             action=now.action,
@@ -212,15 +212,15 @@ def joined(steps: Transition) -> Transition:
         )
         return (choose(now.over, now, onward),) * 2
 
-    last = jax.tree.map(lambda field: field[-1], steps)
+    last = jax.tree.map(lambda part: part[-1], steps)
     nothing = last._replace(gain=jnp.zeros_like(last.gain), discount=jnp.ones_like(last.gain))
     return jax.lax.scan(join, nothing, steps, reverse=True)[1]
 
 
-def _as_rows(field: Array) -> Array:
+def _as_rows(part: Array) -> Array:
     """The replay wants one record a row, and the task wants the batch last."""
-    records = field.shape[0] * field.shape[-1]
-    return jnp.moveaxis(field, -1, 1).reshape(records, *field.shape[1:-1])
+    records = part.shape[0] * part.shape[-1]
+    return jnp.moveaxis(part, -1, 1).reshape(records, *part.shape[1:-1])
 
 
 def _as_batches(count: int, rows: Array) -> Array:

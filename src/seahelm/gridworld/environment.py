@@ -6,16 +6,16 @@ import jax
 import jax.numpy as jnp
 
 from seahelm.core.arrays import Array, Mask, Scalar
-from seahelm.gridworld.scenario import Scenario
+from seahelm.gridworld.scenario import GridScenario
 from seahelm.gridworld.task import ByAction, Episodes, pick
 
 
 @dataclass(frozen=True)
 class GridEnvironment:
-    scenario: Scenario
+    scenario: GridScenario
 
     def reset(self, key: jax.Array, batch: int, crowded: Mask = False) -> Episodes:
-        return self.scenario.deal(jax.random.uniform(key, (self.scenario.draws, batch)), crowded)
+        return self.scenario.sample(jax.random.uniform(key, (self.scenario.draws, batch)), crowded)
 
     def draws(self, key: jax.Array, steps: int, episodes: Episodes) -> Array:
         """For each of some steps, two rows for `explore` and then those for `task.step`.

@@ -14,9 +14,9 @@ MAX_STATES = 2**21
 MAX_DECISIONS = 2**28
 """States times the battery. The solver keeps a byte for each."""
 
-_HOMESICKNESS = 1e-7
+_TIE_BREAK = 1e-7
 """Of two plans that pay alike, the one that gets home wins by this."""
-_SETTLED = 1e-11
+_TOLERANCE = 1e-11
 
 
 def require_solvable(board: Board) -> None:
@@ -41,17 +41,17 @@ class Exact:
         require_solvable(board)
         self._chain = Chain(board)
         onward, reward, home = self._chain.outcomes()
-        value = np.full(onward.shape[1], -board.stranding_penalty - _HOMESICKNESS)
+        value = np.full(onward.shape[1], -board.stranding_penalty - _TIE_BREAK)
         self._best_by_battery = []
         for _ in range(board.battery):
-            worth = value[onward]
-            worth[home] = 0.0
-            worth += reward
+            q = value[onward]
+            q[home] = 0.0
+            q += reward
             # Every action fails alike, so the best is the one whose success is worth most.
-            self._best_by_battery.append(worth[:FAILURE].argmax(axis=0).astype(np.uint8))
-            shorter, success = value, worth[:FAILURE].max(axis=0)
-            value = board.move_prob * success + (1 - board.move_prob) * worth[FAILURE]
-            if abs(value - shorter).max() < _SETTLED:
+            self._best_by_battery.append(q[:FAILURE].argmax(axis=0).astype(np.uint8))
+            shorter, success = value, q[:FAILURE].max(axis=0)
+            value = board.move_prob * success + (1 - board.move_prob) * q[FAILURE]
+            if abs(value - shorter).max() < _TOLERANCE:
                 break
 
     def __call__(self, episodes: Episodes) -> ByAction:

@@ -17,24 +17,24 @@ PIECES_SEEN = 12
 _AMPLE_STEPS, _AMPLE_MOVES, _AMPLE_SD = 80, 50, 10
 """Any more battery, or any more to spare, looks the same."""
 
-_WINDOW = [(x, y) for x in range(-2, 3) for y in range(-2, 3) if abs(x) + abs(y) <= 2]
+_NEAR_CELLS = [(x, y) for x in range(-2, 3) for y in range(-2, 3) if abs(x) + abs(y) <= 2]
 
 _TRIP = ("ahead", "aside", "distance", "nearness", "there", "closer", "slack", "margin")
 PIECE_FEATURES = (*_TRIP, "from_end", "detour", "company")
 ROBOT_FEATURES = (
     *(f"end_{name}" for name in _TRIP),
     *("wall", "battery", "move_prob", "trash_drift", "creature_drift", "pieces", "clean"),
-    *(f"creature_{ahead}_{aside}" for ahead, aside in _WINDOW),
+    *(f"creature_{ahead}_{aside}" for ahead, aside in _NEAR_CELLS),
 )
 
 
-class View(NamedTuple):
+class GridFeatures(NamedTuple):
     pieces: Annotated[Array, "feature slot action batch"]
     seen: Annotated[Array, "slot 1 batch"]
     robot: Annotated[Array, "feature action batch"]
 
 
-def view(episodes: Episodes, actions: Annotated[Array, "action batch"]) -> View:
+def grid_features(episodes: Episodes, actions: Annotated[Array, "action batch"]) -> GridFeatures:
     xp, real = namespace(actions), episodes.move_prob.dtype
     trash, seen = _nearest(episodes)
     robot, end, trash = (
@@ -52,14 +52,14 @@ def view(episodes: Episodes, actions: Annotated[Array, "action batch"]) -> View:
         offset = [goal[axis] - arrival[axis] for axis in (0, 1)]
         needed = distance + onward
         return [
-            _level(_along(offset, ahead), 6),
-            _level(_along(offset, aside), 6),
-            _level(distance, 10),
+            _softsign(_along(offset, ahead), 6),
+            _softsign(_along(offset, aside), 6),
+            _softsign(distance, 10),
             2 / (1 + distance),
             distance == 0,
             before - distance,
-            _level(xp.minimum(battery * episodes.move_prob - needed, _AMPLE_MOVES), 10),
-            _level(xp.minimum(margin_sd(needed, battery, episodes.move_prob), _AMPLE_SD), 3),
+            _softsign(xp.minimum(battery * episodes.move_prob - needed, _AMPLE_MOVES), 10),
+            _softsign(xp.minimum(margin_sd(needed, battery, episodes.move_prob), _AMPLE_SD), 3),
         ]
 
     to_end, from_end = moves(arrival, end), moves(trash, end)
@@ -68,19 +68,19 @@ def view(episodes: Episodes, actions: Annotated[Array, "action batch"]) -> View:
     company = unrolled_sum(seen[:, None, None] / (1 + apart * apart / 4), axis=0) - 1
     pieces = [
         *trip(trash, to_trash, moves_avoiding(robot[:, None], trash, end[:, None]), from_end),
-        _level(from_end, 10),
-        _level(to_trash + from_end - to_end, 6),
-        _level(company, 2),
+        _softsign(from_end, 10),
+        _softsign(to_trash + from_end - to_end, 6),
+        _softsign(company, 2),
     ]
 
     offset = episodes.creatures.astype(real)[:, :, None] - arrival[:, None]
-    window = xp.asarray(_WINDOW, dtype=real).T[:, :, None, None, None]
+    window = xp.asarray(_NEAR_CELLS, dtype=real).T[:, :, None, None, None]
     near = same(xp.stack([_along(offset, ahead), _along(offset, aside)])[:, None], window)
     count = seen.sum(axis=0).astype(real)
     own = [
         *trip(end, to_end, moves(robot, end), 0.0),
         wall,
-        _level(xp.minimum(battery, _AMPLE_STEPS), 30),
+        _softsign(xp.minimum(battery, _AMPLE_STEPS), 30),
         4 * (1 - episodes.move_prob),
         2 * episodes.trash_drift,
         episodes.creature_drift,
@@ -88,7 +88,9 @@ def view(episodes: Episodes, actions: Annotated[Array, "action batch"]) -> View:
         count == 0,
     ]
     creatures = (near & episodes.present[:, None]).any(axis=1).astype(real)
-    return View(_stack(pieces, real), seen[:, None], xp.concat([_stack(own, real), creatures]))
+    return GridFeatures(
+        _stack(pieces, real), seen[:, None], xp.concat([_stack(own, real), creatures])
+    )
 
 
 def _nearest(episodes: Episodes) -> tuple[Array, Array]:
@@ -104,7 +106,7 @@ def _along(offset: Place, direction: Place) -> Scalar:
     return offset[0] * direction[0] + offset[1] * direction[1]
 
 
-def _level(value: Scalar, scale: float) -> Scalar:
+def _softsign(value: Scalar, scale: float) -> Scalar:
     """From -2 to 2, and 1 at `scale`."""
     return 2 * value / (scale + abs(value))
 

@@ -57,15 +57,17 @@ class Nearest:
         margin = margin_sd(
             moves(episodes.robot, episodes.end), episodes.battery, episodes.move_prob
         )
-        fear = self.caution * episodes.collision_penalty * (margin >= self.hurry_sd)
-        toll = np.where(barred, np.inf, 1 + fear * _collision_chance(episodes, cells, offsets))
+        penalty_weight = self.caution * episodes.collision_penalty * (margin >= self.hurry_sd)
+        step_cost = np.where(
+            barred, np.inf, 1 + penalty_weight * _collision_chance(episodes, cells, offsets)
+        )
 
         distance = moves_avoiding(cells, goal, end)
-        inner, cost = np.s_[1:-1, 1:-1], (toll + distance).astype(np.float32)
+        inner, cost = np.s_[1:-1, 1:-1], (step_cost + distance).astype(np.float32)
         # The rim keeps its estimate, and the rest rises from it to the cost of the cheapest path.
         for _ in range(3 * (sight - 1)):
             onward = reduce(np.minimum, _neighbours(cost))
-            cost[inner] = toll[inner] + np.where(arrived[inner], 0, onward)
+            cost[inner] = step_cost[inner] + np.where(arrived[inner], 0, onward)
         # A tie goes to the move that gains ground.
         return np.array(
             [each[sight - 1, sight - 1] for each in _neighbours(cost + distance / 1000)]

@@ -13,7 +13,7 @@ from seahelm.formats.tensors import TensorFormat, encode_tensors, read_tensors
 from seahelm.gridworld.features import PIECE_FEATURES, ROBOT_FEATURES
 from seahelm.gridworld.network import NetworkAgent, QNetwork
 from seahelm.gridworld.scenario import SCENARIOS
-from seahelm.gridworld.table import Layout, TableAgent
+from seahelm.gridworld.table import TableAgent, TableLayout
 from seahelm.gridworld.task import Episodes, begin
 from seahelm.pilots.network import Layer
 
@@ -26,25 +26,27 @@ _FEATURES = (*PIECE_FEATURES, *ROBOT_FEATURES)
 _TEST_CASES = 4
 
 
-class _Table(Struct, tag="q-learning"):
-    layout: Layout
+class _TableHeader(Struct, tag="q-learning"):
+    layout: TableLayout
 
 
-class _Network(Struct, tag="dqn"):
+class _NetworkHeader(Struct, tag="dqn"):
     features: tuple[str, ...]
     layers: dict[str, int]
     stranding_penalty: float
 
 
-class _About(Struct):
-    agent: _Table | _Network
+class _GridPolicyHeader(Struct):
+    agent: _TableHeader | _NetworkHeader
     training: str
 
 
 def encode_grid_policy(agent: LearnedAgent, training: str) -> bytes:
     """`training` is the whole of the settings that made it, as TOML."""
     if isinstance(agent, TableAgent):
-        return encode_tensors(FORMAT, {"best": agent.best}, _About(_Table(agent.layout), training))
+        return encode_tensors(
+            FORMAT, {"best": agent.best}, _GridPolicyHeader(_TableHeader(agent.layout), training)
+        )
     parts = agent.network._asdict()
     arrays = {
         f"{part}.{number}.{name}": array
@@ -57,27 +59,27 @@ def encode_grid_policy(agent: LearnedAgent, training: str) -> bytes:
     test = episodes._asdict() | {"estimate": np.array(agent.network.estimate(episodes))}
     arrays |= {f"test.{name}": array for name, array in test.items()}
     sizes = {part: len(layers) for part, layers in parts.items()}
-    about = _About(_Network(_FEATURES, sizes, agent.stranding_penalty), training)
+    about = _GridPolicyHeader(_NetworkHeader(_FEATURES, sizes, agent.stranding_penalty), training)
     return encode_tensors(FORMAT, arrays, about)
 
 
 def read_grid_policy(path: Path) -> LearnedAgent:
-    arrays, about = read_tensors(FORMAT, path, _About)
+    arrays, about = read_tensors(FORMAT, path, _GridPolicyHeader)
     try:
-        if isinstance(about.agent, _Table):
+        if isinstance(about.agent, _TableHeader):
             return _table(arrays, about.agent)
         return _network(arrays, about.agent)
     except (LookupError, TypeError, ValueError) as error:
         raise InputError(f"{path}: the policy is damaged ({error})") from None
 
 
-def _table(arrays: dict[str, Array], about: _Table) -> TableAgent:
+def _table(arrays: dict[str, Array], about: _TableHeader) -> TableAgent:
     if arrays["best"].shape != (about.layout.rows,):
         raise ValueError("its table does not fit its boards")
     return TableAgent(about.layout, arrays["best"])
 
 
-def _network(arrays: dict[str, Array], about: _Network) -> NetworkAgent:
+def _network(arrays: dict[str, Array], about: _NetworkHeader) -> NetworkAgent:
     def layer(name: str) -> Layer:
         return Layer(*(arrays[f"{name}.{field}"] for field in Layer._fields))
 

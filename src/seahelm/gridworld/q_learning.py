@@ -11,7 +11,7 @@ from msgspec import Meta
 from seahelm.core.arrays import Array, Mask, Scalar, choose
 from seahelm.core.errors import InputError
 from seahelm.gridworld.environment import GridEnvironment, explore
-from seahelm.gridworld.table import Layout, TableAgent
+from seahelm.gridworld.table import TableAgent, TableLayout
 from seahelm.gridworld.task import ACTIONS, Episodes, step
 from seahelm.learn.learner import Count
 from seahelm.learn.replay import Replay
@@ -46,7 +46,7 @@ class QLearningSettings(Settings, frozen=True):
             raise InputError(f"environments times episode_steps may be at most {MAX_BATCH_STEPS:,}")
 
 
-class Steps(NamedTuple):
+class TableSteps(NamedTuple):
     row: Scalar
     action: Scalar
     reward: Scalar
@@ -56,16 +56,16 @@ class Steps(NamedTuple):
     counts: Mask
 
 
-class Progress(NamedTuple):
+class QLearningState(NamedTuple):
     q: Annotated[Array, "row action"]
-    replay: Replay[Steps]
+    replay: Replay[TableSteps]
     batches: Scalar
 
 
 @dataclass(frozen=True)
 class QLearning:
     environment: GridEnvironment
-    layout: Layout
+    layout: TableLayout
     settings: QLearningSettings
     steps: int
 
@@ -78,27 +78,31 @@ class QLearning:
         """Each episode is counted at its longest."""
         return self.settings.environments * self.settings.episode_steps
 
-    def start(self, key: jax.Array) -> Progress:
+    def start(self, key: jax.Array) -> QLearningState:
         zero = jnp.zeros(self._steps_a_batch)
-        replay = Replay.empty(Steps(*[zero] * len(Steps._fields)), self.settings.replay)
-        return Progress(jnp.zeros((self.layout.rows, len(ACTIONS))), replay, jnp.zeros((), int))
+        replay = Replay.empty(TableSteps(*[zero] * len(TableSteps._fields)), self.settings.replay)
+        return QLearningState(
+            jnp.zeros((self.layout.rows, len(ACTIONS))), replay, jnp.zeros((), int)
+        )
 
-    def improve(self, progress: Progress, key: jax.Array) -> tuple[Progress, dict[str, Scalar]]:
+    def train_round(
+        self, state: QLearningState, key: jax.Array
+    ) -> tuple[QLearningState, dict[str, Scalar]]:
         boards, repeats = self.settings.boards_a_round, self.settings.episodes_a_board
         board_key, key = jax.random.split(key)
         board_keys = jnp.repeat(jax.random.split(board_key, boards), repeats)
         keys = board_keys, jax.random.split(key, boards * repeats)
-        progress, figures = jax.lax.scan(self._batch, progress, keys)
-        return progress, jax.tree.map(jnp.mean, figures)
+        state, figures = jax.lax.scan(self._batch, state, keys)
+        return state, jax.tree.map(jnp.mean, figures)
 
-    def agent(self, progress: Progress) -> TableAgent:
-        columns = np.asarray(progress.q).T
+    def agent(self, state: QLearningState) -> TableAgent:
+        columns = np.asarray(state.q).T
         highest = np.maximum(np.maximum(*columns[:2]), np.maximum(*columns[2:]))
         bits = [(column == highest).view(np.uint8) << n for n, column in enumerate(columns)]
         return TableAgent(self.layout, np.bitwise_or.reduce(bits))
 
-    def _batch(self, progress: Progress, keys: Any) -> tuple[Progress, Any]:
-        settings, (q, replay, batches) = self.settings, progress
+    def _batch(self, state: QLearningState, keys: Any) -> tuple[QLearningState, Any]:
+        settings, (q, replay, batches) = self.settings, state
         done = jnp.minimum(batches * (self._steps_a_batch / self.steps), 1)
         first, last = settings.learning_rate
         rate = first + (last - first) * done**2
@@ -112,8 +116,8 @@ class QLearning:
             latest = jax.tree.map(jnp.ravel, steps)
             replay = replay.add(latest)
             again = replay.sample(sample_key, len(latest.row), like=latest)
-            q = _nudge(q, again, _one_step_target(q, again, settings.discount), rate)
-        return Progress(q, replay, batches + 1), figures
+            q = _update(q, again, _one_step_target(q, again, settings.discount), rate)
+        return QLearningState(q, replay, batches + 1), figures
 
     def _starts(self, key: jax.Array) -> tuple[Episodes, Mask]:
         """Most states hold the most pieces, and episodes pass through the rest on their way."""
@@ -131,7 +135,7 @@ class QLearning:
 
     def _play(
         self, q: Array, first: Episodes, exploring: Mask, key: jax.Array
-    ) -> tuple[Steps, Mask, dict[str, Scalar]]:
+    ) -> tuple[TableSteps, Mask, dict[str, Scalar]]:
         settings = self.settings
 
         def move(carried: Any, draws: Array) -> tuple[Any, Any]:
@@ -142,7 +146,7 @@ class QLearning:
             next_row = jnp.where(effect.home | ~live, 0, self.layout.row(after))
             final = effect.home | (effect.stranded & (before.stranding_penalty > 0))
             idle = settings.skip_failed_moves & effect.failed & (next_row == row) & ~final
-            steps = Steps(row, action, effect.reward, next_row, final, live & ~idle)
+            steps = TableSteps(row, action, effect.reward, next_row, final, live & ~idle)
             carried = after, next_row, live & ~effect.home & ~effect.stranded, starting & idle
             return carried, (steps, greedy, live * effect.reward)
 
@@ -152,17 +156,17 @@ class QLearning:
         return steps, greedy, {"return": reward.sum() / len(exploring)}
 
 
-def backward_pass(q: Array, steps: Steps, rate: Scalar, discount: float) -> Array:
+def backward_pass(q: Array, steps: TableSteps, rate: Scalar, discount: float) -> Array:
     """The paper's update, last step first, so that each step sees what the later ones learned."""
 
-    def learn(q: Array, now: Steps) -> tuple[Array, None]:
-        return _nudge(q, now, _one_step_target(q, now, discount), rate), None
+    def learn(q: Array, now: TableSteps) -> tuple[Array, None]:
+        return _update(q, now, _one_step_target(q, now, discount), rate), None
 
     return jax.lax.scan(learn, q, steps, reverse=True)[0]
 
 
 def watkins(
-    q: Array, steps: Steps, greedy: Mask, rate: Scalar, discount: float, trace_decay: float
+    q: Array, steps: TableSteps, greedy: Mask, rate: Scalar, discount: float, trace_decay: float
 ) -> Array:
     """Watkins' Q(lambda), applied when the episode is over.
 
@@ -179,16 +183,16 @@ def watkins(
 
     given = error, greedy, steps.counts
     _, credits = jax.lax.scan(credit, jnp.zeros(value.shape[1:]), given, reverse=True)
-    return _nudge(q, steps, value + credits, rate)
+    return _update(q, steps, value + credits, rate)
 
 
-def _one_step_target(q: Array, steps: Steps, discount: float) -> Scalar:
+def _one_step_target(q: Array, steps: TableSteps, discount: float) -> Scalar:
     left, right, up, down = jnp.unstack(q[steps.next_row], axis=-1)
     best = jnp.maximum(jnp.maximum(left, right), jnp.maximum(up, down))
     return steps.reward + discount * ~steps.final * best
 
 
-def _nudge(q: Array, steps: Steps, target: Scalar, rate: Scalar) -> Array:
+def _update(q: Array, steps: TableSteps, target: Scalar, rate: Scalar) -> Array:
     """Where several steps share an entry, one of them sets it: their sum would overshoot."""
     value = q[steps.row, steps.action]
     row = jnp.where(steps.counts, steps.row, len(q))

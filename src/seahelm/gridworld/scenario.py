@@ -18,7 +18,7 @@ _SIZES, _COUNTS = ("width", "height", "battery"), ("pieces", "creatures")
 SPANS = (*_SIZES, *_COUNTS, "move_prob", "trash_drift", "creature_drift")
 
 
-class Scenario(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class GridScenario(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """The defaults are the paper's case A. A pair is a span, drawn from evenly.
 
     Sides and the battery are drawn evenly in the logarithm. Each hardship (the battery, the
@@ -72,7 +72,7 @@ class Scenario(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         """How many uniform draws make one board."""
         return 2 * len(SPANS) + 2 + self.pieces[1] + self.creatures[1]
 
-    def deal(self, draws: Annotated[Array, "draw batch"], crowded: Mask = False) -> Episodes:
+    def sample(self, draws: Annotated[Array, "draw batch"], crowded: Mask = False) -> Episodes:
         """Fresh episodes, of which the `crowded` have the most pieces.
 
         A board too small for its things gets fewer, and one with a far end enough battery.
@@ -111,8 +111,8 @@ class Scenario(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         )
 
     def boards(self, count: int, seed: int) -> list[Board]:
-        dealt = self.deal(np.random.default_rng(seed).random((count, self.draws)).T)
-        return [board_of(dealt, number) for number in range(count)]
+        sampled = self.sample(np.random.default_rng(seed).random((count, self.draws)).T)
+        return [board_of(sampled, number) for number in range(count)]
 
     def _share(self, name: str, draw: Scalar, calm_draw: Scalar) -> Scalar:
         if name in ("width", "height", "pieces"):
@@ -161,10 +161,10 @@ def board_of(episodes: Episodes, number: int) -> Board:
 
 
 SCENARIOS = {
-    "a": Scenario(),
-    "b": Scenario(move_prob=(0.5, 1.0)),
-    "b-test": Scenario(move_prob=(0.7, 0.9)),
-    "rough": Scenario(
+    "a": GridScenario(),
+    "b": GridScenario(move_prob=(0.5, 1.0)),
+    "b-test": GridScenario(move_prob=(0.7, 0.9)),
+    "rough": GridScenario(
         width=(10, 10),
         height=(10, 10),
         start="random",
@@ -177,7 +177,7 @@ SCENARIOS = {
         creature_drift=(0.5, 0.5),
         stranding_penalty=100.0,
     ),
-    "varied": Scenario(
+    "varied": GridScenario(
         width=(4, 20),
         height=(4, 20),
         start="random",

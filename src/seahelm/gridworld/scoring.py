@@ -9,8 +9,8 @@ from seahelm.core.arrays import Array, Scalar
 from seahelm.gridworld.board import Board
 from seahelm.gridworld.chain import FAILURE, Chain, count_states
 from seahelm.gridworld.network import NetworkAgent
-from seahelm.gridworld.task import Agent, Effect, Episodes, begin, pick, step
-from seahelm.gridworld.wake import Wake
+from seahelm.gridworld.task import Agent, Episodes, StepResult, begin, pick, step
+from seahelm.gridworld.visits import VisitHistory
 
 MAX_CHAIN_STATES = 2**13
 """Beyond this a random walk visits so many that sampling is quicker."""
@@ -50,7 +50,7 @@ class Move(NamedTuple):
     """Of the episodes that made it, among those that began."""
     action: Scalar
     after: Episodes
-    effect: Effect
+    effect: StepResult
 
 
 def is_quick(board: Board) -> bool:
@@ -60,7 +60,7 @@ def is_quick(board: Board) -> bool:
 def score(agent: Agent, boards: Sequence[Board], episodes: int, seed: int) -> Scores:
     """In expectation on each board where that is quick, and over `episodes` on each other."""
     table = np.empty((len(Scores._fields), len(boards)))
-    # The network's agent remembers its wake, which the chain's states do not hold.
+    # The network's agent remembers its visits, which the chain's states do not hold.
     quick = np.array([is_quick(board) and not isinstance(agent, NetworkAgent) for board in boards])
     for number in np.flatnonzero(quick).tolist():
         table[:, number] = expected(agent, boards[number])
@@ -112,17 +112,17 @@ def sampled(agent: Agent, boards: Sequence[Board], episodes: int, seed: int) -> 
 def play(agent: Agent, episodes: Episodes, random: np.random.Generator) -> Iterator[Move]:
     """Each step of the episodes, until the last is over."""
     numbers, (rows, batch) = np.arange(len(episodes.battery)), episodes.draws
-    wake = Wake.blank(batch)
+    history = VisitHistory.blank(batch)
     while len(numbers):
         draws = random.random((1 + rows, batch))[:, numbers]
         if isinstance(agent, NetworkAgent):
-            action = pick(agent(episodes, wake.visits(episodes)), draws[0])
+            action = pick(agent(episodes, history.visits(episodes)), draws[0])
         else:
             action = pick(agent(episodes), draws[0])
         episodes, effect = step(episodes, action, draws[1:])
         yield Move(numbers, action, episodes, effect)
         going = ~(effect.home | effect.stranded)
-        wake = Wake(wake.after(episodes, effect).cells[..., going])
+        history = VisitHistory(history.after(episodes, effect).cells[..., going])
         numbers, episodes = numbers[going], episodes.select(going)
 
 

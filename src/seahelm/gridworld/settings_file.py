@@ -8,14 +8,14 @@ import msgspec
 
 from seahelm.core.errors import InputError
 from seahelm.formats.toml import checked, read_toml
-from seahelm.gridworld.scenario import SCENARIOS, SPANS, Scenario
+from seahelm.gridworld.scenario import SCENARIOS, SPANS, GridScenario
 
 VERSION = 1
 
 _NAMES = ", ".join(SCENARIOS)
 
 
-def read_scenario(scenario: str, overrides: dict[str, Any]) -> Scenario:
+def read_scenario(scenario: str, overrides: dict[str, Any]) -> GridScenario:
     """The boards alone, whichever agent is to play them."""
     return scenario_of(settings_table(scenario)["scenario"] | overrides, scenario)
 
@@ -30,7 +30,7 @@ def settings_table(scenario: str) -> dict[str, Any]:
     return table
 
 
-def scenario_of(stated: dict[str, Any], source: str) -> Scenario:
+def scenario_of(stated: dict[str, Any], source: str) -> GridScenario:
     """What is not stated comes from the `base`. One number will do for a span."""
     _require_table(stated, source)
     fields = stated | {
@@ -39,7 +39,7 @@ def scenario_of(stated: dict[str, Any], source: str) -> Scenario:
     base = str(fields.pop("base", "a")).lower()
     if base not in SCENARIOS:
         raise InputError(f"{source}: scenario.base must be one of {_NAMES}, not {base!r}")
-    return checked(msgspec.to_builtins(SCENARIOS[base]) | fields, Scenario, source)
+    return checked(msgspec.to_builtins(SCENARIOS[base]) | fields, GridScenario, source)
 
 
 def _require_table(stated: object, source: str) -> None:

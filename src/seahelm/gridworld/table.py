@@ -19,7 +19,7 @@ MAX_ROWS = 4_000_000
 
 
 @dataclass(frozen=True)
-class Layout:
+class TableLayout:
     """What the boards of one table share, and the most pieces and creatures that they hold."""
 
     width: int
@@ -103,8 +103,10 @@ class Layout:
         """
         xp, slot = namespace(numbers), np.arange(len(numbers))[:, None]
         binomials, smaller_sets = (xp.asarray(each.ravel()) for each in self._counts)
-        twin = reduce(or_, (used[n] & (numbers[n] == numbers) & (n < slot) for n in slot[:, 0]))
-        used = used & ~twin
+        duplicate = reduce(
+            or_, (used[n] & (numbers[n] == numbers) & (n < slot) for n in slot[:, 0])
+        )
+        used = used & ~duplicate
         order = sum(1 * (used[n] & (numbers[n] <= numbers)) for n in slot[:, 0])
         terms = used * binomials[used * (order * (self._open_cells + 1) + numbers)]
         size = unrolled_sum(1 * used, axis=0)
@@ -115,20 +117,20 @@ class Layout:
 class TableAgent:
     """Each row of `best` has a bit for each action of the highest Q."""
 
-    layout: Layout
+    layout: TableLayout
     best: Array
 
     def __call__(self, episodes: Episodes) -> ByAction:
         return self.best[self.layout.row(episodes)] >> np.arange(len(ACTIONS))[:, None] & 1 > 0
 
 
-def layouts(boards: list[Board]) -> dict[Layout, list[int]]:
+def layouts(boards: list[Board]) -> dict[TableLayout, list[int]]:
     """The fewest tables that hold the boards, each with the numbers of its own."""
     groups: dict[tuple[int, int, Cell, Cell], list[int]] = {}
     for number, board in enumerate(boards):
         groups.setdefault((board.width, board.height, board.start, board.end), []).append(number)
     return {
-        Layout(
+        TableLayout(
             *shape,
             pieces=max(len(boards[number].trash) for number in numbers),
             creatures=max(len(boards[number].creatures) for number in numbers),

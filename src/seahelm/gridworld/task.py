@@ -60,7 +60,7 @@ class Episodes(NamedTuple):
         return Episodes(*(field[..., which] for field in self))
 
 
-class Effect(NamedTuple):
+class StepResult(NamedTuple):
     """An episode is over once it is `home` or `stranded`."""
 
     reward: Scalar
@@ -94,7 +94,7 @@ def begin(boards: Sequence[Board]) -> Episodes:
     )
 
 
-def step(episodes: Episodes, action: Scalar, draws: Array) -> tuple[Episodes, Effect]:
+def step(episodes: Episodes, action: Scalar, draws: Array) -> tuple[Episodes, StepResult]:
     """The robot moves, and then all else drifts. It meets what is in its cell at either moment.
 
     The first row of `draws` decides whether the move succeeds. With no other rows, nothing drifts.
@@ -136,7 +136,7 @@ def step(episodes: Episodes, action: Scalar, draws: Array) -> tuple[Episodes, Ef
         afloat=episodes.afloat & ~met,
         creatures=creatures,
     )
-    return after, Effect(reward, observation, collected, collided, failed, home, stranded)
+    return after, StepResult(reward, observation, collected, collided, failed, home, stranded)
 
 
 def pick(marked: ByAction, draw: Scalar) -> Scalar:
@@ -148,7 +148,7 @@ def pick(marked: ByAction, draw: Scalar) -> Scalar:
 
 
 def only(action: Scalar) -> ByAction:
-    """The marks of an agent that has made up its mind."""
+    """The marks of a deterministic agent."""
     return np.arange(len(ACTIONS))[:, None] == action
 
 

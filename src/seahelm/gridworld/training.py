@@ -15,9 +15,9 @@ from seahelm.gridworld.dqn import DQN, DQNSettings
 from seahelm.gridworld.environment import GridEnvironment
 from seahelm.gridworld.policy_file import encode_grid_policy
 from seahelm.gridworld.q_learning import QLearning, QLearningSettings
-from seahelm.gridworld.scenario import Scenario
+from seahelm.gridworld.scenario import GridScenario
 from seahelm.gridworld.settings_file import VERSION, scenario_of, settings_table
-from seahelm.gridworld.table import Layout
+from seahelm.gridworld.table import TableLayout
 from seahelm.learn.training import override
 from seahelm.sim.compiling import compiled
 from seahelm.sim.sampler import Amount
@@ -49,7 +49,7 @@ class GridTraining(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
     steps: Annotated[int, Meta(ge=1, le=10**12)] = 1
     seed: Annotated[int, Meta(ge=0, lt=2**32)] = 0
     checkpoint_every_s: Amount = 20.0
-    scenario: Scenario
+    scenario: GridScenario
     q_learning: QLearningSettings = QLearningSettings()
     dqn: DQNSettings = DQNSettings()
 
@@ -58,14 +58,14 @@ class GridTraining(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
             self.layout.require_small()
 
     @property
-    def layout(self) -> Layout:
+    def layout(self) -> TableLayout:
         scenario = self.scenario
         (width, widest), (height, highest) = scenario.width, scenario.height
         varies = (width, height) != (widest, highest)
         if varies or scenario.start == "random" or scenario.end == "random":
             raise InputError("a table serves one size, start and end; fix them, or use dqn")
         most = (min(span[1], width * height - 2) for span in (scenario.pieces, scenario.creatures))
-        return Layout(width, height, scenario.start, scenario.end, *most)
+        return TableLayout(width, height, scenario.start, scenario.end, *most)
 
     def with_default_steps(self) -> "GridTraining":
         if self.agent == "dqn":
@@ -79,11 +79,11 @@ class GridTraining(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
             return DQN(environment, self.dqn, self.steps)
         return QLearning(environment, self.layout, self.q_learning, self.steps)
 
-    def compile(self, improve: Callable[..., Any]) -> Callable[..., Any]:
-        return compiled(improve, consumes_first=True, looks_up=True)
+    def compile(self, train_round: Callable[..., Any]) -> Callable[..., Any]:
+        return compiled(train_round, consumes_first=True, looks_up=True)
 
-    def policy_file(self, progress: Any) -> bytes:
-        return encode_grid_policy(self.learner().agent(progress), self.to_toml())
+    def policy_file(self, state: Any) -> bytes:
+        return encode_grid_policy(self.learner().agent(state), self.to_toml())
 
     def is_in(self, path: Path) -> bool:
         return read_grid_training(str(path)) == self
@@ -102,14 +102,14 @@ def read_grid_training(scenario: str, overrides: dict[str, Any] | None = None) -
     return training if "steps" in table else training.with_default_steps()
 
 
-def table_training(layout: Layout, boards: list[Board], seed: int) -> GridTraining:
+def table_training(layout: TableLayout, boards: list[Board], seed: int) -> GridTraining:
     """Default settings, on random boards of the same kind as these. Their trash is never read."""
 
     def span(name: str) -> Any:
         values = [getattr(board, name) for board in boards]
         return min(values), max(values)
 
-    scenario = Scenario(
+    scenario = GridScenario(
         width=span("width"),
         height=span("height"),
         start=layout.start,

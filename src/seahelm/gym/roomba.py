@@ -53,7 +53,7 @@ class RoombaVectorEnv(VectorEnv[Array, Array, Array]):
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Array, Info]:
         super().reset(seed=seed)
-        self._episodes, self._ended = self._deal(), np.zeros(self.num_envs, bool)
+        self._episodes, self._ended = self._sample(), np.zeros(self.num_envs, bool)
         return self._observe(self._episodes, np.full(self.num_envs, Observation.START))
 
     def step(self, actions: Array) -> tuple[Array, Array, Array, Array, Info]:
@@ -62,7 +62,7 @@ class RoombaVectorEnv(VectorEnv[Array, Array, Array]):
         if not np.isin(actions, range(len(ACTIONS))).all():
             raise InputError("an action must be 0 (left), 1 (right), 2 (up) or 3 (down)")
         after, effect = step(before, actions.astype(int), self.np_random.random(before.draws))
-        self._episodes = choose(restarts, self._deal(), after) if restarts.any() else after
+        self._episodes = choose(restarts, self._sample(), after) if restarts.any() else after
         self._ended = (effect.home | effect.stranded) & ~restarts
         # With no penalty for it, a flat battery is the paper's time limit and no more.
         terminated: Mask = self._ended & (effect.home | (before.stranding_penalty > 0))
@@ -83,8 +83,8 @@ class RoombaVectorEnv(VectorEnv[Array, Array, Array]):
             raise ResetNeeded("call reset first")
         return self._episodes
 
-    def _deal(self) -> Episodes:
-        return self._scenario.deal(self.np_random.random((self._scenario.draws, self.num_envs)))
+    def _sample(self) -> Episodes:
+        return self._scenario.sample(self.np_random.random((self._scenario.draws, self.num_envs)))
 
     def _observe(self, now: Episodes, sensed: Array) -> tuple[Array, Info]:
         planes = np.zeros((self.num_envs, len(PLANES), *self._size[::-1]), np.float32)

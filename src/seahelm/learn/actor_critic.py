@@ -35,7 +35,7 @@ class OffPolicySettings(Settings, frozen=True):
     """TD3 and DDPG only."""
 
 
-class Situation(NamedTuple):
+class AgentInput(NamedTuple):
     """All that an actor or a critic goes by."""
 
     observation: Observations
@@ -43,40 +43,40 @@ class Situation(NamedTuple):
 
 
 class Transition(NamedTuple):
-    """`after` is the last situation of an episode that ended, never the first of the next."""
+    """`after` is the last input of an episode that ended, never the first of the next."""
 
-    before: Situation
+    before: AgentInput
     action: Scalar
     reward: Scalar
     terminated: Mask
-    after: Situation
+    after: AgentInput
 
 
-class Trainee(NamedTuple):
+class TrainState(NamedTuple):
     """Weights, and their optimiser's state."""
 
     weights: Any
     optimiser: Any
 
     @classmethod
-    def of(cls, weights: Any) -> "Trainee":
+    def of(cls, weights: Any) -> "TrainState":
         return cls(weights, optax.scale_by_adam().init(weights))
 
-    def descend(self, gradient: Any, learning_rate: float) -> "Trainee":
+    def apply_gradient(self, gradient: Any, learning_rate: float) -> "TrainState":
         steps, optimiser = optax.scale_by_adam().update(gradient, self.optimiser)
         weights = jax.tree.map(lambda old, step: old - learning_rate * step, self.weights, steps)
-        return Trainee(weights, optimiser)
+        return TrainState(weights, optimiser)
 
 
 class Agent(NamedTuple):
-    """`targets` trail the actor and the critics. `extra` is the algorithm's own."""
+    """`targets` are moving averages of the actor and critics. `extra` is the algorithm's own."""
 
-    actor: Trainee
-    critics: Trainee
+    actor: TrainState
+    critics: TrainState
     targets: tuple[Network, tuple[Network, ...]]
     extra: Any
 
-    def trailed(self, rate: float) -> "Agent":
+    def soft_updated(self, rate: float) -> "Agent":
         online = self.actor.weights, self.critics.weights
         return self._replace(targets=optax.incremental_update(online, self.targets, rate))
 
@@ -88,9 +88,9 @@ class Algorithm(Protocol):
     @property
     def actor_outputs(self) -> int: ...
 
-    def first_extra(self) -> Any: ...
+    def init_extra(self) -> Any: ...
 
-    def explore(self, actor: Network, situation: Situation, noise: Scalar) -> Scalar:
+    def explore(self, actor: Network, inputs: AgentInput, noise: Scalar) -> Scalar:
         """`noise`, here and in `update`, is standard normal."""
 
     def update(
@@ -99,15 +99,15 @@ class Algorithm(Protocol):
 
 
 def values(
-    critics: tuple[Network, ...], situation: Situation, action: Scalar
+    critics: tuple[Network, ...], inputs: AgentInput, action: Scalar
 ) -> Annotated[Array, "critic batch"]:
-    inputs = jnp.concatenate([situation.observation, action[:, None]], axis=-1)
-    return jnp.stack([forward(critic, inputs, situation.history)[:, 0] for critic in critics])
+    joined = jnp.concatenate([inputs.observation, action[:, None]], axis=-1)
+    return jnp.stack([forward(critic, joined, inputs.history)[:, 0] for critic in critics])
 
 
 def fit_critics(
-    critics: Trainee, batch: Transition, next_value: Scalar, settings: OffPolicySettings
-) -> tuple[Trainee, Scalar]:
+    critics: TrainState, batch: Transition, next_value: Scalar, settings: OffPolicySettings
+) -> tuple[TrainState, Scalar]:
     """One step towards the Bellman target. Only a termination, not a time limit, cuts it short."""
     target = batch.reward + settings.discount * jnp.where(batch.terminated, 0.0, next_value)
 
@@ -115,4 +115,4 @@ def fit_critics(
         return jnp.mean((values(weights, batch.before, batch.action) - target) ** 2)
 
     error, gradient = jax.value_and_grad(loss)(critics.weights)
-    return critics.descend(gradient, settings.critic_learning_rate), error
+    return critics.apply_gradient(gradient, settings.critic_learning_rate), error

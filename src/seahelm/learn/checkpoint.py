@@ -1,4 +1,4 @@
-"""A learner's whole progress, saved so that a killed run carries on as if it had not been."""
+"""A learner's whole state, saved so that a killed run carries on as if it had not been."""
 
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
@@ -12,7 +12,14 @@ from seahelm.formats.tensors import TensorFormat, encode_tensors, read_tensors
 
 FORMAT = TensorFormat("checkpoint", version=1, max_bytes=32 * 2**30)
 
-_STORED_NAMES = {"range_scale": "stretch", "target_switch_rate_hz": "target_whim_hz"}
+_STORED_NAMES = {
+    "birth_weight": "elsewhere",
+    "coasted_s": "unshaken_s",
+    "inputs": "situation",
+    "noise_ratio": "revaluation",
+    "range_scale": "stretch",
+    "target_switch_rate_hz": "target_whim_hz",
+}
 """Fields of a learner's state that the file knows by another name."""
 
 Curve: TypeAlias = list[dict[str, int | float]]
@@ -20,23 +27,23 @@ Curve: TypeAlias = list[dict[str, int | float]]
 
 
 class Checkpoint(NamedTuple):
-    progress: Any
+    state: Any
     curve: Curve
 
 
-class _About(Struct):
+class _CheckpointHeader(Struct):
     curve: Curve
 
 
 def write_checkpoint(path: Path, checkpoint: Checkpoint) -> None:
     write_atomically(
-        path, encode_tensors(FORMAT, _named(checkpoint.progress), _About(checkpoint.curve))
+        path, encode_tensors(FORMAT, _named(checkpoint.state), _CheckpointHeader(checkpoint.curve))
     )
 
 
 def read_checkpoint(path: Path, like: Any) -> Checkpoint:
-    """`like` gives the structure, shapes and types that the progress must have."""
-    arrays, about = read_tensors(FORMAT, path, _About)
+    """`like` gives the structure, shapes and types that the state must have."""
+    arrays, about = read_tensors(FORMAT, path, _CheckpointHeader)
     wanted = _named(like)
     for name, leaf in wanted.items():
         if name not in arrays or (arrays[name].shape, arrays[name].dtype) != (
@@ -44,12 +51,12 @@ def read_checkpoint(path: Path, like: Any) -> Checkpoint:
             leaf.dtype,
         ):
             raise InputError(f"{path}: the checkpoint does not fit these settings, at {name}")
-    progress = jax.tree.unflatten(jax.tree.structure(like), [arrays[name] for name in wanted])
-    return Checkpoint(progress, about.curve)
+    state = jax.tree.unflatten(jax.tree.structure(like), [arrays[name] for name in wanted])
+    return Checkpoint(state, about.curve)
 
 
-def _named(progress: Any) -> dict[str, Any]:
-    return {_stored_name(path): leaf for path, leaf in jax.tree.leaves_with_path(progress)}
+def _named(state: Any) -> dict[str, Any]:
+    return {_stored_name(path): leaf for path, leaf in jax.tree.leaves_with_path(state)}
 
 
 def _stored_name(path: tuple[Any, ...]) -> str:

@@ -10,7 +10,7 @@ from seahelm.pilots.network import Layer, Network
 from seahelm.sim.draws import normal, split
 
 
-def fresh_network(
+def init_network(
     key: jax.Array,
     sizes: Sequence[int],
     output_gain: float,
@@ -21,13 +21,13 @@ def fresh_network(
     shapes = list(pairwise([sizes[0] + lstm_units, *sizes[1:]]))
     gains = [1.0] * (len(shapes) - 1) + [output_gain]
     lstm_key, *keys = split(key, (len(shapes) + 1,))
-    layers = tuple(map(_fresh_layer, keys, shapes, gains))
+    layers = tuple(map(_init_layer, keys, shapes, gains))
     if not lstm_units:
         return Network(layers)
-    gates = _fresh_layer(lstm_key, (history_width + lstm_units, 4 * lstm_units), gain=1.0)
+    gates = _init_layer(lstm_key, (history_width + lstm_units, 4 * lstm_units), gain=1.0)
     # An open forget gate lets the first gradients reach the oldest step.
     return Network(layers, gates._replace(bias=gates.bias.at[lstm_units : 2 * lstm_units].set(1)))
 
 
-def _fresh_layer(key: jax.Array, shape: tuple[int, int], gain: float) -> Layer:
+def _init_layer(key: jax.Array, shape: tuple[int, int], gain: float) -> Layer:
     return Layer(gain * normal(key, shape) / shape[0] ** 0.5, jnp.zeros(shape[1]))

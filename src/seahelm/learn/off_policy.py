@@ -10,25 +10,25 @@ import jax.numpy as jnp
 from seahelm.core.arrays import Array, Scalar
 from seahelm.learn.actor_critic import (
     Agent,
+    AgentInput,
     Algorithm,
     OffPolicySettings,
-    Situation,
-    Trainee,
+    TrainState,
     Transition,
 )
 from seahelm.learn.learner import episode_scalars
-from seahelm.learn.networks import fresh_network
+from seahelm.learn.networks import init_network
 from seahelm.learn.replay import Replay
 from seahelm.pilots.network import Network, blank_history, remember
 from seahelm.sim.draws import normal, split
 from seahelm.sim.environment import Environment, draw_spares, restart_finished
 
 
-class Progress(NamedTuple):
+class OffPolicyState(NamedTuple):
     agent: Agent
     replay: Replay[Transition]
     episodes: Any
-    situation: Situation
+    inputs: AgentInput
 
 
 @dataclass(frozen=True)
@@ -46,51 +46,55 @@ class OffPolicy:
     def history_steps(self) -> int:
         return self.settings.history_steps if self.lstm else 0
 
-    def start(self, key: jax.Array) -> Progress:
+    def start(self, key: jax.Array) -> OffPolicyState:
         reset_key, actor_key, *critic_keys = split(key, (2 + self.algorithm.critics,))
         seen = len(self.environment.features)
 
-        def fresh(key: jax.Array, inputs: int, outputs: int) -> Network:
-            sizes = (inputs, *self.settings.units, outputs)
-            return fresh_network(key, sizes, 0.1, seen + 1, self.lstm * self.settings.lstm_units)
+        def fresh(key: jax.Array, width: int, outputs: int) -> Network:
+            sizes = (width, *self.settings.units, outputs)
+            return init_network(key, sizes, 0.1, seen + 1, self.lstm * self.settings.lstm_units)
 
         actor = fresh(actor_key, seen, self.algorithm.actor_outputs)
         critics = tuple(fresh(key, seen + 1, 1) for key in critic_keys)
-        extra = self.algorithm.first_extra()
-        agent = Agent(Trainee.of(actor), Trainee.of(critics), (actor, critics), extra)
+        extra = self.algorithm.init_extra()
+        agent = Agent(TrainState.of(actor), TrainState.of(critics), (actor, critics), extra)
 
         episodes = self.environment.reset(reset_key, self.settings.environments)
         observation = self.environment.observe(episodes)
-        situation = Situation(observation, blank_history(observation, self.history_steps))
+        inputs = AgentInput(observation, blank_history(observation, self.history_steps))
         zero = jnp.zeros(self.settings.environments)
-        like = Transition(situation, zero, zero, zero > 0, situation)
-        return Progress(agent, Replay.empty(like, self.settings.replay), episodes, situation)
+        like = Transition(inputs, zero, zero, zero > 0, inputs)
+        return OffPolicyState(agent, Replay.empty(like, self.settings.replay), episodes, inputs)
 
-    def improve(self, progress: Progress, key: jax.Array) -> tuple[Progress, dict[str, Scalar]]:
+    def train_round(
+        self, state: OffPolicyState, key: jax.Array
+    ) -> tuple[OffPolicyState, dict[str, Scalar]]:
         spare_key, key = split(key)
         spares = draw_spares(self.environment, spare_key, self.settings.environments)
         keys = split(key, (self.settings.rollout_steps, 5))
-        progress, (outcomes, losses) = jax.lax.scan(partial(self._step, spares), progress, keys)
-        return progress, episode_scalars(outcomes) | jax.tree.map(jnp.mean, losses)
+        state, (outcomes, losses) = jax.lax.scan(partial(self._step, spares), state, keys)
+        return state, episode_scalars(outcomes) | jax.tree.map(jnp.mean, losses)
 
-    def actor(self, progress: Progress) -> Network:
-        network: Network = progress.agent.actor.weights
+    def actor(self, state: OffPolicyState) -> Network:
+        network: Network = state.agent.actor.weights
         return network
 
-    def _step(self, spares: Any, progress: Progress, keys: jax.Array) -> tuple[Progress, Any]:
-        environment, settings, before = self.environment, self.settings, progress.situation
+    def _step(
+        self, spares: Any, state: OffPolicyState, keys: jax.Array
+    ) -> tuple[OffPolicyState, Any]:
+        environment, settings, before = self.environment, self.settings, state.inputs
         action_key, step_key, reset_key, sample_key, update_key = keys
         noise = normal(action_key, (settings.environments,))
-        action = self.algorithm.explore(self.actor(progress), before, noise)
-        episodes, outcome = environment.step(progress.episodes, action, step_key)
+        action = self.algorithm.explore(self.actor(state), before, noise)
+        episodes, outcome = environment.step(state.episodes, action, step_key)
         history = remember(before.history, before.observation, action)
-        after = Situation(environment.observe(episodes), history)
+        after = AgentInput(environment.observe(episodes), history)
         transition = Transition(before, action, outcome.reward, outcome.terminated, after)
-        replay = progress.replay.add(transition)
+        replay = state.replay.add(transition)
 
         episodes = restart_finished(episodes, outcome, spares, reset_key)
         ended = (outcome.terminated | outcome.truncated)[:, None, None]
-        situation = Situation(environment.observe(episodes), jnp.where(ended, 0.0, history))
+        inputs = AgentInput(environment.observe(episodes), jnp.where(ended, 0.0, history))
 
         def update(agent: Agent, given: tuple[Transition, Array]) -> tuple[Agent, Any]:
             return self.algorithm.update(agent, *given)
@@ -102,5 +106,5 @@ class OffPolicy:
             lambda field: field.reshape(updates, size, *field.shape[1:]), samples
         )
         noises = normal(update_key, (updates, 2, size))
-        agent, losses = jax.lax.scan(update, progress.agent, (batches, noises))
-        return Progress(agent, replay, episodes, situation), (outcome, losses)
+        agent, losses = jax.lax.scan(update, state.agent, (batches, noises))
+        return OffPolicyState(agent, replay, episodes, inputs), (outcome, losses)

@@ -11,7 +11,7 @@ import optax
 from seahelm.core.arrays import Array, Scalar
 from seahelm.core.errors import InputError
 from seahelm.learn.learner import Count, Discount, Units, episode_scalars
-from seahelm.learn.networks import fresh_network
+from seahelm.learn.networks import init_network
 from seahelm.pilots.network import Network, forward
 from seahelm.sim.draws import normal, split
 from seahelm.sim.environment import (
@@ -49,19 +49,19 @@ class Networks(NamedTuple):
     critic: Network
 
 
-class Progress(NamedTuple):
+class PPOState(NamedTuple):
     networks: Networks
     optimiser: Any
     episodes: Any
     rounds: Scalar
 
 
-class Sample(NamedTuple):
+class RolloutBatch(NamedTuple):
     observation: Observations
-    truths: Observations
+    privileged: Observations
     action: Scalar
     """Before it is squashed."""
-    log_chance: Scalar
+    log_prob: Scalar
     advantage: Scalar
     value: Scalar
 
@@ -77,28 +77,30 @@ class PPO:
     def steps_per_round(self) -> int:
         return self.settings.environments * self.settings.rollout_steps
 
-    def start(self, key: jax.Array) -> Progress:
+    def start(self, key: jax.Array) -> PPOState:
         actor_key, critic_key, reset_key = split(key, (3,))
         episodes = self.environment.reset(reset_key, self.settings.environments)
         seen = len(self.environment.features)
-        known = seen + self.environment.reveal(episodes).shape[-1]
+        known = seen + self.environment.privileged(episodes).shape[-1]
         networks = Networks(
-            fresh_network(actor_key, (seen, *self.settings.actor_units, 1), output_gain=0.01),
-            fresh_network(critic_key, (known, *self.settings.critic_units, 1), output_gain=0.3),
+            init_network(actor_key, (seen, *self.settings.actor_units, 1), output_gain=0.01),
+            init_network(critic_key, (known, *self.settings.critic_units, 1), output_gain=0.3),
         )
-        return Progress(networks, self._optimiser.init(networks), episodes, jnp.zeros((), int))
+        return PPOState(networks, self._optimiser.init(networks), episodes, jnp.zeros((), int))
 
-    def improve(self, progress: Progress, key: jax.Array) -> tuple[Progress, dict[str, Scalar]]:
-        """One round: sail, then learn from it."""
+    def train_round(self, state: PPOState, key: jax.Array) -> tuple[PPOState, dict[str, Scalar]]:
+        """One round: a rollout, then learn from it."""
         settings = self.settings
         rollout_key, shuffle_key = split(key)
         narrowing = settings.last_action_sd / settings.first_action_sd
-        action_sd = settings.first_action_sd * narrowing ** (progress.rounds / self._rounds)
-        episodes, samples, outcomes = self._roll_out(progress, action_sd, rollout_key)
+        action_sd = settings.first_action_sd * narrowing ** (state.rounds / self._rounds)
+        episodes, samples, outcomes = self._roll_out(state, action_sd, rollout_key)
 
-        def descend(carry: tuple[Networks, Any], rows: Array) -> tuple[Any, dict[str, Scalar]]:
+        def apply_gradient(
+            carry: tuple[Networks, Any], rows: Array
+        ) -> tuple[Any, dict[str, Scalar]]:
             networks, optimiser = carry
-            batch = Sample(*(field[rows] for field in samples))
+            batch = RolloutBatch(*(field[rows] for field in samples))
             gradient, losses = jax.grad(self._loss, has_aux=True)(networks, batch, action_sd)
             updates, optimiser = self._optimiser.update(gradient, optimiser)
             return (optax.apply_updates(networks, updates), optimiser), losses
@@ -107,17 +109,19 @@ class PPO:
         shape = (settings.epochs * settings.minibatches, size)
         rows = jax.random.randint(shuffle_key, shape, 0, self.steps_per_round)
         (networks, optimiser), losses = jax.lax.scan(
-            descend, (progress.networks, progress.optimiser), rows
+            apply_gradient, (state.networks, state.optimiser), rows
         )
         scalars = episode_scalars(outcomes) | {name: loss.mean() for name, loss in losses.items()}
-        return Progress(networks, optimiser, episodes, progress.rounds + 1), scalars
+        return PPOState(networks, optimiser, episodes, state.rounds + 1), scalars
 
-    def actor(self, progress: Progress) -> Network:
-        return progress.networks.actor
+    def actor(self, state: PPOState) -> Network:
+        return state.networks.actor
 
-    def value(self, networks: Networks, observation: Observations, truths: Observations) -> Scalar:
+    def value(
+        self, networks: Networks, observation: Observations, privileged: Observations
+    ) -> Scalar:
         """The network gives a mean reward, which is of unit size whatever the discount."""
-        inputs = jnp.concatenate([observation, truths], axis=-1)
+        inputs = jnp.concatenate([observation, privileged], axis=-1)
         return forward(networks.critic, inputs)[..., 0] / (1 - self.settings.discount)
 
     @property
@@ -130,51 +134,63 @@ class PPO:
         return optax.adam(optax.linear_schedule(self.settings.learning_rate, 0.0, updates), b2=0.99)
 
     def _roll_out(
-        self, progress: Progress, action_sd: Scalar, key: jax.Array
-    ) -> tuple[Any, Sample, Outcome]:
-        environment, networks = self.environment, progress.networks
+        self, state: PPOState, action_sd: Scalar, key: jax.Array
+    ) -> tuple[Any, RolloutBatch, Outcome]:
+        environment, networks = self.environment, state.networks
         spare_key, key = split(key)
         spares = draw_spares(environment, spare_key, self.settings.environments)
 
-        def appraise(episodes: Any) -> Scalar:
-            return self.value(networks, environment.observe(episodes), environment.reveal(episodes))
+        def state_value(episodes: Any) -> Scalar:
+            return self.value(
+                networks, environment.observe(episodes), environment.privileged(episodes)
+            )
 
         def act(episodes: Any, keys: jax.Array) -> tuple[Any, tuple[Any, ...]]:
             action_key, step_key, reset_key = keys
-            observation, truths = environment.observe(episodes), environment.reveal(episodes)
+            observation, privileged = (
+                environment.observe(episodes),
+                environment.privileged(episodes),
+            )
             noise = normal(action_key, (len(observation),))
             action = forward(networks.actor, observation)[:, 0] + action_sd * noise
             episodes, outcome = environment.step(episodes, jnp.tanh(action), step_key)
             # The future of an episode that ran out of time must be valued before it is replaced.
-            cut_value = jax.lax.cond(
-                outcome.truncated.any(), appraise, lambda _: jnp.zeros_like(noise), episodes
+            final_value = jax.lax.cond(
+                outcome.truncated.any(), state_value, lambda _: jnp.zeros_like(noise), episodes
             )
             episodes = restart_finished(episodes, outcome, spares, reset_key)
-            return episodes, (observation, truths, action, -(noise**2) / 2, outcome, cut_value)
+            return episodes, (
+                observation,
+                privileged,
+                action,
+                -(noise**2) / 2,
+                outcome,
+                final_value,
+            )
 
         keys = split(key, (self.settings.rollout_steps, 3))
-        episodes, (*taken, outcome, cut_value) = jax.lax.scan(act, progress.episodes, keys)
+        episodes, (*taken, outcome, final_value) = jax.lax.scan(act, state.episodes, keys)
         value = self.value(networks, taken[0], taken[1])
-        next_value = jnp.concatenate([value[1:], appraise(episodes)[None]])
-        next_value = jnp.where(outcome.truncated, cut_value, next_value)
+        next_value = jnp.concatenate([value[1:], state_value(episodes)[None]])
+        next_value = jnp.where(outcome.truncated, final_value, next_value)
         advantage = advantages(
             outcome, value, next_value, self.settings.discount, self.settings.trace_decay
         )
         fields = (*taken, advantage, value + advantage)
-        samples = Sample(
+        samples = RolloutBatch(
             *(field.reshape(self.steps_per_round, *field.shape[2:]) for field in fields)
         )
         return episodes, samples, outcome
 
     def _loss(
-        self, networks: Networks, batch: Sample, action_sd: Scalar
+        self, networks: Networks, batch: RolloutBatch, action_sd: Scalar
     ) -> tuple[Scalar, dict[str, Scalar]]:
         clip = self.settings.clip
         noise = (batch.action - forward(networks.actor, batch.observation)[:, 0]) / action_sd
-        ratio = jnp.exp(-(noise**2) / 2 - batch.log_chance)
+        ratio = jnp.exp(-(noise**2) / 2 - batch.log_prob)
         advantage = (batch.advantage - batch.advantage.mean()) / (batch.advantage.std() + 1e-8)
         gain = jnp.minimum(ratio * advantage, jnp.clip(ratio, 1 - clip, 1 + clip) * advantage)
-        error = self.value(networks, batch.observation, batch.truths) - batch.value
+        error = self.value(networks, batch.observation, batch.privileged) - batch.value
         critic_loss = jnp.mean((error * (1 - self.settings.discount)) ** 2)
         clipped = jnp.mean(jnp.abs(ratio - 1) > clip)
         return critic_loss - gain.mean(), {"critic_loss": critic_loss, "clipped_share": clipped}
@@ -184,11 +200,11 @@ def advantages(
     outcome: Outcome, value: Array, next_value: Array, discount: float, trace_decay: float
 ) -> Array:
     """Generalised advantage estimates, for arrays with time on the first axis."""
-    surprise = outcome.reward + discount * jnp.where(outcome.terminated, 0.0, next_value) - value
+    td_error = outcome.reward + discount * jnp.where(outcome.terminated, 0.0, next_value) - value
     carried = discount * trace_decay * ~(outcome.terminated | outcome.truncated)
 
     def earlier(later: Scalar, step: tuple[Scalar, Scalar]) -> tuple[Scalar, Scalar]:
         advantage = step[0] + step[1] * later
         return advantage, advantage
 
-    return jax.lax.scan(earlier, jnp.zeros_like(value[0]), (surprise, carried), reverse=True)[1]
+    return jax.lax.scan(earlier, jnp.zeros_like(value[0]), (td_error, carried), reverse=True)[1]

@@ -40,10 +40,10 @@ class Training(Protocol):
 
     def learner(self) -> Improver[Any]: ...
 
-    def compile(self, improve: Callable[..., Any]) -> Any:
+    def compile(self, train_round: Callable[..., Any]) -> Any:
         """A `jax.jit` of it, which may consume the progress that it is given."""
 
-    def policy_file(self, progress: Any) -> bytes: ...
+    def policy_file(self, state: Any) -> bytes: ...
 
     def to_toml(self) -> str: ...
 
@@ -95,16 +95,19 @@ def read_curve(folder: Path) -> Curve:
 
 def _train(training: Training, folder: Path, watch: Watcher | None, probe: Probe | None) -> Curve:
     learner, seed_key = training.learner(), jax.random.key(training.seed)
-    start, improve = compiled(learner.start, run_once=True), training.compile(learner.improve)
+    start, train_round = (
+        compiled(learner.start, run_once=True),
+        training.compile(learner.train_round),
+    )
     like = jax.eval_shape(start, seed_key)
     if (folder / CHECKPOINT).exists():
-        progress, curve = read_checkpoint(folder / CHECKPOINT, like)
+        state, curve = read_checkpoint(folder / CHECKPOINT, like)
     else:
         # Compiling begins on one core, so another is free to make the start.
         with ThreadPoolExecutor(1) as beside:
-            compiling = beside.submit(improve.lower(like, seed_key).compile)
-            progress, curve = start(jax.random.fold_in(seed_key, 0)), []
-        improve = compiling.result()
+            compiling = beside.submit(train_round.lower(like, seed_key).compile)
+            state, curve = start(jax.random.fold_in(seed_key, 0)), []
+        train_round = compiling.result()
     rounds = math.ceil(training.steps / learner.steps_per_round)
 
     saved_s = time.monotonic()
@@ -113,9 +116,9 @@ def _train(training: Training, folder: Path, watch: Watcher | None, probe: Probe
     with SummaryWriter(str(folder / "tensorboard"), purge_step=next_step) as board:
         for number in range(len(curve) + 1, rounds + 1):
             # A key for each round, so that a resumed run draws what an unbroken one would.
-            progress, scalars = improve(progress, jax.random.fold_in(seed_key, number))
+            state, scalars = train_round(state, jax.random.fold_in(seed_key, number))
             figures = {name: float(value) for name, value in scalars.items()}
-            figures |= probe(progress) if probe else {}
+            figures |= probe(state) if probe else {}
             steps = number * learner.steps_per_round
             if not all(map(math.isfinite, figures.values())):
                 raise InputError(f"{folder}: training diverged by step {steps}: {figures}")
@@ -124,17 +127,17 @@ def _train(training: Training, folder: Path, watch: Watcher | None, probe: Probe
             curve.append({"steps": steps, "seconds": time.monotonic() - began_s, **figures})
             if number < rounds and time.monotonic() - saved_s >= training.checkpoint_every_s:
                 board.flush()
-                _save(training, Checkpoint(progress, curve), folder)
+                _save(training, Checkpoint(state, curve), folder)
                 saved_s = time.monotonic()
             if watch:
                 watch(curve[-1])
-    _save(training, Checkpoint(progress, curve), folder)
+    _save(training, Checkpoint(state, curve), folder)
     return curve
 
 
 def _save(training: Training, checkpoint: Checkpoint, folder: Path) -> None:
     write_checkpoint(folder / CHECKPOINT, checkpoint)
-    write_atomically(folder / policies.FILE_NAME, training.policy_file(checkpoint.progress))
+    write_atomically(folder / policies.FILE_NAME, training.policy_file(checkpoint.state))
     text = io.StringIO()
     table = csv.DictWriter(text, checkpoint.curve[0])
     table.writeheader()

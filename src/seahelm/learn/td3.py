@@ -8,8 +8,8 @@ import jax.numpy as jnp
 from seahelm.core.arrays import Array, Scalar
 from seahelm.learn.actor_critic import (
     Agent,
+    AgentInput,
     OffPolicySettings,
-    Situation,
     Transition,
     fit_critics,
     values,
@@ -29,12 +29,12 @@ class TD3:
     actor_delay: int = 2
     actor_outputs: int = 1
 
-    def first_extra(self) -> Scalar:
+    def init_extra(self) -> Scalar:
         """The count of updates."""
         return jnp.zeros((), int)
 
-    def explore(self, actor: Network, situation: Situation, noise: Scalar) -> Scalar:
-        return jnp.clip(act(actor, *situation) + self.settings.exploration_sd * noise, -1, 1)
+    def explore(self, actor: Network, inputs: AgentInput, noise: Scalar) -> Scalar:
+        return jnp.clip(act(actor, *inputs) + self.settings.exploration_sd * noise, -1, 1)
 
     def update(
         self, agent: Agent, batch: Transition, noise: Array
@@ -50,14 +50,14 @@ class TD3:
             value = values(critics.weights[:1], batch.before, jnp.tanh(unsquashed))
             return jnp.mean(jnp.maximum(jnp.abs(unsquashed) - SATURATION, 0) ** 2 - value)
 
-        def improve_actor(agent: Agent) -> Agent:
+        def update_actor(agent: Agent) -> Agent:
             gradient = jax.grad(actor_loss)(agent.actor.weights)
-            actor = agent.actor.descend(gradient, settings.actor_learning_rate)
-            return agent._replace(actor=actor).trailed(settings.target_rate)
+            actor = agent.actor.apply_gradient(gradient, settings.actor_learning_rate)
+            return agent._replace(actor=actor).soft_updated(settings.target_rate)
 
         agent = agent._replace(critics=critics, extra=agent.extra + 1)
         due = agent.extra % self.actor_delay == 0
-        return jax.lax.cond(due, improve_actor, lambda same: same, agent), {
+        return jax.lax.cond(due, update_actor, lambda same: same, agent), {
             "critic_loss": critic_loss
         }
 

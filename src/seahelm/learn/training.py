@@ -66,12 +66,12 @@ class Training(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         }
         return OffPolicy(environment, algorithms[self.algorithm], settings, self.lstm)
 
-    def compile(self, improve: Callable[..., Any]) -> Callable[..., Any]:
-        return compiled(improve, consumes_first=True)
+    def compile(self, train_round: Callable[..., Any]) -> Callable[..., Any]:
+        return compiled(train_round, consumes_first=True)
 
-    def policy_file(self, progress: Any) -> bytes:
-        learner, features = self.learner(), self.scenario.senses.features
-        actor = learner.actor(progress)
+    def policy_file(self, state: Any) -> bytes:
+        learner, features = self.learner(), self.scenario.observation_spec.features
+        actor = learner.actor(state)
         return encode_policy(Policy(actor, features, learner.history_steps, self.to_toml()))
 
     def is_in(self, path: Path) -> bool:

@@ -43,7 +43,7 @@ FEATURES = (
 """Stored in policy files. A change of meaning needs a new name."""
 
 
-class Sight(NamedTuple):
+class LineOfSight(NamedTuple):
     """Unit vectors along and across the line of sight, and 1 or -1 for port or starboard."""
 
     distance_m: Scalar
@@ -55,7 +55,7 @@ class Sight(NamedTuple):
     authority_rad: Scalar
 
 
-def sight(view: PilotInput) -> Sight:
+def line_of_sight(view: PilotInput) -> LineOfSight:
     xp = namespace(view.pose.position_m)
     heading = unit(view.pose.yaw_rad)
     # A fresh ring is centred on the vehicle itself. The nudge gives it a bearing all the same.
@@ -68,7 +68,9 @@ def sight(view: PilotInput) -> Sight:
     off_bow_rad = xp.abs(wrap(angle(along) - view.pose.yaw_rad))
     abeam_turn_rad = clamp(off_bow_rad - xp.pi / 2, -limit_rad, limit_rad)
     authority_rad = xp.minimum(3 * limit_rad, 2.2)
-    return Sight(distance_m, along, -side * to_port(along), side, abeam_turn_rad, authority_rad)
+    return LineOfSight(
+        distance_m, along, -side * to_port(along), side, abeam_turn_rad, authority_rad
+    )
 
 
 def action_turn_rad(view: PilotInput, action: Scalar) -> Scalar:
@@ -77,14 +79,14 @@ def action_turn_rad(view: PilotInput, action: Scalar) -> Scalar:
     Measured from the present heading, random actions would only jitter a nimble vehicle about one
     spot, and it would never learn what a wide loop is worth.
     """
-    seen = sight(view)
-    return seen.side * (seen.abeam_turn_rad + action * seen.authority_rad)
+    sight = line_of_sight(view)
+    return sight.side * (sight.abeam_turn_rad + action * sight.authority_rad)
 
 
 def features(view: PilotInput) -> Annotated[Array, "*batch feature"]:
     """In the order of `FEATURES`, each of about unit size."""
-    mission, belief, lengths, seen = view.mission, view.belief, view.lengths, sight(view)
-    xp = namespace(seen.distance_m)
+    mission, belief, lengths, sight = view.mission, view.belief, view.lengths, line_of_sight(view)
+    xp = namespace(sight.distance_m)
 
     def log(ratio: Scalar, lowest: float, highest: float) -> Scalar:
         """-1 to 1 over the span that training covers."""
@@ -92,25 +94,25 @@ def features(view: PilotInput) -> Annotated[Array, "*batch feature"]:
         return 2 * span / xp.log(highest / lowest) - 1
 
     def resolved(vector: Vector) -> tuple[Scalar, Scalar]:
-        return dot(vector, seen.along), dot(vector, seen.across)
+        return dot(vector, sight.along), dot(vector, sight.across)
 
     # Only what the pilot sees of the target shrinks with the scale, so that its loops do.
-    distance_m = seen.distance_m * lengths.natural_unit_m / lengths.unit_m
+    distance_m = sight.distance_m * lengths.natural_unit_m / lengths.unit_m
     unit_m = lengths.natural_unit_m
-    position_sd_m, *position_shape = _shape(belief.covariance[:2, :2], seen)
-    velocity_sd_mps, *velocity_shape = _shape(belief.covariance[2:, 2:], seen)
+    position_sd_m, *position_shape = _shape(belief.covariance[:2, :2], sight)
+    velocity_sd_mps, *velocity_shape = _shape(belief.covariance[2:, 2:], sight)
     values = (
         xp.minimum(distance_m / unit_m, 4.0) - 1.5,
         2 * log(distance_m / unit_m, 0.03, 30.0),
-        2 * xp.minimum(seen.distance_m / lengths.reach_m, 1.5) - 1,
+        2 * xp.minimum(sight.distance_m / lengths.reach_m, 1.5) - 1,
         2 * distance_m / xp.hypot(distance_m, lengths.vertical_m) - 1,
         xp.minimum(distance_m / mission.turn_radius_m, 4.0) - 2,
         *resolved(1.5 * unit(view.pose.yaw_rad)),
-        2 * seen.abeam_turn_rad / seen.authority_rad,
+        2 * sight.abeam_turn_rad / sight.authority_rad,
         *resolved(3 * belief.velocity_mps / mission.speed_mps),
         *resolved(3 * (belief.velocity_mps - view.current_mps) / mission.speed_mps),
         2 * log(position_sd_m / mission.range_noise_m, 0.05, 1000.0),
-        2 * position_sd_m / (position_sd_m + 0.3 * seen.distance_m) - 0.5,
+        2 * position_sd_m / (position_sd_m + 0.3 * sight.distance_m) - 0.5,
         *position_shape,
         log(velocity_sd_mps / mission.speed_mps, 1e-3, 1.0),
         *velocity_shape,
@@ -127,9 +129,9 @@ def features(view: PilotInput) -> Annotated[Array, "*batch feature"]:
     return xp.stack(values, axis=-1)
 
 
-def _shape(covariance: Matrix, seen: Sight) -> tuple[Scalar, Scalar, Scalar]:
+def _shape(covariance: Matrix, sight: LineOfSight) -> tuple[Scalar, Scalar, Scalar]:
     """The root of the trace, then two numbers from -1 to 1 for the ellipse's shape and lie."""
     trace = covariance[0, 0] + covariance[1, 1] + TINY
-    pushed = covariance[:, 0] * seen.along[0] + covariance[:, 1] * seen.along[1]
-    elongation = 2 * dot(pushed, seen.along) / trace - 1
-    return namespace(trace).sqrt(trace), elongation, 2 * dot(pushed, seen.across) / trace
+    pushed = covariance[:, 0] * sight.along[0] + covariance[:, 1] * sight.along[1]
+    elongation = 2 * dot(pushed, sight.along) / trace - 1
+    return namespace(trace).sqrt(trace), elongation, 2 * dot(pushed, sight.across) / trace

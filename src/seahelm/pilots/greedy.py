@@ -6,7 +6,7 @@ from itertools import product
 
 from seahelm.core.arrays import TINY, Array, Scalar, column, namespace, outer
 from seahelm.core.plane import dot, length, to_port
-from seahelm.estimation.filters.gaussians import sandwich
+from seahelm.estimation.filters.gaussians import congruence
 from seahelm.models.motion import passage
 from seahelm.pilots.interface import Decision, PilotInput, turn_limit_rad
 
@@ -50,11 +50,11 @@ class Greedy:
         for turn_rad in [first_rad] + [later_rad] * (self.legs - 1):
             offset_m = offset_m + drift_m - passage(yaw_rad, turn_rad, leg_m, mission.turn_radius_m)
             yaw_rad = yaw_rad + turn_rad
-            covariance = sandwich(partial(_coast, leg_s), covariance) + process_noise
+            covariance = congruence(partial(_coast, leg_s), covariance) + process_noise
             covariance = _after_range(covariance, offset_m, lengths.vertical_m, noise_m2)
-            astray = xp.log(length(offset_m) / useful_m + 0.1)
+            radius_error = xp.log(length(offset_m) / useful_m + 0.1)
             variance_m2 = xp.maximum(covariance[0, 0] + covariance[1, 1], TINY)
-            cost = cost + xp.log(variance_m2) + self.distance_cost * astray**2
+            cost = cost + xp.log(variance_m2) + self.distance_cost * radius_error**2
             cost = cost + 10 * xp.maximum(length(offset_m) / lengths.reach_m - 0.7, 0.0)
         return Decision(xp.take_along_axis(first_rad, xp.argmin(cost, axis=0)[None], axis=0)[0])
 

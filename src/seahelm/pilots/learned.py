@@ -21,18 +21,21 @@ class ObservationSpec(NamedTuple):
 BELIEF_OBSERVATION = ObservationSpec(features.FEATURES, features.features, features.action_turn_rad)
 PAPER_OBSERVATION = ObservationSpec(paper.FEATURES, paper.features, paper.action_turn_rad)
 OBSERVATIONS_BY_FEATURES = {
-    senses.features: senses for senses in (BELIEF_OBSERVATION, PAPER_OBSERVATION)
+    observation_spec.features: observation_spec
+    for observation_spec in (BELIEF_OBSERVATION, PAPER_OBSERVATION)
 }
 
 
 @dataclass(frozen=True)
 class Learned:
-    senses: ObservationSpec
+    observation_spec: ObservationSpec
     actor: Network
     history_steps: int = 0
 
     def decide(self, view: PilotInput, memory: History = None) -> Decision:
-        observation = self.senses.observe(view)
+        observation = self.observation_spec.observe(view)
         history = blank_history(observation, self.history_steps) if memory is None else memory
         action = act(self.actor, observation, history)
-        return Decision(self.senses.turn_rad(view, action), remember(history, observation, action))
+        return Decision(
+            self.observation_spec.turn_rad(view, action), remember(history, observation, action)
+        )

@@ -7,7 +7,7 @@ vectorises better than a few dozen units.
 import math
 from typing import Annotated, NamedTuple, TypeAlias
 
-from seahelm.core.arrays import Array, Scalar, kept, namespace
+from seahelm.core.arrays import Array, Scalar, materialise, namespace
 
 Inputs: TypeAlias = Annotated[Array, "*batch input"]
 Columns: TypeAlias = Annotated[Array, "unit batch"]
@@ -26,7 +26,7 @@ class Layer(NamedTuple):
 
 
 class Network(NamedTuple):
-    """A perceptron over the present inputs, and any `lstm`'s digest of the history."""
+    """A perceptron over the present inputs, and any `lstm`'s output for the history."""
 
     layers: tuple[Layer, ...]
     lstm: Layer | None = None
@@ -34,13 +34,13 @@ class Network(NamedTuple):
 
 def forward(network: Network, inputs: Inputs, history: History = None) -> Array:
     xp = namespace(inputs)
-    columns = kept(_columns(inputs))
+    columns = materialise(_columns(inputs))
     if network.lstm is not None:
-        columns = xp.concat([columns, _columns(digest(network.lstm, history))])
+        columns = xp.concat([columns, _columns(lstm_output(network.lstm, history))])
     for layer in network.layers[:-1]:
         sums = layer(columns)
         columns = xp.where(sums <= 0, 0.0, sums)  # its gradient costs less than a maximum's
-    return _rows(kept(network.layers[-1](columns)), inputs.shape[:-1])
+    return _rows(materialise(network.layers[-1](columns)), inputs.shape[:-1])
 
 
 def act(actor: Network, observation: Inputs, history: History = None) -> Scalar:
@@ -48,15 +48,16 @@ def act(actor: Network, observation: Inputs, history: History = None) -> Scalar:
     return namespace(observation).tanh(forward(actor, observation, history)[..., 0])
 
 
-def digest(gates: Layer, history: History) -> Annotated[Array, "*batch unit"]:
+def lstm_output(gates: Layer, history: History) -> Annotated[Array, "*batch unit"]:
     """An LSTM's last output. Its gates are in the order input, forget, cell, output."""
     xp, units = namespace(history), len(gates.bias) // 4
     batch = history.shape[:-2]
     output = cell = xp.zeros((units, math.prod(batch)), dtype=history.dtype)
     for step in xp.unstack(history, axis=-2):
-        admit, keep, news, emit = xp.split(gates(xp.concat([_columns(step), output])), 4)
-        cell = _sigmoid(keep) * cell + _sigmoid(admit) * xp.tanh(news)
-        output = _sigmoid(emit) * xp.tanh(cell)
+        sums = gates(xp.concat([_columns(step), output]))
+        input_gate, forget_gate, candidate, output_gate = xp.split(sums, 4)
+        cell = _sigmoid(forget_gate) * cell + _sigmoid(input_gate) * xp.tanh(candidate)
+        output = _sigmoid(output_gate) * xp.tanh(cell)
     return _rows(output, batch)
 
 

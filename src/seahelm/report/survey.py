@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from seahelm.core.arrays import Array, Vector
 from seahelm.core.ellipse import outline_m
 from seahelm.core.geodesy import LocalFrame
-from seahelm.estimation.survey import Fix
+from seahelm.estimation.survey import SurveyFix
 from seahelm.formats.located import Located, position, position_and_depth, spread
 from seahelm.report import look
 from seahelm.report.page import Block, Fact, Facts, Note, Plot, Section, Table, write_page
@@ -71,7 +71,7 @@ def _plots(result: Located) -> Iterator[Block]:
     fix = result.fix
     frame = LocalFrame(fix.place.lat, fix.place.lon)
     survey_map = look.map_figure(height_px=520)
-    _add_pings(survey_map, frame.to_local(result.pings.lat, result.pings.lon), fix.kept)
+    _add_pings(survey_map, frame.to_local(result.pings.lat, result.pings.lon), fix.accepted)
     yield Plot(_with_fix(survey_map, fix, frame), "Where each ping was made, from the fix.")
     if result.accuracy_m < _VISIBLE_SHARE_OF_RANGE * np.median(result.pings.range_m):
         close_up = _with_fix(look.map_figure(height_px=320), fix, frame)
@@ -79,7 +79,7 @@ def _plots(result: Located) -> Iterator[Block]:
     yield _residuals(fix)
 
 
-def _with_fix(figure: go.Figure, fix: Fix, frame: LocalFrame) -> go.Figure:
+def _with_fix(figure: go.Figure, fix: SurveyFix, frame: LocalFrame) -> go.Figure:
     east_m, north_m = outline_m(fix.covariance_m2)
     figure.add_scatter(
         x=east_m,
@@ -99,12 +99,14 @@ def _with_fix(figure: go.Figure, fix: Fix, frame: LocalFrame) -> go.Figure:
     return figure
 
 
-def _residuals(fix: Fix) -> Plot:
+def _residuals(fix: SurveyFix) -> Plot:
     """Outliers are pinned to the edge, or one of them would flatten all the rest."""
-    edge_m = max(_RESIDUAL_AXIS_IN_RMS * fix.residual_rms_m, abs(fix.residual_m[fix.kept]).max())
+    edge_m = max(
+        _RESIDUAL_AXIS_IN_RMS * fix.residual_rms_m, abs(fix.residual_m[fix.accepted]).max()
+    )
     figure = look.figure("Answered ping", "Measured less fitted range (m)")
-    points = np.array([np.arange(len(fix.kept)) + 1, fix.residual_m.clip(-edge_m, edge_m)])
-    _add_pings(figure, points, fix.kept)
+    points = np.array([np.arange(len(fix.accepted)) + 1, fix.residual_m.clip(-edge_m, edge_m)])
+    _add_pings(figure, points, fix.accepted)
     return Plot(
         figure,
         f"Used pings fit to {metres(fix.residual_rms_m)} rms. "

@@ -7,7 +7,7 @@ import numpy as np
 
 from seahelm.core.errors import InputError
 from seahelm.core.messages import Range
-from seahelm.estimation.survey import Pings
+from seahelm.estimation.survey import SurveyPings
 from seahelm.formats.survey import Survey
 from seahelm.runtime.journal import CollectionJournal, open_journal
 
@@ -40,7 +40,7 @@ def read_journal_surveys(run: Path) -> list[Survey]:
             for estimate in entry.reply.targets:
                 moving[estimate.id].append(estimate.motion != "still")
     return [
-        Survey(target, Pings(*np.array(own).T), warnings=_motion_warnings(moving[target]))
+        Survey(target, SurveyPings(*np.array(own).T), warnings=_motion_warnings(moving[target]))
         for target, own in rows.items()
     ]
 

@@ -9,7 +9,7 @@ import math
 import jax
 import jax.numpy as jnp
 
-from seahelm.core.arrays import Array, kept
+from seahelm.core.arrays import Array, materialise
 from seahelm.core.trigonometry import cosine
 
 _ROTATIONS = (13, 15, 26, 6), (17, 29, 16, 24)
@@ -20,7 +20,7 @@ _PARITY = 0x1BD11BDA
 def split(key: jax.Array, shape: tuple[int, ...] = (2,)) -> jax.Array:
     left, right = _threefry(key, jnp.broadcast_to(_counters(shape)[..., None], (*shape, 2)))
     words = jnp.where(jnp.arange(2) == 0, left, right)
-    # As `kept` does, or every kernel that uses a key would derive it again.
+    # As `materialise` does, or every kernel that uses a key would derive it again.
     keys: jax.Array = jax.random.wrap_key_data(words // (0.0 * words + 1).astype(words.dtype))
     return keys
 
@@ -29,14 +29,14 @@ def split(key: jax.Array, shape: tuple[int, ...] = (2,)) -> jax.Array:
 def uniform(key: jax.Array, shape: tuple[int, ...] = ()) -> Array:
     """From 0 up to 1, in steps of 2^-23."""
     left, right = _threefry(key, _counters(shape))
-    return kept(_share(left ^ right))
+    return materialise(_share(left ^ right))
 
 
 @jax.jit(static_argnames="shape")
 def normal(key: jax.Array, shape: tuple[int, ...]) -> Array:
     """By Box and Muller's method, from the generator's two words."""
     left, right = map(_share, _threefry(key, _counters(shape)))
-    return kept(jnp.sqrt(-2 * jnp.log(1 - left)) * cosine(math.tau * right))
+    return materialise(jnp.sqrt(-2 * jnp.log(1 - left)) * cosine(math.tau * right))
 
 
 def _share(words: Array) -> Array:

@@ -32,7 +32,7 @@ class Environment(Protocol[State]):
 
     def observe(self, state: State) -> Observations: ...
 
-    def reveal(self, state: State) -> Observations:
+    def privileged(self, state: State) -> Observations:
         """Truths that a critic may use while training, and that no pilot ever sees."""
 
 

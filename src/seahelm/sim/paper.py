@@ -18,15 +18,15 @@ from seahelm.sim.environment import Observations
 from seahelm.sim.sampler import (
     Amount,
     Chance,
-    Dice,
     Frequencies,
     Pings,
     Positive,
+    Sampler,
     Settings,
     Span,
     require_ordered_spans,
 )
-from seahelm.sim.scenario import Luck, Start, Voyage
+from seahelm.sim.scenario import EnvState, InitialState, NoiseSources
 
 LEVY_INDEX = 1.9
 RANDOM_TURN_RAD = 1.0
@@ -68,20 +68,20 @@ class PaperScenario(Settings, frozen=True, tag_field="base", tag="paper"):
         require_ordered_spans(self)
 
     @property
-    def senses(self) -> ObservationSpec:
+    def observation_spec(self) -> ObservationSpec:
         return PAPER_OBSERVATION
 
     @property
-    def luck(self) -> Luck:
+    def noise_sources(self) -> NoiseSources:
         turns = bool(self.targets.random or self.targets.levy)
-        return Luck(turns, fixes=False, late_echoes=False)
+        return NoiseSources(turns, fixes=False, late_echoes=False)
 
     def training_estimator(self) -> Estimator[Any]:
         return ParticleFilter(self.particles) if self.estimator == "particle" else LeastSquares()
 
-    def draw(self, key: jax.Array, batch: int) -> Start:
-        dice, zero = Dice(key, batch, throws=9), jnp.zeros(batch)
-        kind, depth_m = dice.kinds(self.targets), dice.even(*self.depth_m)
+    def draw(self, key: jax.Array, batch: int) -> InitialState:
+        sampler, zero = Sampler(key, batch, count=9), jnp.zeros(batch)
+        kind, depth_m = sampler.kinds(self.targets), sampler.uniform(*self.depth_m)
         mission = Mission(
             speed_mps=zero + self.speed_mps,
             turn_radius_m=zero + self.speed_mps * self.ping_interval_s / self.sharpest_turn_rad,
@@ -96,7 +96,7 @@ class PaperScenario(Settings, frozen=True, tag_field="base", tag="paper"):
             mission.turn_radius_m,
             fix_noise_m=zero,
             heading_noise_rad=zero,
-            current_mps=dice.even(*self.current_mps) * unit(dice.bearing_rad()),
+            current_mps=sampler.uniform(*self.current_mps) * unit(sampler.bearing_rad()),
             channel=Channel(
                 mission.max_range_m,
                 mission.range_noise_m,
@@ -106,30 +106,30 @@ class PaperScenario(Settings, frozen=True, tag_field="base", tag="paper"):
                 longest_detour_m=zero,
             ),
             target_depth_m=depth_m,
-            target_speed_mps=~kind["still"] * dice.even(*self.target_speed_mps),
+            target_speed_mps=~kind["still"] * sampler.uniform(*self.target_speed_mps),
             target_wander_rad2ps=jnp.where(
                 kind["random"], RANDOM_TURN_RAD**2 / self.ping_interval_s, zero
             ),
             target_switch_rate_hz=zero,
             target_levy_index=jnp.where(kind["levy"], LEVY_INDEX, zero),
         )
-        start_m = dice.even(*self.start_distance_m) * unit(dice.bearing_rad())
-        vehicle = Pose(jnp.zeros((2, batch)), dice.bearing_rad())
-        world = World(vehicle, Pose(start_m, dice.bearing_rad()), zero > 0, zero)
-        return Start(mission, conditions, world, in_contact=False)
+        start_m = sampler.uniform(*self.start_distance_m) * unit(sampler.bearing_rad())
+        vehicle = Pose(jnp.zeros((2, batch)), sampler.bearing_rad())
+        world = World(vehicle, Pose(start_m, sampler.bearing_rad()), zero > 0, zero)
+        return InitialState(mission, conditions, world, in_contact=False)
 
-    def score(self, voyage: Voyage) -> tuple[Scalar, Mask]:
-        view = voyage.view
+    def reward(self, state: EnvState) -> tuple[Scalar, Mask]:
+        view = state.view
         distance_km = length(view.pose.position_m - view.belief.position_m) / 1000
-        return self.reward(distance_km, length(voyage.miss_m) / 1000)
+        return self.equations(distance_km, length(state.error_m) / 1000)
 
-    def reward(self, distance_km: Scalar, error_km: Scalar) -> tuple[Scalar, Mask]:
+    def equations(self, distance_km: Scalar, error_km: Scalar) -> tuple[Scalar, Mask]:
         """For a distance to the estimate, and the estimate's error."""
         near = jnp.where(distance_km > self.near_km, self.reward_slope * (0.5 - distance_km), 1.0)
         accurate = jnp.where(error_km > self.accurate_km, self.reward_slope * (0.5 - error_km), 1.0)
         strayed, collided = distance_km > self.farthest_km, distance_km < self.nearest_km
         return near + accurate - 100.0 * strayed - 1.0 * collided, strayed | collided
 
-    def reveal(self, voyage: Voyage) -> Observations:
+    def privileged(self, state: EnvState) -> Observations:
         """The paper's critic sees only what its actor does."""
-        return jnp.zeros((len(voyage.pings), 0))
+        return jnp.zeros((len(state.pings), 0))

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import jax
 import jax.numpy as jnp
-from msgspec import Meta
+from msgspec import Meta, field
 
 from seahelm.core.arrays import Mask, Scalar
 from seahelm.core.plane import dot, length, unit
@@ -19,15 +19,15 @@ from seahelm.sim.sampler import (
     Amount,
     Chance,
     ChanceSpan,
-    Dice,
     Frequencies,
     Pings,
     PositiveSpan,
+    Sampler,
     Settings,
     Span,
     require_ordered_spans,
 )
-from seahelm.sim.scenario import Luck, Start, Voyage
+from seahelm.sim.scenario import EnvState, InitialState, NoiseSources
 
 SAFE_REACH_SHARE = 0.7
 """Beyond this share of the modem's reach, distance starts to cost."""
@@ -63,7 +63,7 @@ class RandomisedScenario(Settings, frozen=True, tag_field="base", tag="default")
     current_share: Span = (0.0, 0.35)
     target_speed_share: Span = (0.15, 0.75)
     target_wander_rad2ps: Span = (3e-5, 3e-3)
-    target_whims_a_ping: ChanceSpan = (0.005, 0.05)
+    target_switches_a_ping: ChanceSpan = field(default=(0.005, 0.05), name="target_whims_a_ping")
     dropout_chance: ChanceSpan = (0.0, 0.35)
     late_echo_chance: ChanceSpan = (0.0, 0.2)
     """In half of all missions. The rest have none."""
@@ -77,106 +77,115 @@ class RandomisedScenario(Settings, frozen=True, tag_field="base", tag="default")
         require_ordered_spans(self)
 
     @property
-    def senses(self) -> ObservationSpec:
+    def observation_spec(self) -> ObservationSpec:
         return BELIEF_OBSERVATION
 
     @property
-    def luck(self) -> Luck:
-        return Luck()
+    def noise_sources(self) -> NoiseSources:
+        return NoiseSources()
 
     def training_estimator(self) -> Estimator[Any]:
         return MultiHypothesis(self.hypotheses)
 
-    def draw(self, key: jax.Array, batch: int) -> Start:
-        dice, zero = Dice(key, batch, throws=32), jnp.zeros(batch)
-        kind = dice.kinds(self.targets)
+    def draw(self, key: jax.Array, batch: int) -> InitialState:
+        sampler, zero = Sampler(key, batch, count=32), jnp.zeros(batch)
+        kind = sampler.kinds(self.targets)
         rests = kind["stop_and_go"]
-        speed_mps, turn_radius_m = dice.within(self.speed_mps), dice.within(self.turn_radius_m)
-        depth_m, ping_interval_s = dice.within(self.depth_m), dice.within(self.ping_interval_s)
+        speed_mps, turn_radius_m = (
+            sampler.within(self.speed_mps),
+            sampler.within(self.turn_radius_m),
+        )
+        depth_m, ping_interval_s = (
+            sampler.within(self.depth_m),
+            sampler.within(self.ping_interval_s),
+        )
         reach_m = jnp.maximum(
             jnp.maximum(turn_radius_m, speed_mps * ping_interval_s)
-            * dice.within(self.reach_turn_radii),
-            depth_m * dice.within(self.reach_depths),
+            * sampler.within(self.reach_turn_radii),
+            depth_m * sampler.within(self.reach_depths),
         )
-        target_speed_mps = speed_mps * dice.within(self.target_speed_share)
-        unstated = dice.even() < 0.15
+        target_speed_mps = speed_mps * sampler.within(self.target_speed_share)
+        unstated = sampler.uniform() < 0.15
         stated_speed_mps = jnp.where(
-            unstated, speed_mps, target_speed_mps * dice.within((1.02, 1.7))
+            unstated, speed_mps, target_speed_mps * sampler.within((1.02, 1.7))
         )
         mission = Mission(
             speed_mps,
             turn_radius_m,
             ping_interval_s,
             max_range_m=jnp.hypot(reach_m, depth_m),
-            range_noise_m=jnp.minimum(dice.within(self.range_noise_m), 0.01 * reach_m),
+            range_noise_m=jnp.minimum(sampler.within(self.range_noise_m), 0.01 * reach_m),
             target_speed_mps=jnp.where(kind["moored"], 0.0, stated_speed_mps),
-            target_depth_m=depth_m * (1 + self.depth_sd_share * dice.normal()),
+            target_depth_m=depth_m * (1 + self.depth_sd_share * sampler.normal()),
         )
         # An episode decides at every ping, so it pings no faster than guidance would decide.
         stride_m = lengths(mission, depth_m).stride_m
         mission = mission._replace(ping_interval_s=stride_m / speed_mps)
 
         conditions = Conditions(
-            speed_mps=speed_mps * dice.even(0.9, 1.1),
-            turn_radius_m=turn_radius_m * dice.even(0.85, 1.15),
-            fix_noise_m=mission.range_noise_m * dice.even(0.0, 0.7),
-            heading_noise_rad=dice.even(0.0, 0.04),
-            current_mps=speed_mps * dice.within(self.current_share) * unit(dice.bearing_rad()),
+            speed_mps=speed_mps * sampler.uniform(0.9, 1.1),
+            turn_radius_m=turn_radius_m * sampler.uniform(0.85, 1.15),
+            fix_noise_m=mission.range_noise_m * sampler.uniform(0.0, 0.7),
+            heading_noise_rad=sampler.uniform(0.0, 0.04),
+            current_mps=speed_mps
+            * sampler.within(self.current_share)
+            * unit(sampler.bearing_rad()),
             channel=Channel(
                 max_range_m=mission.max_range_m,
-                noise_m=mission.range_noise_m * dice.even(0.8, 1.1),
-                range_scale=1 + self.sound_speed_sd_share * dice.normal(),
-                dropout_chance=dice.within(self.dropout_chance),
-                late_echo_chance=dice.within(self.late_echo_chance) * (dice.even() < 0.5),
-                longest_detour_m=mission.max_range_m * dice.even(0.1, 0.6),
+                noise_m=mission.range_noise_m * sampler.uniform(0.8, 1.1),
+                range_scale=1 + self.sound_speed_sd_share * sampler.normal(),
+                dropout_chance=sampler.within(self.dropout_chance),
+                late_echo_chance=sampler.within(self.late_echo_chance) * (sampler.uniform() < 0.5),
+                longest_detour_m=mission.max_range_m * sampler.uniform(0.1, 0.6),
             ),
             target_depth_m=depth_m,
             target_speed_mps=~(kind["moored"] | kind["still"]) * target_speed_mps,
-            target_wander_rad2ps=(kind["turning"] | rests) * dice.within(self.target_wander_rad2ps),
+            target_wander_rad2ps=(kind["turning"] | rests)
+            * sampler.within(self.target_wander_rad2ps),
             target_switch_rate_hz=rests
-            * dice.within(self.target_whims_a_ping)
+            * sampler.within(self.target_switches_a_ping)
             / mission.ping_interval_s,
             target_levy_index=zero,
         )
         # A target that cannot be reached early in the episode teaches little.
         farthest_m = jnp.minimum(reach_m, 0.3 * self.pings * stride_m)
-        start_m = farthest_m * dice.within(self.start_reach_share) * unit(dice.bearing_rad())
-        vehicle = Pose(jnp.zeros((2, batch)), dice.bearing_rad())
-        world = World(vehicle, Pose(start_m, dice.bearing_rad()), zero > 0, zero)
-        return Start(mission, conditions, world, in_contact=True)
+        start_m = farthest_m * sampler.within(self.start_reach_share) * unit(sampler.bearing_rad())
+        vehicle = Pose(jnp.zeros((2, batch)), sampler.bearing_rad())
+        world = World(vehicle, Pose(start_m, sampler.bearing_rad()), zero > 0, zero)
+        return InitialState(mission, conditions, world, in_contact=True)
 
-    def score(self, voyage: Voyage) -> tuple[Scalar, Mask]:
-        beyond = jnp.clip((_reach_share(voyage) - SAFE_REACH_SHARE) / (1 - SAFE_REACH_SHARE), 0, 2)
-        return -_log_error(voyage) - beyond**2, jnp.zeros_like(beyond, bool)
+    def reward(self, state: EnvState) -> tuple[Scalar, Mask]:
+        beyond = jnp.clip((_reach_share(state) - SAFE_REACH_SHARE) / (1 - SAFE_REACH_SHARE), 0, 2)
+        return -_log_error(state) - beyond**2, jnp.zeros_like(beyond, bool)
 
-    def reveal(self, voyage: Voyage) -> Observations:
-        conditions, mission = voyage.conditions, voyage.view.mission
-        unit_m = voyage.view.lengths.unit_m
-        truths = (
-            _log_error(voyage) / 2 - 1,
-            jnp.tanh(length(voyage.miss_m) / unit_m),
-            jnp.minimum(_reach_share(voyage), 2.0),
+    def privileged(self, state: EnvState) -> Observations:
+        conditions, mission = state.conditions, state.view.mission
+        unit_m = state.view.lengths.unit_m
+        privileged = (
+            _log_error(state) / 2 - 1,
+            jnp.tanh(length(state.error_m) / unit_m),
+            jnp.minimum(_reach_share(state), 2.0),
             3 * conditions.target_speed_mps / mission.speed_mps - 1,
             jnp.log(conditions.target_wander_rad2ps * unit_m / mission.speed_mps + 1e-4) / 4 + 1,
             30 * conditions.target_switch_rate_hz * mission.ping_interval_s,
             4 * (conditions.channel.dropout_chance + conditions.channel.late_echo_chance) - 1,
-            jnp.log(voyage.pings + 1.0) / 2 - 1.5,
+            jnp.log(state.pings + 1.0) / 2 - 1.5,
         )
-        return jnp.stack(truths, axis=-1)
+        return jnp.stack(privileged, axis=-1)
 
 
-def _log_error(voyage: Voyage) -> Scalar:
+def _log_error(state: EnvState) -> Scalar:
     """In units of the range noise. The logarithm weighs a harbour and the open sea alike.
 
-    The filter's own variance steadies the signal, and the true miss punishes a confident mistake.
+    The filter's own variance steadies the signal, and the true error punishes a confident mistake.
     """
-    covariance = voyage.view.belief.covariance
+    covariance = state.view.belief.covariance
     variance_m2 = jnp.maximum(covariance[0, 0] + covariance[1, 1], 0.0)
-    squared_m2 = 0.7 * variance_m2 + 0.3 * dot(voyage.miss_m, voyage.miss_m)
-    return jnp.log(squared_m2 / voyage.view.mission.range_noise_m**2 + 1e-4) / 2
+    squared_m2 = 0.7 * variance_m2 + 0.3 * dot(state.error_m, state.error_m)
+    return jnp.log(squared_m2 / state.view.mission.range_noise_m**2 + 1e-4) / 2
 
 
-def _reach_share(voyage: Voyage) -> Scalar:
-    offset_m = voyage.world.target.position_m - voyage.world.vehicle.position_m
-    reach_m2 = voyage.view.mission.max_range_m**2 - voyage.conditions.target_depth_m**2
+def _reach_share(state: EnvState) -> Scalar:
+    offset_m = state.world.target.position_m - state.world.vehicle.position_m
+    reach_m2 = state.view.mission.max_range_m**2 - state.conditions.target_depth_m**2
     return length(offset_m) / jnp.sqrt(reach_m2)

@@ -31,31 +31,31 @@ def require_ordered_spans(settings: Settings) -> None:
             raise InputError(f"{name} must be [lowest, highest]")
 
 
-class Dice:
-    """Hands out up to `throws` arrays, each with a value for every mission of the batch."""
+class Sampler:
+    """Hands out up to `count` arrays, each with a value for every mission of the batch."""
 
-    def __init__(self, key: jax.Array, batch: int, throws: int) -> None:
-        self._evens = iter(1e-6 + (1 - 2e-6) * uniform(key, (throws, batch)))
+    def __init__(self, key: jax.Array, batch: int, count: int) -> None:
+        self._uniforms = iter(1e-6 + (1 - 2e-6) * uniform(key, (count, batch)))
 
-    def even(self, lowest: float = 0.0, highest: float = 1.0) -> Scalar:
-        return lowest + (highest - lowest) * next(self._evens)
+    def uniform(self, lowest: float = 0.0, highest: float = 1.0) -> Scalar:
+        return lowest + (highest - lowest) * next(self._uniforms)
 
     def within(self, span: Span) -> Scalar:
         """Even in the logarithm, unless the span starts at 0."""
         if span[0] == 0:
-            return self.even(*span)
-        return jnp.exp(self.even(math.log(span[0]), math.log(span[1])))
+            return self.uniform(*span)
+        return jnp.exp(self.uniform(math.log(span[0]), math.log(span[1])))
 
     def normal(self) -> Scalar:
-        return jax.scipy.special.ndtri(self.even())
+        return jax.scipy.special.ndtri(self.uniform())
 
     def bearing_rad(self) -> Scalar:
-        return self.even(-math.pi, math.pi)
+        return self.uniform(-math.pi, math.pi)
 
     def kinds(self, frequencies: Settings) -> dict[str, Mask]:
         """One kind for each mission, as a mask for each field of `frequencies`."""
         table = asdict(frequencies)
-        mark, below, masks = self.even(0.0, sum(table.values())), 0.0, {}
+        mark, below, masks = self.uniform(0.0, sum(table.values())), 0.0, {}
         for name, frequency in table.items():
             masks[name] = (mark >= below) & (mark < below + frequency)
             below += frequency

@@ -15,7 +15,7 @@ from seahelm.pilots.learned import ObservationSpec
 from seahelm.sim.environment import Observations
 
 
-class Start(NamedTuple):
+class InitialState(NamedTuple):
     """What the operator states, what is true, and where everything is."""
 
     mission: Mission
@@ -25,7 +25,7 @@ class Start(NamedTuple):
     """Whether the first ping is sure to be heard."""
 
 
-class Luck(NamedTuple):
+class NoiseSources(NamedTuple):
     """What is left to chance, beside the noise and loss of ranges. The rest need not be drawn."""
 
     turns: bool = True
@@ -33,7 +33,7 @@ class Luck(NamedTuple):
     late_echoes: bool = True
 
 
-class Voyage(NamedTuple):
+class EnvState(NamedTuple):
     """A batch of missions under way. `pings` counts those since the first."""
 
     conditions: Conditions
@@ -45,7 +45,7 @@ class Voyage(NamedTuple):
     pings: Scalar
 
     @property
-    def miss_m(self) -> Vector:
+    def error_m(self) -> Vector:
         return self.view.belief.position_m - self.world.target.position_m
 
 
@@ -54,17 +54,17 @@ class Scenario(Hashable, Protocol):
     def pings(self) -> int: ...
 
     @property
-    def senses(self) -> ObservationSpec: ...
+    def observation_spec(self) -> ObservationSpec: ...
 
     @property
-    def luck(self) -> Luck: ...
+    def noise_sources(self) -> NoiseSources: ...
 
     def training_estimator(self) -> Estimator[Any]: ...
 
-    def draw(self, key: jax.Array, batch: int) -> Start: ...
+    def draw(self, key: jax.Array, batch: int) -> InitialState: ...
 
-    def score(self, voyage: Voyage) -> tuple[Scalar, Mask]:
+    def reward(self, state: EnvState) -> tuple[Scalar, Mask]:
         """The reward for arriving here, and whether the episode is over."""
 
-    def reveal(self, voyage: Voyage) -> Observations:
+    def privileged(self, state: EnvState) -> Observations:
         """Truths for a critic."""

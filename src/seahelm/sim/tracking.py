@@ -6,8 +6,8 @@ import jax
 
 from seahelm.core.arrays import Scalar
 from seahelm.sim.environment import Observations, Outcome
-from seahelm.sim.rollout import advance, launch, steer
-from seahelm.sim.scenario import Scenario, Voyage
+from seahelm.sim.rollout import advance, reset, steer
+from seahelm.sim.scenario import EnvState, Scenario
 
 
 @dataclass(frozen=True)
@@ -16,21 +16,23 @@ class TrackingEnvironment:
 
     @property
     def features(self) -> tuple[str, ...]:
-        return self.scenario.senses.features
+        return self.scenario.observation_spec.features
 
-    def reset(self, key: jax.Array, batch: int) -> Voyage:
-        return launch(self.scenario, self.scenario.training_estimator(), key, batch)
+    def reset(self, key: jax.Array, batch: int) -> EnvState:
+        return reset(self.scenario, self.scenario.training_estimator(), key, batch)
 
-    def step(self, state: Voyage, action: Scalar, key: jax.Array) -> tuple[Voyage, Outcome]:
+    def step(self, state: EnvState, action: Scalar, key: jax.Array) -> tuple[EnvState, Outcome]:
         scenario = self.scenario
-        waypoint_m = steer(state.view, scenario.senses.turn_rad(state.view, action))
-        voyage = advance(scenario.luck, scenario.training_estimator(), state, waypoint_m, key)
-        reward, terminated = scenario.score(voyage)
-        truncated = (voyage.pings >= scenario.pings) & ~terminated
-        return voyage, Outcome(reward, terminated, truncated)
+        waypoint_m = steer(state.view, scenario.observation_spec.turn_rad(state.view, action))
+        after = advance(
+            scenario.noise_sources, scenario.training_estimator(), state, waypoint_m, key
+        )
+        reward, terminated = scenario.reward(after)
+        truncated = (after.pings >= scenario.pings) & ~terminated
+        return after, Outcome(reward, terminated, truncated)
 
-    def observe(self, state: Voyage) -> Observations:
-        return self.scenario.senses.observe(state.view)
+    def observe(self, state: EnvState) -> Observations:
+        return self.scenario.observation_spec.observe(state.view)
 
-    def reveal(self, state: Voyage) -> Observations:
-        return self.scenario.reveal(state)
+    def privileged(self, state: EnvState) -> Observations:
+        return self.scenario.privileged(state)

@@ -1,4 +1,4 @@
-"""Sail a pilot and an estimator through many missions, and keep what is needed to judge them."""
+"""Run a pilot and an estimator through many missions, and keep what is needed to judge them."""
 
 from typing import Annotated, Any, NamedTuple
 
@@ -12,7 +12,7 @@ from seahelm.models.tracking_world import Conditions
 from seahelm.pilots.interface import Pilot
 from seahelm.sim.bound import error_bound_m
 from seahelm.sim.compiling import compiled
-from seahelm.sim.rollout import Leg, sail
+from seahelm.sim.rollout import StepRecord, rollout
 from seahelm.sim.scenario import Scenario
 
 BATCH = 64
@@ -32,16 +32,16 @@ class Trial(NamedTuple):
     max_range_m: Annotated[Array, "mission"]
 
     @classmethod
-    def of(cls, conditions: Conditions, legs: Leg) -> "Trial":
-        conditions, legs = jax.tree.map(np.asarray, (conditions, legs))
-        belief, world = legs.view.belief, legs.world
-        miss_m = np.moveaxis(belief.position_m - world.target.position_m, 0, 1).astype(float)
+    def of(cls, conditions: Conditions, records: StepRecord) -> "Trial":
+        conditions, records = jax.tree.map(np.asarray, (conditions, records))
+        belief, world = records.view.belief, records.world
+        error_m = np.moveaxis(belief.position_m - world.target.position_m, 0, 1).astype(float)
         covariance = np.moveaxis(belief.covariance, 0, 2).astype(float)
         return cls(
             # An estimate that is not a number is as wrong as can be.
-            np.nan_to_num(np.hypot(*miss_m), nan=1e9),
-            error_bound_m(conditions, legs),
-            holds(covariance, miss_m),
+            np.nan_to_num(np.hypot(*error_m), nan=1e9),
+            error_bound_m(conditions, records),
+            holds(covariance, error_m),
             world.vehicle.position_m,
             world.target.position_m,
             belief.position_m,
@@ -53,11 +53,11 @@ def run_trial(
     scenario: Scenario, estimator: Estimator[Any], pilot: Pilot, missions: int, seed: int
 ) -> Trial:
     """One seed gives every pilot and estimator the same missions, and the same noise in them."""
-    sail_batch = compiled(lambda key: sail(scenario, estimator, pilot, key, BATCH))
+    rollout_batch = compiled(lambda key: rollout(scenario, estimator, pilot, key, BATCH))
     # Training numbers its rounds from 0, so no trial repeats an episode that was trained on.
     stream = jax.random.fold_in(jax.random.key(seed), 2**32 - 1)
     batches = [
-        Trial.of(*sail_batch(jax.random.fold_in(stream, first)))
+        Trial.of(*rollout_batch(jax.random.fold_in(stream, first)))
         for first in range(0, missions, BATCH)
     ]
     return Trial(

@@ -25,8 +25,8 @@ def test_a_circle_finds_a_moored_target(estimator):
 
 
 def test_one_range_claims_no_more_than_a_ring(estimator):
-    belief, miss, kept = follow(estimator, mission(), circle(), lambda _: TARGET, [0.0])[0]
-    assert kept
+    belief, miss, accepted = follow(estimator, mission(), circle(), lambda _: TARGET, [0.0])[0]
+    assert accepted
     assert np.trace(belief.position_covariance_m2) > abs(miss) ** 2 / 2
 
 

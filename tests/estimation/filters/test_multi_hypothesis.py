@@ -70,9 +70,9 @@ def test_late_echoes_are_rejected_even_when_the_first_range_is_one():
 
     results = follow(FILTER, mission(), circle(), moored, TIMES_S, spoil=spoil)
     assert abs(results[-1][1]) < 0.6
-    kept = np.array([kept for *_, kept in results])[30:].reshape(-1, 3)
-    assert not kept[:, 0].any()
-    assert kept[:, 1:].mean() > 0.95
+    accepted = np.array([accepted for *_, accepted in results])[30:].reshape(-1, 3)
+    assert not accepted[:, 0].any()
+    assert accepted[:, 1:].mean() > 0.95
 
 
 def test_a_straight_run_leaves_both_mirror_images_until_the_vehicle_turns():

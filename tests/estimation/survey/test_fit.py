@@ -9,7 +9,7 @@ from synthetic_surveys import Scene, earth_centred, miss_m
 
 from seahelm.core.ellipse import accuracy_m, holds
 from seahelm.core.errors import InputError
-from seahelm.estimation.survey import Known, Pings, fit_survey
+from seahelm.estimation.survey import Known, SurveyPings, fit_survey
 
 LINE = Scene(track="line", offset_m=150, pings=60)
 
@@ -70,7 +70,7 @@ def test_it_survives_more_bad_pings_than_good(seed):
     spoilt = pings.range_m != replace(scene, late=0, wild=0).survey(seed).range_m
     fix = fit_survey(pings, Known())
     assert error_m(fix.place, scene) < 0.5
-    assert (fix.kept == spoilt).sum() <= 2
+    assert (fix.accepted == spoilt).sum() <= 2
     assert warns(fix, "More than half")
 
 
@@ -79,7 +79,7 @@ def test_a_receiver_that_logs_zero_for_no_fix_does_no_harm():
     pings.lat[:5] = pings.lon[:5] = 0
     fix = fit_survey(pings, Known())
     assert error_m(fix.place, Scene()) < 0.3
-    assert not fix.kept[:5].any()
+    assert not fix.accepted[:5].any()
 
 
 @pytest.mark.parametrize(
@@ -160,7 +160,7 @@ def test_two_way_times_taken_for_one_way_are_pointed_out():
     )
 )
 def test_nonsense_gives_a_finite_answer_with_a_warning(rows):
-    fix = fit_survey(Pings(*np.array(rows).T), Known())
+    fix = fit_survey(SurveyPings(*np.array(rows).T), Known())
     assert np.isfinite([*fix.place, *fix.covariance_m2.ravel(), fix.sound_speed_mps]).all()
     assert fix.warnings
 

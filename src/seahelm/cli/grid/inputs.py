@@ -18,7 +18,7 @@ from seahelm.gridworld.nearest import Nearest, random_agent
 from seahelm.gridworld.policy_file import SHIPPED, read_grid_policy
 from seahelm.gridworld.scenario import SCENARIOS
 from seahelm.gridworld.settings_file import read_scenario
-from seahelm.gridworld.table import MAX_ROWS, Layout, TableAgent, layouts
+from seahelm.gridworld.table import MAX_ROWS, TableAgent, TableLayout, layouts
 from seahelm.gridworld.task import Agent
 
 MAX_TABLES = 30
@@ -98,7 +98,7 @@ class Player:
             next(iter(layouts([board]))).require_small()
 
 
-def _trained(layout: Layout, boards: list[Board], seed: int) -> Agent:
+def _trained(layout: TableLayout, boards: list[Board], seed: int) -> Agent:
     require_extra("train")
     import jax
 

@@ -1,11 +1,11 @@
-"""Gaussians over a target's state: east, north, their velocities, the stretch, and depth."""
+"""Gaussians over a target's state: east, north, their velocities, the range scale, and depth."""
 
 from collections.abc import Callable
 from typing import Annotated, NamedTuple
 
 from seahelm.core.arrays import TINY, Array, Matrix, column, outer
 
-EAST, NORTH, EAST_VELOCITY, NORTH_VELOCITY, STRETCH, DEPTH = range(SIZE := 6)
+EAST, NORTH, EAST_VELOCITY, NORTH_VELOCITY, RANGE_SCALE, DEPTH = range(SIZE := 6)
 POSITION, VELOCITY, MOTION = slice(0, 2), slice(2, 4), slice(0, 4)
 
 
@@ -17,7 +17,7 @@ class Gaussians(NamedTuple):
     def position_variance_m2(self) -> Array:
         return self.covariance[0, 0] + self.covariance[1, 1]
 
-    def for_every_manoeuvre(self) -> "Gaussians":
+    def for_every_model(self) -> "Gaussians":
         """With a new first component axis to broadcast along."""
         return Gaussians(self.mean[:, None], self.covariance[:, :, None])
 
@@ -28,21 +28,23 @@ def diagonal(variance: Array, *axes: int) -> Matrix:
     return column(chosen, variance) * variance
 
 
-def sandwich(transform: Callable[[Array], Array], covariance: Matrix) -> Matrix:
+def congruence(transform: Callable[[Array], Array], covariance: Matrix) -> Matrix:
     """A P A', for a function that multiplies rows by A."""
     return transform(transform(covariance).swapaxes(0, 1))
 
 
-def pool(gaussians: Gaussians, weights: Array) -> Gaussians:
+def moment_match(gaussians: Gaussians, weights: Array) -> Gaussians:
     """The moments of a mixture over the first component axis, which is removed."""
     shares = weights / (weights.sum(axis=0) + TINY)
     mean = (shares * gaussians.mean).sum(axis=1)
-    apart = gaussians.mean - mean[:, None]
-    return Gaussians(mean, (shares * (gaussians.covariance + outer(apart, apart))).sum(axis=2))
+    deviation = gaussians.mean - mean[:, None]
+    return Gaussians(
+        mean, (shares * (gaussians.covariance + outer(deviation, deviation))).sum(axis=2)
+    )
 
 
-def blend(own: Gaussians, other: Gaussians, share: Array) -> Gaussians:
+def mix(own: Gaussians, other: Gaussians, share: Array) -> Gaussians:
     """The moments of a mixture of two, in which `other` has `share` of the weight."""
-    apart = other.mean - own.mean
-    growth = other.covariance - own.covariance + (1 - share) * outer(apart, apart)
-    return Gaussians(own.mean + share * apart, own.covariance + share * growth)
+    deviation = other.mean - own.mean
+    growth = other.covariance - own.covariance + (1 - share) * outer(deviation, deviation)
+    return Gaussians(own.mean + share * deviation, own.covariance + share * growth)

@@ -11,7 +11,7 @@ State = TypeVar("State")
 class Ping(NamedTuple):
     """One attempt to range, from the transducer's place. `range_m` counts only if `heard`.
 
-    `place_variance_m2` is any doubt about that place beyond an ordinary fix's.
+    `place_variance_m2` is any variance of that place beyond an ordinary fix's.
     """
 
     position_m: Vector

@@ -11,18 +11,18 @@ from seahelm.core.arrays import (
     Scalar,
     Vector,
     choose,
-    kept,
+    materialise,
     namespace,
     outer,
     total,
 )
 from seahelm.core.plane import dot, vector
 from seahelm.estimation.filters.interface import Belief, Ping
-from seahelm.estimation.filters.ring import STRETCH_SD, depth_prior
+from seahelm.estimation.filters.ring import RANGE_SCALE_SD, depth_prior
 from seahelm.models.mission import Mission
 
 
-class Window(NamedTuple):
+class RangeWindow(NamedTuple):
     """The latest answered pings, newest first. `filled` is 1 for a real one and 0 for none yet."""
 
     positions_m: Annotated[Array, "east_north ping *batch"]
@@ -37,23 +37,23 @@ class LeastSquares:
     pings: int = 30
     draws_shape: tuple[int, ...] = (0,)
 
-    def start(self, mission: Mission) -> Window:
+    def start(self, mission: Mission) -> RangeWindow:
         xp = namespace(mission.speed_mps)
         zero = xp.zeros_like(mission.speed_mps)
         empty = xp.zeros((self.pings, *zero.shape), dtype=zero.dtype)
-        return Window(xp.asarray([empty, empty]), empty, empty, zero, mission.range_noise_m**2)
+        return RangeWindow(xp.asarray([empty, empty]), empty, empty, zero, mission.range_noise_m**2)
 
-    def predict(self, state: Window, mission: Mission, elapsed_s: Scalar) -> Window:
+    def predict(self, state: RangeWindow, mission: Mission, elapsed_s: Scalar) -> RangeWindow:
         return state
 
     def correct(
-        self, state: Window, mission: Mission, ping: Ping, draws: Array
-    ) -> tuple[Window, Mask]:
+        self, state: RangeWindow, mission: Mission, ping: Ping, draws: Array
+    ) -> tuple[RangeWindow, Mask]:
         xp = namespace(state.filled)
         # A wrong depth shifts every equation alike and drops out, provided that it never changes.
         depth_m = xp.where(state.filled[0] > 0, state.depth_m, depth_prior(mission, ping)[0])
         planar_m2 = ping.range_m**2 - (depth_m - ping.depth_m) ** 2
-        shifted = Window(
+        shifted = RangeWindow(
             xp.concat([ping.position_m[:, None], state.positions_m[:, :-1]], axis=1),
             xp.concat([planar_m2[None], state.planar_m2[:-1]]),
             xp.concat([xp.ones_like(planar_m2)[None], state.filled[:-1]]),
@@ -62,7 +62,7 @@ class LeastSquares:
         )
         return choose(ping.heard, shifted, state), ping.heard
 
-    def belief(self, state: Window) -> Belief:
+    def belief(self, state: RangeWindow) -> Belief:
         xp = namespace(state.filled)
         position_m, covariance_m2 = _solve(state)
         nothing = xp.zeros_like(covariance_m2)
@@ -73,23 +73,23 @@ class LeastSquares:
         return Belief(position_m, nothing[0], covariance, state.depth_m, zero + 1, zero)
 
 
-def _solve(window: Window) -> tuple[Vector, Matrix]:
+def _solve(window: RangeWindow) -> tuple[Vector, Matrix]:
     """Fit |p|^2 - r^2 = 2 p.q + constant, for vehicle positions p and the target's position q."""
     xp = namespace(window.filled)
     count = total(window.filled) + TINY
     # Uncentred, float32 errs by metres a few kilometres from the origin.
-    centre_m = kept(vector(*map(total, window.positions_m)) / count)
-    mean_planar_m2 = kept(total(window.planar_m2) / count)
+    centre_m = materialise(vector(*map(total, window.positions_m)) / count)
+    mean_planar_m2 = materialise(total(window.planar_m2) / count)
     east, north = window.filled * (window.positions_m - centre_m[:, None])
     east_east, north_north, mixed = total(east**2), total(north**2), total(east * north)
-    mean_side_m2 = kept((east_east + north_north) / count - mean_planar_m2)
+    mean_side_m2 = materialise((east_east + north_north) / count - mean_planar_m2)
     sides_m2 = window.filled * (east**2 + north**2 - window.planar_m2 - mean_side_m2) / 2
 
     # A faint pull to the centre keeps one ping, or a straight line, from being singular.
     east_east, north_north = east_east + 2 * window.noise_m2, north_north + 2 * window.noise_m2
     determinant = xp.maximum(east_east * north_north - mixed**2, 1e-6 * mixed**2)
     inverse = xp.asarray([[north_north, -mixed], [-mixed, east_east]]) / determinant
-    solution_m = kept(
+    solution_m = materialise(
         dot(inverse, vector(total(east * sides_m2), total(north * sides_m2))[:, None])
     )
 
@@ -97,5 +97,5 @@ def _solve(window: Window) -> tuple[Vector, Matrix]:
     scatter_m4 = total(residuals_m2**2) / xp.maximum(count - 3, 1.0)
     ring_m2 = xp.abs(mean_planar_m2) + window.noise_m2
     covariance_m2 = inverse * xp.maximum(scatter_m4, ring_m2 * window.noise_m2)
-    stretch_error_m = 2 * STRETCH_SD * solution_m
-    return centre_m + solution_m, covariance_m2 + outer(stretch_error_m, stretch_error_m)
+    scale_error_m = 2 * RANGE_SCALE_SD * solution_m
+    return centre_m + solution_m, covariance_m2 + outer(scale_error_m, scale_error_m)

@@ -12,17 +12,19 @@ GARBLED_CHANCE = 0.005
 DIRECT_CHANCE = 1 - LATE_ECHO_CHANCE - GARBLED_CHANCE
 MISS_CHANCE = 0.5
 """Of a ping within reach going unanswered. Misses come in bursts, so this errs high."""
-TELLING_MISSES = 8
+INFORMATIVE_MISSES = 8
 """A longer silence says more about the modem than about where the target is."""
 
 
-def of_range(surprise: Array, sd_m: Array, max_range_m: Scalar) -> tuple[Array, Array]:
-    """By the direct path, and as a late echo or garbage."""
-    xp = namespace(surprise)
-    direct = xp.exp(-(surprise**2) / 2) / (math.sqrt(math.tau) * sd_m)
+def of_range(innovation: Array, sd_m: Array, max_range_m: Scalar) -> tuple[Array, Array]:
+    """By the direct path, and as a late echo or garbage. `innovation` is in units of `sd_m`."""
+    xp = namespace(innovation)
+    direct = xp.exp(-(innovation**2) / 2) / (math.sqrt(math.tau) * sd_m)
     # A Lomax density: short detours are the commonest, but none is ruled out.
     detour_m = 0.08 * max_range_m + sd_m
-    late = detour_m / (detour_m + abs(surprise) * sd_m) ** 2 * clamp(0.5 + surprise / 3, 0.0, 1.0)
+    late = (
+        detour_m / (detour_m + abs(innovation) * sd_m) ** 2 * clamp(0.5 + innovation / 3, 0.0, 1.0)
+    )
     return (
         DIRECT_CHANCE * max_range_m * direct,
         LATE_ECHO_CHANCE * max_range_m * late + GARBLED_CHANCE,
@@ -34,7 +36,7 @@ def of_miss(range_m: Array, sd_m: Array, max_range_m: Scalar, misses: Scalar) ->
     xp = namespace(range_m)
     edge_m = sd_m + 0.05 * max_range_m
     out_of_reach = clamp(0.5 + (range_m - max_range_m) / (3 * edge_m), 0.0, 1.0)
-    return xp.where(misses < TELLING_MISSES, 1 + out_of_reach * (1 / MISS_CHANCE - 1), 1.0)
+    return xp.where(misses < INFORMATIVE_MISSES, 1 + out_of_reach * (1 / MISS_CHANCE - 1), 1.0)
 
 
 def of_speed(gaussians: Gaussians, mission: Mission) -> Array:

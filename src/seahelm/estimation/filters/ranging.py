@@ -1,4 +1,4 @@
-"""The Kalman update for one range, r = stretch x slant distance + noise.
+"""The Kalman update for one range, r = range_scale x slant distance + noise.
 
 What ranges leave open is an arc about the vehicle, not a straight line. A plain extended filter
 slides its mean off that arc, sees each new range from a slightly different angle, and takes the
@@ -15,10 +15,10 @@ from seahelm.estimation.filters.gaussians import (
     EAST,
     NORTH,
     POSITION,
-    STRETCH,
+    RANGE_SCALE,
     Gaussians,
+    congruence,
     diagonal,
-    sandwich,
 )
 from seahelm.estimation.filters.interface import Ping
 
@@ -29,7 +29,7 @@ FORGETTING = 0.4
 """Earlier ranges were linearised about the old mean, so a step away from it weakens them."""
 
 
-class RangeForecast(NamedTuple):
+class MeasurementPrediction(NamedTuple):
     """The range that each Gaussian expects, before the modem's noise."""
 
     range_m: Array
@@ -38,46 +38,46 @@ class RangeForecast(NamedTuple):
     offset_m: Annotated[Array, "east_north *components *batch"]
 
 
-def forecast_range(gaussians: Gaussians, ping: Ping) -> RangeForecast:
+def predict_measurement(gaussians: Gaussians, ping: Ping) -> MeasurementPrediction:
     mean, covariance = gaussians
     offset_m = vector(mean[0] - ping.position_m[0], mean[1] - ping.position_m[1])
-    down_m, range_scale = mean[DEPTH] - ping.depth_m, mean[STRETCH]
+    down_m, range_scale = mean[DEPTH] - ping.depth_m, mean[RANGE_SCALE]
     slant_m = namespace(mean).sqrt(dot(offset_m, offset_m) + down_m**2 + 1e-6)
     sight, dip = offset_m / slant_m, down_m / slant_m
 
     def along_gradient(rows: Array) -> Array:
-        return range_scale * (dot(rows, sight) + rows[DEPTH] * dip) + slant_m * rows[STRETCH]
+        return range_scale * (dot(rows, sight) + rows[DEPTH] * dip) + slant_m * rows[RANGE_SCALE]
 
     cross_covariance = along_gradient(covariance)
     along_m2 = dot(dot(covariance[POSITION, POSITION], sight), sight)
     across_m2 = abs(gaussians.position_variance_m2 - along_m2)
     curvature_m2 = across_m2**2 / (2 * (slant_m**2 + across_m2))
     variance_m2 = abs(along_gradient(cross_covariance)) + CURVATURE_SHARE * curvature_m2
-    return RangeForecast(range_scale * slant_m, variance_m2, cross_covariance, offset_m)
+    return MeasurementPrediction(range_scale * slant_m, variance_m2, cross_covariance, offset_m)
 
 
-def condition(
+def kalman_update(
     gaussians: Gaussians,
-    forecast: RangeForecast,
+    predicted: MeasurementPrediction,
     sd_m: Array,
-    surprise: Array,
-    direct_chance: Array,
+    innovation: Array,
+    direct_probability: Array,
 ) -> Gaussians:
-    """The moments of a linear update that applies only with `direct_chance`.
+    """The moments of a linear update that applies only with `direct_probability`.
 
-    `sd_m` is the innovation's standard deviation, and `surprise` the innovation in units of it.
+    `innovation` is normalised: in units of its standard deviation, `sd_m`.
     """
-    gain = forecast.cross_covariance / sd_m
-    shrink = direct_chance * (1 - (1 - direct_chance) * surprise**2)
+    gain = predicted.cross_covariance / sd_m
+    shrink = direct_probability * (1 - (1 - direct_probability) * innovation**2)
     return Gaussians(
-        gaussians.mean + direct_chance * surprise * gain,
+        gaussians.mean + direct_probability * innovation * gain,
         gaussians.covariance - shrink * outer(gain, gain),
     )
 
 
-def follow_arc(before: Gaussians, after: Gaussians, forecast: RangeForecast) -> Gaussians:
+def follow_arc(before: Gaussians, after: Gaussians, predicted: MeasurementPrediction) -> Gaussians:
     """Redo a linear update's sideways step as a turn about the vehicle."""
-    xp, offset_m = namespace(after.mean), forecast.offset_m
+    xp, offset_m = namespace(after.mean), predicted.offset_m
     step = after.mean - before.mean
     # Where the Gaussian covers the vehicle there is no arc, and the turn fades out.
     lever_m2 = dot(offset_m, offset_m) + 0.1 * before.position_variance_m2 + 1e-12
@@ -89,7 +89,7 @@ def follow_arc(before: Gaussians, after: Gaussians, forecast: RangeForecast) -> 
         return cos * pair + sin * to_port(pair)
 
     def turned_state(rows: Array) -> Array:
-        """Turns position and velocity, and leaves the third pair, the stretch and depth, alone."""
+        """Turns position and velocity, and leaves the third pair, range scale and depth, alone."""
         pairs = rows.reshape(3, 2, *rows.shape[1:])
         own = 1 + column([[[1]], [[1]], [[0]]], cos) * (cos - 1)
         other = column([[[-1], [1]], [[-1], [1]], [[0], [0]]], sin) * sin
@@ -100,9 +100,9 @@ def follow_arc(before: Gaussians, after: Gaussians, forecast: RangeForecast) -> 
         FORGETTING
         * (dot(step, step) + step[DEPTH] ** 2)
         * abs(after.position_variance_m2)
-        / (forecast.range_m**2 + before.position_variance_m2)
+        / (predicted.range_m**2 + before.position_variance_m2)
     )
     return Gaussians(
         xp.concat([before.mean[POSITION] + moved_m, after.mean[2:]]),
-        sandwich(turned_state, after.covariance) + diagonal(slack_m2, EAST, NORTH, DEPTH),
+        congruence(turned_state, after.covariance) + diagonal(slack_m2, EAST, NORTH, DEPTH),
     )

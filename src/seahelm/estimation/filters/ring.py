@@ -8,16 +8,16 @@ from seahelm.estimation.filters.gaussians import (
     DEPTH,
     EAST_VELOCITY,
     NORTH_VELOCITY,
-    STRETCH,
+    RANGE_SCALE,
     Gaussians,
     diagonal,
 )
 from seahelm.estimation.filters.interface import Ping
-from seahelm.estimation.filters.manoeuvres import velocity_variance
-from seahelm.estimation.filters.ranging import condition, forecast_range
+from seahelm.estimation.filters.motion_models import velocity_variance
+from seahelm.estimation.filters.ranging import kalman_update, predict_measurement
 from seahelm.models.mission import Mission
 
-STRETCH_SD = 0.015
+RANGE_SCALE_SD = 0.015
 """Sea water carries sound at 1450 to 1545 m/s."""
 
 DEPTH_SD_SHARE = 0.03
@@ -38,7 +38,7 @@ def ring(mission: Mission, ping: Ping, noise_m2: Scalar, count: int) -> Gaussian
     down_m = depth_m - ping.depth_m
     # Nearly overhead, a range hardly fixes the horizontal distance, and the ring becomes a disc.
     squared_sd_m2 = 2 * xp.sqrt(
-        ping.range_m**2 * (noise_m2 + (STRETCH_SD * ping.range_m) ** 2)
+        ping.range_m**2 * (noise_m2 + (RANGE_SCALE_SD * ping.range_m) ** 2)
         + (down_m * depth_sd_m) ** 2
         + noise_m2**2
     )
@@ -55,13 +55,13 @@ def ring(mission: Mission, ping: Ping, noise_m2: Scalar, count: int) -> Gaussian
     radial, tangential = state(radial_sd_m * outward), state(tangential_sd_m * to_port(outward))
     unplaced = (
         diagonal(velocity_variance(mission) + zero, EAST_VELOCITY, NORTH_VELOCITY)
-        + diagonal(STRETCH_SD**2 + zero, STRETCH)
+        + diagonal(RANGE_SCALE_SD**2 + zero, RANGE_SCALE)
         + diagonal(depth_sd_m**2 + zero, DEPTH)
     )
     prior = Gaussians(
         state(ping.position_m[:, None] + radius_m * outward, 1.0, depth_m),
         unplaced + outer(radial, radial) + outer(tangential, tangential),
     )
-    forecast = forecast_range(prior, ping)
-    sd_m = xp.sqrt(forecast.variance_m2 + noise_m2)
-    return condition(prior, forecast, sd_m, (ping.range_m - forecast.range_m) / sd_m, 1.0)
+    predicted = predict_measurement(prior, ping)
+    sd_m = xp.sqrt(predicted.variance_m2 + noise_m2)
+    return kalman_update(prior, predicted, sd_m, (ping.range_m - predicted.range_m) / sd_m, 1.0)

@@ -8,7 +8,7 @@ from seahelm.estimation.filters.interface import Belief, Estimator, Ping
 from seahelm.models.mission import Mission
 
 
-class Recent(NamedTuple):
+class SmoothedState(NamedTuple):
     inner: Any
     positions_m: Annotated[Array, "east_north estimate *batch"]
     filled: Annotated[Array, "estimate *batch"]
@@ -25,29 +25,29 @@ class Smoothed:
     def draws_shape(self) -> tuple[int, ...]:
         return self.inner.draws_shape
 
-    def start(self, mission: Mission) -> Recent:
+    def start(self, mission: Mission) -> SmoothedState:
         xp, like = namespace(mission.speed_mps), mission.speed_mps
         positions_m = xp.zeros((2, self.estimates, *like.shape), dtype=like.dtype)
-        return Recent(self.inner.start(mission), positions_m, positions_m[0])
+        return SmoothedState(self.inner.start(mission), positions_m, positions_m[0])
 
-    def predict(self, state: Recent, mission: Mission, elapsed_s: Scalar) -> Recent:
+    def predict(self, state: SmoothedState, mission: Mission, elapsed_s: Scalar) -> SmoothedState:
         return state._replace(inner=self.inner.predict(state.inner, mission, elapsed_s))
 
     def correct(
-        self, state: Recent, mission: Mission, ping: Ping, draws: Array
-    ) -> tuple[Recent, Mask]:
+        self, state: SmoothedState, mission: Mission, ping: Ping, draws: Array
+    ) -> tuple[SmoothedState, Mask]:
         xp = namespace(state.filled)
-        inner, kept = self.inner.correct(state.inner, mission, ping, draws)
+        inner, accepted = self.inner.correct(state.inner, mission, ping, draws)
         latest_m = self.inner.belief(inner).position_m
         positions_m = xp.concat([latest_m[:, None], state.positions_m[:, :-1]], axis=1)
         filled = xp.concat([xp.ones_like(state.filled[:1]), state.filled[:-1]])
-        return Recent(
+        return SmoothedState(
             inner,
             xp.where(ping.heard, positions_m, state.positions_m),
             xp.where(ping.heard, filled, state.filled),
-        ), kept
+        ), accepted
 
-    def belief(self, state: Recent) -> Belief:
+    def belief(self, state: SmoothedState) -> Belief:
         xp = namespace(state.filled)
         belief = self.inner.belief(state.inner)
         weights = state.filled * column(xp.arange(self.estimates, 0, -1), state.filled[0])

@@ -1,4 +1,4 @@
-"""Starting points that need no guess: fits to a few pings at a time, judged by all the rest."""
+"""Starting points by random sample consensus: fits to a few pings, judged by all the rest."""
 
 import numpy as np
 
@@ -11,7 +11,7 @@ _DRAWS = 192
 """With half the pings bad, a dozen draws still hold none of them."""
 
 _STEPS = 10
-_TRUSTED_SHARES = (0.3, 0.5, 0.7, 0.9)
+_INLIER_SHARES = (0.3, 0.5, 0.7, 0.9)
 _BEST_OF_EACH = 2
 
 
@@ -24,14 +24,12 @@ def starting_points(
     outvoting the rest.
     """
     states = _fit_draws(track_m, range_m, known, random)
-    misses_m = np.sort(abs(range_m - model.predicted_m(states, track_m)), axis=1)
+    residuals_m = np.sort(abs(range_m - model.predicted_m(states, track_m)), axis=1)
     # A draw fits its own pings exactly, so those are no evidence.
     spare = len(range_m) - 1 - model.UNKNOWNS
-    ranks = [
-        model.UNKNOWNS + round(share * spare) if spare > 0 else -1 for share in _TRUSTED_SHARES
-    ]
-    best = np.argsort(misses_m[:, ranks], axis=0)[:_BEST_OF_EACH]
-    return states[best.ravel()], misses_m[best, ranks].ravel()
+    ranks = [model.UNKNOWNS + round(share * spare) if spare > 0 else -1 for share in _INLIER_SHARES]
+    best = np.argsort(residuals_m[:, ranks], axis=0)[:_BEST_OF_EACH]
+    return states[best.ravel()], residuals_m[best, ranks].ravel()
 
 
 def _fit_draws(track_m: Array, range_m: Array, known: Known, random: np.random.Generator) -> Array:
@@ -41,7 +39,7 @@ def _fit_draws(track_m: Array, range_m: Array, known: Known, random: np.random.G
     downwards = random.normal(size=(_DRAWS, 3))
     downwards[:, model.UP] = -1 - abs(downwards[:, model.UP])
     downwards /= np.linalg.norm(downwards, axis=1, keepdims=True)
-    states = np.full((_DRAWS, model.UNKNOWNS), model.known_stretch(known))
+    states = np.full((_DRAWS, model.UNKNOWNS), model.known_log_range_scale(known))
     states[:, :3] = drawn_track_m[:, 0] + drawn_range_m[:, :1] * downwards
 
     weight_per_m2 = np.asarray(usual_noise_m(range_m) ** -2)

@@ -4,13 +4,13 @@ import numpy as np
 
 from seahelm.core.arrays import Array, Matrix
 from seahelm.core.geodesy import LocalFrame, earth_centred, local_axes
-from seahelm.estimation.survey.records import Pings, Place
+from seahelm.estimation.survey.records import Place, SurveyPings
 
 
 class SurveyFrame:
     """Cartesian, so the sea surface curves away below its plane: by 2 m at 5 km."""
 
-    def __init__(self, pings: Pings) -> None:
+    def __init__(self, pings: SurveyPings) -> None:
         # The most central ping is an origin that neither wild fixes nor the antimeridian can move.
         surface_m = earth_centred(pings.lat, pings.lon)
         central = np.abs(surface_m - np.median(surface_m, axis=0)).sum(axis=1).argmin()
@@ -18,7 +18,7 @@ class SurveyFrame:
         self._axes = local_axes(self._plane.lat, self._plane.lon)
         self._origin_m = surface_m[central]
 
-    def track_m(self, pings: Pings) -> Array:
+    def track_m(self, pings: SurveyPings) -> Array:
         """The transducer's positions, a row for each ping."""
         return (earth_centred(pings.lat, pings.lon, -pings.depth_m) - self._origin_m) @ self._axes.T
 

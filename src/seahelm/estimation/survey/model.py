@@ -1,9 +1,9 @@
 """The range equation, what is believed before any range, and a Newton step towards the best fit.
 
-    range = exp(stretch) * |target - transducer|,    exp(stretch) = nominal / true sound speed
+    range = range_scale * |target - transducer|,    range_scale = nominal / true sound speed
 
-A state is [east, north, up, stretch] on the last axis. Functions take a batch of states, because
-every stage of the fit follows many candidates at once.
+A state is [east, north, up, log(range_scale)] on the last axis. Functions take a batch of states,
+because every stage of the fit follows many candidates at once.
 """
 
 import math
@@ -16,7 +16,7 @@ from seahelm.estimation.survey.records import Known
 from seahelm.models.acoustics import NOMINAL_SOUND_SPEED_MPS
 
 UNKNOWNS = 4
-UP, STRETCH = 2, 3
+UP, LOG_RANGE_SCALE = 2, 3
 POSITION = np.array([1.0, 1.0, 1.0, 0.0])
 """Picks the position out of a state."""
 
@@ -25,15 +25,15 @@ SOUND_SPEED_SD_MPS = 30.0
 
 _EARTH_RADIUS_M = 6_371_000.0
 _KNOWN_DEPTH_SD_M = 1e-3
-_KNOWN_STRETCH_SD = 1e-7
+_KNOWN_LOG_SCALE_SD = 1e-7
 
 
 class Quadratic(NamedTuple):
-    """Minus a log density about each state: its value, downhill gradient and curvature."""
+    """Minus a log density about each state: its value, negative gradient and Hessian."""
 
     cost: Array
-    downhill: Array
-    curvature: Array
+    descent: Array
+    hessian: Array
 
     def plus(self, other: "Quadratic") -> "Quadratic":
         return Quadratic(*(mine + theirs for mine, theirs in zip(self, other, strict=True)))
@@ -42,17 +42,17 @@ class Quadratic(NamedTuple):
 def least_squares(residual: Array, slopes: Array) -> Quadratic:
     """Gauss-Newton's view of residuals [batch, row] that have unit variance."""
     transposed = slopes.swapaxes(1, 2)
-    downhill = (transposed @ residual[..., None])[..., 0]
-    return Quadratic((residual**2).sum(axis=1) / 2, downhill, transposed @ slopes)
+    descent = (transposed @ residual[..., None])[..., 0]
+    return Quadratic((residual**2).sum(axis=1) / 2, descent, transposed @ slopes)
 
 
-def bent(quadratic: Quadratic, bend_per_m2: Array) -> Quadratic:
+def with_range_curvature(quadratic: Quadratic, curvature_per_m2: Array) -> Quadratic:
     """Adds the curvature of the range spheres, where it steadies the fit.
 
     It is all that holds a target level with a flat track, or right under a straight one.
     """
-    added = np.maximum(bend_per_m2, 0)[:, None, None] * np.diag(POSITION)
-    return quadratic._replace(curvature=quadratic.curvature + added)
+    added = np.maximum(curvature_per_m2, 0)[:, None, None] * np.diag(POSITION)
+    return quadratic._replace(hessian=quadratic.hessian + added)
 
 
 def depth_m(states: Array) -> Array:
@@ -60,7 +60,7 @@ def depth_m(states: Array) -> Array:
     return -states[..., UP] - (states[..., :UP] ** 2).sum(axis=-1) / (2 * _EARTH_RADIUS_M)
 
 
-def known_stretch(known: Known) -> float:
+def known_log_range_scale(known: Known) -> float:
     return math.log(NOMINAL_SOUND_SPEED_MPS / (known.sound_speed_mps or NOMINAL_SOUND_SPEED_MPS))
 
 
@@ -68,9 +68,9 @@ def prior(states: Array, known: Known) -> Quadratic:
     residual = np.zeros((len(states), 2))
     slopes = np.zeros((len(states), 2, UNKNOWNS))
     free_sd = SOUND_SPEED_SD_MPS / NOMINAL_SOUND_SPEED_MPS
-    stretch_sd = free_sd if known.sound_speed_mps is None else _KNOWN_STRETCH_SD
-    residual[:, 0] = (known_stretch(known) - states[:, STRETCH]) / stretch_sd
-    slopes[:, 0, STRETCH] = 1 / stretch_sd
+    log_scale_sd = free_sd if known.sound_speed_mps is None else _KNOWN_LOG_SCALE_SD
+    residual[:, 0] = (known_log_range_scale(known) - states[:, LOG_RANGE_SCALE]) / log_scale_sd
+    slopes[:, 0, LOG_RANGE_SCALE] = 1 / log_scale_sd
     if known.depth_m is not None:
         residual[:, 1] = (known.depth_m - depth_m(states)) / _KNOWN_DEPTH_SD_M
         slopes[:, 1, :UP] = -states[:, :UP] / (_EARTH_RADIUS_M * _KNOWN_DEPTH_SD_M)
@@ -81,12 +81,12 @@ def prior(states: Array, known: Known) -> Quadratic:
 def predicted_m(states: Array, track_m: Array) -> Array:
     """Ranges [batch, ping] from a track [ping, 3], or from one track for each state."""
     squares_m2 = sum((states[:, axis, None] - track_m[..., axis]) ** 2 for axis in range(3))
-    return np.exp(states[:, STRETCH, None]) * np.sqrt(squares_m2 + 1e-12)
+    return np.exp(states[:, LOG_RANGE_SCALE, None]) * np.sqrt(squares_m2 + 1e-12)
 
 
 def jacobian(states: Array, track_m: Array, expected_m: Array) -> Array:
     """The slopes of the predicted ranges: [batch, ping, unknown]."""
-    per_m = np.exp(2 * states[:, STRETCH, None]) / expected_m
+    per_m = np.exp(2 * states[:, LOG_RANGE_SCALE, None]) / expected_m
     columns = [per_m * (states[:, axis, None] - track_m[..., axis]) for axis in range(3)]
     return np.stack([*columns, expected_m], axis=-1)
 
@@ -97,16 +97,20 @@ def misfit(states: Array, track_m: Array, range_m: Array, weight_per_m2: Array) 
     root_weight = np.sqrt(weight_per_m2)
     residual = root_weight * (range_m - expected_m)
     slopes = root_weight[..., None] * jacobian(states, track_m, expected_m)
-    return bent(least_squares(residual, slopes), -(root_weight * residual / expected_m).sum(axis=1))
+    return with_range_curvature(
+        least_squares(residual, slopes), -(root_weight * residual / expected_m).sum(axis=1)
+    )
 
 
 def step(states: Array, quadratic: Quadratic, reach_m: float) -> Array:
     """One Newton step, no longer than `reach_m`, which stays put along what is undetermined."""
-    diagonal = np.einsum("bii->bi", quadratic.curvature)
+    diagonal = np.einsum("bii->bi", quadratic.hessian)
     damping = (1e-12 * diagonal + POSITION / reach_m**2)[..., None] * np.eye(UNKNOWNS)
-    move = np.linalg.solve(quadratic.curvature + damping, quadratic.downhill[..., None])[..., 0]
+    move = np.linalg.solve(quadratic.hessian + damping, quadratic.descent[..., None])[..., 0]
     # The sound speed is held to 10% a step, and to a factor of e in all, whatever the ranges say.
-    excess = np.maximum(np.linalg.norm(move[:, :3], axis=1) / reach_m, 10 * abs(move[:, STRETCH]))
+    excess = np.maximum(
+        np.linalg.norm(move[:, :3], axis=1) / reach_m, 10 * abs(move[:, LOG_RANGE_SCALE])
+    )
     moved = states + move / np.maximum(excess, 1)[:, None]
-    moved[:, STRETCH] = moved[:, STRETCH].clip(-1, 1)
+    moved[:, LOG_RANGE_SCALE] = moved[:, LOG_RANGE_SCALE].clip(-1, 1)
     return moved

@@ -1,4 +1,4 @@
-"""How much the kept ranges can be trusted, judged from their residuals."""
+"""How much the accepted ranges can be trusted, judged from their residuals."""
 
 import math
 
@@ -8,12 +8,12 @@ from seahelm.core.arrays import TINY, Array
 from seahelm.core.ellipse import CHI_SQUARED_95
 from seahelm.estimation.survey.model import UNKNOWNS
 
-_STRETCHES = 32
-"""Summing residuals over this many stretches of the survey leaves mainly their slow part."""
+_BLOCKS = 32
+"""Summing residuals over this many blocks of the survey leaves mainly their slow part."""
 
 _CORRELATIONS = np.linspace(0, 0.95, 20)
 _CORRELATION_ODDS = np.where(_CORRELATIONS == 0, len(_CORRELATIONS) - 1, 1)
-"""Before looking, it is even odds that errors do not carry over from one stretch to the next."""
+"""Before looking, it is even odds that errors do not carry over from one block to the next."""
 
 _FEWEST_DOF = 3
 
@@ -43,7 +43,7 @@ def _slow_variance_m2(residual_m: Array, jacobian: Array) -> float:
     Instead a first-order autoregression is weighed by its restricted likelihood, which allows for
     what the fit took (Patterson and Thompson's REML).
     """
-    count = min(len(residual_m), _STRETCHES)
+    count = min(len(residual_m), _BLOCKS)
     edges = np.linspace(0, len(residual_m), count + 1).astype(int)
     sums = np.add.reduceat(np.column_stack([jacobian, residual_m]), edges[:-1])
     sums /= np.sqrt(np.diff(edges))[:, None]

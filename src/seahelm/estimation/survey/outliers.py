@@ -18,11 +18,11 @@ from seahelm.estimation.survey.consensus import starting_points
 from seahelm.estimation.survey.noise import usual_noise_m
 from seahelm.estimation.survey.records import Known
 
-_SCOUTED_PINGS = 200
+_SAMPLE_PINGS = 200
 """Candidates compete on a sample, so that only the winner's cost grows with the survey."""
 
 _MAX_ROUNDS = 20
-_SETTLED_COST = 0.02
+_COST_TOLERANCE = 0.02
 _TAIL_DOF = 8
 _T_PEAK = math.gamma((_TAIL_DOF + 1) / 2) / math.gamma(_TAIL_DOF / 2) / (_TAIL_DOF * math.pi) ** 0.5
 _OUTLIER_WIDTH_IN_NOISES = 8
@@ -31,10 +31,10 @@ _PRIOR_COUNTS = np.array([4.0, 0.3, 0.2])[:, None]
 
 
 class RobustFit(NamedTuple):
-    """`weight` is about 1 for an ordinary ping, and 0 for one that is not `kept`."""
+    """`weight` is about 1 for an ordinary ping, and 0 for one that is not `accepted`."""
 
     state: Array
-    kept: Array
+    accepted: Array
     weight: Array
 
 
@@ -49,20 +49,20 @@ class _Candidates(NamedTuple):
 
 def robust_fit(track_m: Array, range_m: Array, known: Known) -> RobustFit:
     random = np.random.default_rng(0)  # the same survey always gives the same answer
-    sample = random.permutation(len(range_m))[:_SCOUTED_PINGS]
+    sample = random.permutation(len(range_m))[:_SAMPLE_PINGS]
     states, noise_m = starting_points(track_m[sample], range_m[sample], known, random)
     noise_m = np.maximum(noise_m, usual_noise_m(range_m) / 10)
     shares = np.tile([[0.7], [0.2], [0.1]], len(states))
-    rivals = _Candidates(states, noise_m, 2 * _OUTLIER_WIDTH_IN_NOISES * noise_m, shares)
-    rivals, cost, _ = _refine(rivals, track_m[sample], range_m[sample], known)
+    candidates = _Candidates(states, noise_m, 2 * _OUTLIER_WIDTH_IN_NOISES * noise_m, shares)
+    candidates, cost, _ = _refine(candidates, track_m[sample], range_m[sample], known)
 
     best = [cost.argmin()]
-    winner = _Candidates(rivals.states[best], *(field[..., best] for field in rivals[1:]))
-    winner, _, direct = _refine(winner, track_m, range_m, known)
-    residual_m = range_m - model.predicted_m(winner.states, track_m)
-    kept = direct[0] >= min(0.5, np.sort(direct[0])[-3])
-    weight = direct * _tail_weight(residual_m, winner.noise_m)
-    return RobustFit(winner.states[0], kept, np.where(kept, weight[0] + TINY, 0.0))
+    chosen = _Candidates(candidates.states[best], *(field[..., best] for field in candidates[1:]))
+    chosen, _, direct = _refine(chosen, track_m, range_m, known)
+    residual_m = range_m - model.predicted_m(chosen.states, track_m)
+    accepted = direct[0] >= min(0.5, np.sort(direct[0])[-3])
+    weight = direct * _tail_weight(residual_m, chosen.noise_m)
+    return RobustFit(chosen.states[0], accepted, np.where(accepted, weight[0] + TINY, 0.0))
 
 
 def _refine(
@@ -75,17 +75,17 @@ def _refine(
         residual_m = range_m - model.predicted_m(candidates.states, track_m)
         densities = _densities(residual_m, candidates, wild_m=reach_m / 5)
         total = densities.sum(axis=0)
-        chances = densities / total
+        responsibilities = densities / total
         prior = model.prior(candidates.states, known)
         before, cost = cost, prior.cost + _noise_cost(candidates, usual_m) - np.log(total).sum(-1)
-        if (abs(before - cost) < _SETTLED_COST).all():
+        if (abs(before - cost) < _COST_TOLERANCE).all():
             break
 
-        weight = chances[0] * _tail_weight(residual_m, candidates.noise_m)
-        counts = chances.sum(axis=-1)
+        weight = responsibilities[0] * _tail_weight(residual_m, candidates.noise_m)
+        counts = responsibilities.sum(axis=-1)
         spare = np.maximum(counts[0] - model.UNKNOWNS, 0)
         noise_m = np.sqrt(((weight * residual_m**2).sum(axis=-1) + usual_m**2) / (spare + 1))
-        delay_m = (chances[1] * residual_m).sum(axis=-1) / (counts[1] + TINY)
+        delay_m = (responsibilities[1] * residual_m).sum(axis=-1) / (counts[1] + TINY)
         misfit = model.misfit(candidates.states, track_m, range_m, weight / noise_m[:, None] ** 2)
         candidates = _Candidates(
             model.step(candidates.states, misfit.plus(prior), reach_m),
@@ -93,7 +93,7 @@ def _refine(
             np.maximum(delay_m, _OUTLIER_WIDTH_IN_NOISES * noise_m),
             (counts + _PRIOR_COUNTS) / (len(range_m) + _PRIOR_COUNTS.sum()),
         )
-    return candidates, cost, chances[0]
+    return candidates, cost, responsibilities[0]
 
 
 def _densities(residual_m: Array, candidates: _Candidates, wild_m: float) -> Array:

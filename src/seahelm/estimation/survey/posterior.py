@@ -1,4 +1,4 @@
-"""Every place that the kept ranges allow, as a sum of Gaussians.
+"""Every place that the accepted ranges allow, as a sum of Gaussians.
 
 The target lies on the sphere that the shortest range draws round its transducer. That sphere is
 tiled with broad Gaussian priors, and each is fitted to the ranges. After a good survey they all
@@ -18,7 +18,7 @@ from seahelm.estimation.survey.records import Known
 _TILES = 128
 _TILE_SD_RAD = 0.2
 _MAX_STEPS = 30
-_SETTLED = 1e-5
+_COST_TOLERANCE = 1e-5
 _SURFACE_SD_M = 0.5
 _ODDS_ABOVE_VEHICLE = 0.2
 """A transponder is more often below a submerged vehicle than above it."""
@@ -35,7 +35,7 @@ class Posterior(NamedTuple):
 class _SquaredRanges:
     """Any number of ranges reduced to five equations, which hold however far the target moves.
 
-    A squared range is linear in exp(2 stretch) * [1, x, y, z, |x|^2], with x the target's position,
+    A squared range is linear in range_scale^2 * [1, x, y, z, |x|^2], with x the target's position,
     and a range near its fitted value f is f / 2 + range^2 / (2 f).
     """
 
@@ -46,14 +46,16 @@ class _SquaredRanges:
         self._design, self._observed = triangle[:, :5], triangle[:, 5]
 
     def misfit(self, states: Array) -> model.Quadratic:
-        position_m, gain = states[:, :3], np.exp(2 * states[:, model.STRETCH, None])
+        position_m, gain = states[:, :3], np.exp(2 * states[:, model.LOG_RANGE_SCALE, None])
         constant, linear, square = self._design[:, 0], self._design[:, 1:4], self._design[:, 4]
         norm_m2 = (position_m**2).sum(axis=1, keepdims=True)
         expected = gain * (constant + position_m @ linear.T + norm_m2 * square)
         slopes = gain[..., None] * (linear + 2 * square[:, None] * position_m[:, None])
         jacobian = np.concatenate([slopes, 2 * expected[..., None]], axis=-1)
         residual = self._observed - expected
-        return model.bent(model.least_squares(residual, jacobian), -2 * (gain * residual) @ square)
+        return model.with_range_curvature(
+            model.least_squares(residual, jacobian), -2 * (gain * residual) @ square
+        )
 
 
 def posterior(
@@ -62,37 +64,39 @@ def posterior(
     """`state` is any good fit to the ranges, and `noise_m` has an entry for each of them."""
     fitted_m = model.predicted_m(state[None], track_m)[0]
     ranges = _SquaredRanges(track_m, range_m, np.maximum(fitted_m, 1e-3), noise_m)
-    hub_m = track_m[fitted_m.argmin()]
-    radius_m = float(np.linalg.norm(state[:3] - hub_m))
+    centre_m = track_m[fitted_m.argmin()]
+    radius_m = float(np.linalg.norm(state[:3] - centre_m))
     tile_sd_m = _TILE_SD_RAD * radius_m + 2 * float(np.median(noise_m))
     tiles = np.tile(state, (_TILES, 1))
-    tiles[:, :3] = hub_m + radius_m * _directions(_TILES)
-    tiles = tiles[model.depth_m(tiles) > min(model.depth_m(hub_m), 0) - tile_sd_m]
-    tether = np.broadcast_to(np.eye(3, model.UNKNOWNS) / tile_sd_m, (len(tiles), 3, model.UNKNOWNS))
+    tiles[:, :3] = centre_m + radius_m * _directions(_TILES)
+    tiles = tiles[model.depth_m(tiles) > min(model.depth_m(centre_m), 0) - tile_sd_m]
+    tile_slopes = np.broadcast_to(
+        np.eye(3, model.UNKNOWNS) / tile_sd_m, (len(tiles), 3, model.UNKNOWNS)
+    )
 
     def objective(states: Array) -> model.Quadratic:
-        tethered = model.least_squares((tiles - states)[:, :3] / tile_sd_m, tether)
-        return ranges.misfit(states).plus(model.prior(states, known)).plus(tethered)
+        tile_prior = model.least_squares((tiles - states)[:, :3] / tile_sd_m, tile_slopes)
+        return ranges.misfit(states).plus(model.prior(states, known)).plus(tile_prior)
 
     # Steps along a curved valley climb its side before they gain, so the best state is kept apart.
     states, best, lowest = tiles, tiles, np.full(len(tiles), np.inf)
     for _ in range(_MAX_STEPS):
         local = objective(states)
-        if (abs(local.cost - lowest) < _SETTLED).all():
+        if (abs(local.cost - lowest) < _COST_TOLERANCE).all():
             break
         best = np.where((local.cost < lowest)[:, None], states, best)
         lowest = np.minimum(local.cost, lowest)
         states = model.step(states, local, reach_m=5 * tile_sd_m)
-    return _weighed(best, objective(best), vehicle_depth_m=model.depth_m(track_m).mean())
+    return _weighted(best, objective(best), vehicle_depth_m=model.depth_m(track_m).mean())
 
 
-def _weighed(states: Array, local: model.Quadratic, vehicle_depth_m: float) -> Posterior:
+def _weighted(states: Array, local: model.Quadratic, vehicle_depth_m: float) -> Posterior:
     """Weights by Laplace's approximation to the evidence, and by the odds of each depth."""
-    curvature = local.curvature * (1 + 1e-12 * np.eye(model.UNKNOWNS))
-    covariance = np.linalg.inv(curvature)
+    hessian = local.hessian * (1 + 1e-12 * np.eye(model.UNKNOWNS))
+    covariance = np.linalg.inv(hessian)
     depth_m = model.depth_m(states)
     surface_m2 = covariance[:, model.UP, model.UP] + _SURFACE_SD_M**2
-    cost = local.cost + np.linalg.slogdet(curvature).logabsdet / 2
+    cost = local.cost + np.linalg.slogdet(hessian).logabsdet / 2
     cost += np.minimum(depth_m, 0) ** 2 / (2 * surface_m2)
     cost -= math.log(_ODDS_ABOVE_VEHICLE) * (depth_m < vehicle_depth_m)
     weight = np.exp(cost.min() - cost)

@@ -7,7 +7,7 @@ from seahelm.core.arrays import Array, Matrix
 from seahelm.core.messages import MAX_DEPTH_M, require_within
 
 
-class Pings(NamedTuple):
+class SurveyPings(NamedTuple):
     """Answered pings to one target, in the order in which they were made.
 
     `depth_m` is the transducer's. `range_m` is the one-way travel time at the nominal sound speed.
@@ -43,10 +43,10 @@ class Place(NamedTuple):
     depth_m: float
 
 
-class Fix(NamedTuple):
+class SurveyFix(NamedTuple):
     """The covariance is on true east and north, and spans `alternative` where there is one.
 
-    `kept` and `residual_m` have an entry for each ping; a late echo's residual is positive.
+    `accepted` and `residual_m` have an entry for each ping; a late echo's residual is positive.
     """
 
     place: Place
@@ -55,7 +55,7 @@ class Fix(NamedTuple):
     depth_sd_m: float
     sound_speed_mps: float
     sound_speed_sd_mps: float
-    kept: Array
+    accepted: Array
     residual_m: Array
     residual_rms_m: float
     warnings: list[str]

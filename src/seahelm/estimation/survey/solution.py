@@ -1,4 +1,4 @@
-"""One answer from a posterior, with a covariance that owns up to the others."""
+"""One answer from a posterior, with a covariance that covers the others."""
 
 from typing import NamedTuple
 
@@ -10,17 +10,17 @@ from seahelm.estimation.survey.posterior import Posterior
 _APART_SDS = 4.0
 _CREDIBLE_WEIGHT = 0.01
 _COMPACT_SHARE_OF_GAP = 0.2
-_RIVAL_WEIGHT = 0.25
-"""Counting a rival at least this much puts it within two standard deviations of the answer."""
+_ALTERNATIVE_WEIGHT = 0.25
+"""Counting an alternative at least this much puts it within two standard deviations."""
 
 
 class Solution(NamedTuple):
-    """`rival` is a second, separate solution. `smeared` means that there is a continuum of them."""
+    """`alternative` is a second, separate solution. `diffuse` means a continuum of them."""
 
     state: Array
     covariance: Array
-    rival: Array | None
-    smeared: bool
+    alternative: Array | None
+    diffuse: bool
 
 
 def solution(posterior: Posterior) -> Solution:
@@ -34,16 +34,16 @@ def solution(posterior: Posterior) -> Solution:
     apart = ((offsets[:, :3] @ precision) * offsets[:, :3]).sum(axis=1) > _APART_SDS**2
     weight_apart = weight[apart].sum()
     if weight_apart < _CREDIBLE_WEIGHT:
-        return Solution(states[chosen], covariance, rival=None, smeared=False)
+        return Solution(states[chosen], covariance, alternative=None, diffuse=False)
 
-    rival = _most_central(weight * apart, states)
+    alternative = _most_central(weight * apart, states)
     scatter_m = np.sqrt(
-        weight[apart] @ _squared_gaps_m2(states[apart], states[rival]) / weight_apart
+        weight[apart] @ _squared_gaps_m2(states[apart], states[alternative]) / weight_apart
     )
-    if scatter_m > _COMPACT_SHARE_OF_GAP * np.linalg.norm(offsets[rival, :3]):
-        return Solution(states[chosen], covariance, rival=None, smeared=True)
-    covariance += max(_RIVAL_WEIGHT - weight_apart, 0) * about_chosen[rival]
-    return Solution(states[chosen], covariance, states[rival], smeared=False)
+    if scatter_m > _COMPACT_SHARE_OF_GAP * np.linalg.norm(offsets[alternative, :3]):
+        return Solution(states[chosen], covariance, alternative=None, diffuse=True)
+    covariance += max(_ALTERNATIVE_WEIGHT - weight_apart, 0) * about_chosen[alternative]
+    return Solution(states[chosen], covariance, states[alternative], diffuse=False)
 
 
 def _most_central(weight: Array, states: Array) -> int:

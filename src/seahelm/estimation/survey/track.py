@@ -9,25 +9,26 @@ from seahelm.core.arrays import Array
 Shape: TypeAlias = Literal["spot", "line", "area"]
 _SHAPES: tuple[Shape, ...] = ("area", "line", "spot")
 
-_BELIEVED_ERRORS = 2.5
-_BELIEVED_SHARE_OF_RANGE = 0.1
+_SIGNIFICANT_SDS = 2.5
+_SIGNIFICANT_SHARE_OF_RANGE = 0.1
 _MILLIMETRE = 1e-3
 
 
-def believable_track(
-    track_m: Array, range_m: Array, kept: Array, position_error_m: float
+def denoised_track(
+    track_m: Array, range_m: Array, accepted: Array, position_error_m: float
 ) -> tuple[Array, Shape]:
     """The track, pressed flat along any horizontal axis on which it barely spreads.
 
     Ranges do not follow noise in the fixes. A fit takes that for proof that the target lies square
     to the noise, and would place it confidently right under a straight track.
     """
-    centre_m = track_m[kept, :2].mean(axis=0)
-    variances_m2, axes = np.linalg.eigh(np.cov(track_m[kept, :2].T))
-    doubted_m = _MILLIMETRE + min(
-        _BELIEVED_ERRORS * position_error_m, _BELIEVED_SHARE_OF_RANGE * np.median(range_m[kept])
+    centre_m = track_m[accepted, :2].mean(axis=0)
+    variances_m2, axes = np.linalg.eigh(np.cov(track_m[accepted, :2].T))
+    noise_spread_m = _MILLIMETRE + min(
+        _SIGNIFICANT_SDS * position_error_m,
+        _SIGNIFICANT_SHARE_OF_RANGE * np.median(range_m[accepted]),
     )
-    doubted_axes = axes[:, variances_m2 < doubted_m**2]
+    noise_axes = axes[:, variances_m2 < noise_spread_m**2]
     flattened_m = track_m.copy()
-    flattened_m[kept, :2] -= (track_m[kept, :2] - centre_m) @ doubted_axes @ doubted_axes.T
-    return flattened_m, _SHAPES[doubted_axes.shape[1]]
+    flattened_m[accepted, :2] -= (track_m[accepted, :2] - centre_m) @ noise_axes @ noise_axes.T
+    return flattened_m, _SHAPES[noise_axes.shape[1]]

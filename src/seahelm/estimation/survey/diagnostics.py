@@ -7,7 +7,7 @@ import numpy as np
 from seahelm.core.arrays import Array
 from seahelm.core.ellipse import accuracy_m
 from seahelm.estimation.survey.model import SOUND_SPEED_SD_MPS
-from seahelm.estimation.survey.records import Fix, Known
+from seahelm.estimation.survey.records import Known, SurveyFix
 from seahelm.estimation.survey.solution import Solution
 from seahelm.estimation.survey.track import Shape
 
@@ -17,8 +17,8 @@ _POOR_FIT_M, _POOR_FIT_SHARE_OF_RANGE = 3.0, 0.01
 _NATURAL_SOUND_SPEEDS_MPS = (1400, 1570)
 
 
-def geometry_cautions(
-    solution: Solution, shape: Shape, fix: Fix, known: Known, range_m: Array
+def geometry_warnings(
+    solution: Solution, shape: Shape, fix: SurveyFix, known: Known, range_m: Array
 ) -> Iterator[str]:
     vague = accuracy_m(fix.covariance_m2) > _VAGUE_SHARE_OF_RANGE * np.median(range_m)
     if shape == "spot":
@@ -32,8 +32,8 @@ def geometry_cautions(
             "either side, anywhere on an arc round it. A known depth narrows that to two mirror "
             "solutions; a leg across the line settles it."
         )
-    elif solution.rival is not None:
-        gap_m = solution.rival[:3] - solution.state[:3]
+    elif solution.alternative is not None:
+        gap_m = solution.alternative[:3] - solution.state[:3]
         if np.hypot(*gap_m[:2]) < abs(gap_m[2]):
             cause, cure = "The vehicle kept to one depth", "A known depth"
         else:
@@ -43,7 +43,7 @@ def geometry_cautions(
             f"{np.linalg.norm(gap_m):,.1f} m apart, fit. The uncertainty covers both. "
             f"{cure} settles it."
         )
-    elif solution.smeared or vague:
+    elif solution.diffuse or vague:
         yield (
             "The ranges leave the position ambiguous, as they do when the track is close to a "
             "straight line. Range from other directions."
@@ -57,8 +57,8 @@ def geometry_cautions(
         )
 
 
-def fit_cautions(fix: Fix, range_m: Array) -> Iterator[str]:
-    used = int(fix.kept.sum())
+def fit_warnings(fix: SurveyFix, range_m: Array) -> Iterator[str]:
+    used = int(fix.accepted.sum())
     if used < _FEW_PINGS:
         yield f"Only {used} pings were used: too few to be sure of their noise, or of outliers."
     if used < len(range_m) / 2:
