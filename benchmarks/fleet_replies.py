@@ -18,7 +18,7 @@ import numpy as np
 
 from seahelm.core.geodesy import LocalFrame
 from seahelm.core.messages import Routes
-from seahelm.runtime.journal import CollectionJournal
+from seahelm.runtime.journal import Journal
 
 FRAME = LocalFrame(45.0, -30.0)
 SECONDS, FIX_INTERVAL_S, CURRENT_MPS = 40, 0.2, 0.1
@@ -68,7 +68,7 @@ def main(pieces=2_000, boats=10):
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
         with subprocess.Popen(command, text=True, **pipes) as process:
             waits_ms = sail(process, boats, random)
-        plans = sum(isinstance(entry.event, Routes) for entry in CollectionJournal(run))
+        plans = sum(isinstance(entry.event, Routes) for entry in Journal(run))
     median, high, worst = np.percentile(waits_ms, [50, 99, 100])
     print(
         f"{len(waits_ms)} replies beside {plans - 1} replans of {pieces} pieces and {boats} boats"

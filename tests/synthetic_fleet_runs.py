@@ -8,7 +8,7 @@ from seahelm.core.messages import Nav, Pickup, PieceEstimate, Reply, Routes
 from seahelm.formats import sea_file
 from seahelm.guidance.collecting.settings import RunSettings
 from seahelm.models.debris import Piece
-from seahelm.runtime.journal import CollectionHeader, CollectionJournal, Entry
+from seahelm.runtime.journal import CollectHeader, Entry, Journal
 from seahelm.runtime.journal_writer import JournalWriter
 
 MARKUP = '=<b>net</b>, "é"</script>'
@@ -21,7 +21,7 @@ TURNED = "the battery just covers the way home"
 
 
 def header(pieces=PIECES, chart=NO_CHART, boats=2, **settings):
-    return CollectionHeader(
+    return CollectHeader(
         seahelm="0.1.0",
         vehicle="stdio",
         settings=RunSettings(home=HOME, start=START, boats=boats, **settings),
@@ -36,7 +36,7 @@ def write_run(folder, entries, **stated):
         for entry in entries:
             writer.append(entry)
     (folder / sea_file.FILE_NAME).write_bytes(sea_file.encode_sea(STILL))
-    return CollectionJournal(folder)
+    return Journal(folder)
 
 
 def told(event, state="sailing", command=None, **reply):

@@ -7,7 +7,7 @@ from geographiclib.geodesic import Geodesic
 from seahelm.core.chart import Chart
 from seahelm.core.messages import Nav, Range, Reply, Sounding, TargetEstimate
 from seahelm.guidance.settings import TrackSettings
-from seahelm.runtime.journal import Entry, Header, Journal
+from seahelm.runtime.journal import Entry, Journal, TrackHeader
 from seahelm.runtime.journal_writer import JournalWriter
 
 START_S = 1_790_000_000.0  # 2026-09-21 14:13:20 UTC
@@ -18,7 +18,7 @@ SLANT_M = math.hypot(RADIUS_M, DEPTH_M)
 
 
 def write_run(folder, entries, chart=None, **settings):
-    header = Header(
+    header = TrackHeader(
         seahelm="0.1.0",
         vehicle="sim",
         settings=TrackSettings(**settings),

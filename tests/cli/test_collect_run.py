@@ -11,7 +11,7 @@ from fleet_missions import HOME, START, place
 from peers import DEADLINE_S, eventually, exchange
 
 from seahelm.core.messages import Routes, Sighting
-from seahelm.runtime.journal import CollectionJournal
+from seahelm.runtime.journal import Journal
 
 AT_HOME = ["--home", "{},{}".format(*HOME)]
 
@@ -76,7 +76,7 @@ def test_each_line_gets_one_reply_and_added_rows_are_planned_for(on_stdio, debri
         return any("crate" in str(getattr(event, "routes", "")) for event in events())
 
     def events():
-        return [entry.event for entry in CollectionJournal(tmp_path / "run")]
+        return [entry.event for entry in Journal(tmp_path / "run")]
 
     eventually(planned_for)
     process.stdin.close()
@@ -105,7 +105,7 @@ def test_a_killed_run_leaves_no_planner_and_goes_on_where_it_was(
     assert second.wait(DEADLINE_S) == 0
     assert "of 2 pieces" in second.stderr.read()
     assert not run_seahelm("replay", tmp_path / "run")
-    assert isinstance(next(iter(CollectionJournal(tmp_path / "run"))).event, Routes)
+    assert isinstance(next(iter(Journal(tmp_path / "run"))).event, Routes)
 
 
 def is_alive(process):

@@ -11,7 +11,7 @@ from seahelm.formats.policy import read_pilot
 from seahelm.formats.profiles import read_profile
 from seahelm.learn.checkpoint import read_checkpoint
 from seahelm.learn.training import read_training
-from seahelm.runtime.journal import open_journal
+from seahelm.runtime.journal import Journal
 
 STORED = Path(__file__).parent / "stored"
 
@@ -24,7 +24,7 @@ def holds_all_of(read, written):
 
 @pytest.mark.parametrize("name", ["run-1", "collection-1"])
 def test_a_version_1_journal_opens_whole(name):
-    journal = open_journal(STORED / name)
+    journal = Journal(STORED / name)
     read = json.loads(msgspec.json.encode([journal.header, *journal]))
     written = map(json.loads, journal.path.read_text().replace("battery_r", "r").splitlines())
     assert all(holds_all_of(*pair) for pair in zip(read, written, strict=True))

@@ -17,7 +17,7 @@ from seahelm.links.modems import nanomodem
 from seahelm.links.modems.emulated import nanomodem as emulated_nanomodem
 from seahelm.links.ports import ReconnectingPort
 from seahelm.links.real_time import RealTimeLink
-from seahelm.runtime.journal import Header, Journal
+from seahelm.runtime.journal import Journal, TrackHeader
 from seahelm.runtime.journal_writer import JournalWriter
 from seahelm.runtime.session import Session
 
@@ -96,7 +96,7 @@ class Rig:
 
 
 def header(settings, chart=NO_CHART):
-    return Header(
+    return TrackHeader(
         seahelm="test", vehicle="mavlink:test", settings=settings, chart=chart, policy_sha256=None
     )
 

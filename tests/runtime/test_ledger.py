@@ -11,7 +11,7 @@ from seahelm.guidance.collecting.pilots import make_pilot
 from seahelm.models.sea import Sea, Uniform
 from seahelm.runtime.dispatch import Dispatcher, InlineExecutor
 from seahelm.runtime.fleet_history import MAX_SCATTERS, read_fleet_history
-from seahelm.runtime.journal import CollectionJournal
+from seahelm.runtime.journal import Journal
 from seahelm.runtime.journal_writer import JournalWriter
 from seahelm.runtime.ledger import Ledger
 from seahelm.runtime.session import Session
@@ -38,7 +38,7 @@ def test_a_simulated_run_reads_as_it_really_went(tmp_path):
         )
         session.sail(link)
 
-    ledger, fleet = read_fleet_history(CollectionJournal(tmp_path)).ledger, session.state
+    ledger, fleet = read_fleet_history(Journal(tmp_path)).ledger, session.state
     assert ledger.clock_s == fleet.clock_s
     assert {each.id: each.fate for each in ledger.pieces.values()} == dict(
         zip(fleet.tracks.ids, fleet.tracks.fate, strict=True)
@@ -47,7 +47,7 @@ def test_a_simulated_run_reads_as_it_really_went(tmp_path):
     assert hauls.sum(axis=0) == pytest.approx([link.tally.pieces, link.tally.value])
     assert hauls.all()
     assert {each.outcome for each in ledger.attempts} == {"collected", "failed"}
-    *_, last_plan = (entry for entry in CollectionJournal(tmp_path) if entry.reply.debris)
+    *_, last_plan = (entry for entry in Journal(tmp_path) if entry.reply.debris)
     assert START + ledger.pieces["p12"].clock_s == last_plan.event.time
 
 

@@ -1,50 +1,32 @@
-"""What `track` tells the operator, during a run and after it."""
+"""What the terminal tells the operator during a run."""
 
 import sys
 import time
 
-from seahelm.core.geodesy import apart_m
-from seahelm.core.messages import TargetEstimate
+from seahelm.core.messages import Routes
 from seahelm.links.devices import LinkHealth
-from seahelm.runtime.journal import Entry
+from seahelm.runtime.journal import CollectHeader, Entry, Header
 
 
 class Commentary:
     """An observer that prints each change of state or of a link's health to standard error."""
 
-    def __init__(self) -> None:
-        self._said = {"journal": "working"}
+    def __init__(self, header: Header) -> None:
+        self._fleet, self._said = isinstance(header, CollectHeader), {"journal": "working"}
 
     def __call__(self, entry: Entry, health: tuple[LinkHealth, ...]) -> None:
-        news = {link.role: link.trouble or "working" for link in health} | self.subjects(entry)
+        news = {link.role: link.trouble or "working" for link in health} | self._subjects(entry)
         for subject, words in news.items():
             if self._said.get(subject) != words:
                 self._said[subject] = words
                 print(f"{time.strftime('%H:%M:%S')}  {subject:8}  {words}", file=sys.stderr)
 
-    def subjects(self, entry: Entry) -> dict[str, str]:
-        reply = entry.reply
-        return {"guidance": f"{reply.state}: {reply.reason}" if reply.reason else reply.state}
-
-
-def outcome(last: Entry | None, health: tuple[LinkHealth, ...]) -> str:
-    """A link that is in trouble at the end may not have delivered the hold."""
-    lines = ["No range was heard, so there is no fix."]
-    if last and last.reply.targets:
-        lines = _fix_lines(last.reply.targets[0], last.truth)
-    if last and last.reply.reason:
-        label = "Waiting" if last.reply.state == "waiting" else "Holding"
-        lines.append(f"{label:10}{last.reply.reason}")
-    lines += [f"Warning   {link.role}: {link.trouble}" for link in health if link.trouble]
-    return "\n".join(lines)
-
-
-def _fix_lines(fix: TargetEstimate, truth: tuple[float, float] | None) -> list[str]:
-    lines = [
-        f"Fix       {fix.lat:.7f}, {fix.lon:.7f}, {fix.depth:.1f} m deep, motion {fix.motion}",
-        f"Accuracy  {fix.accuracy:.2f} m (95%)",
-    ]
-    if truth:
-        error_m = apart_m((fix.lat, fix.lon), truth)
-        lines.append(f"Error     {error_m:.2f} m from the simulated target")
-    return lines
+    def _subjects(self, entry: Entry) -> dict[str, str]:
+        event, reply = entry.event, entry.reply
+        if isinstance(event, Routes):
+            return {"plan": f"declined: {event.declined}" if event.declined else "made"}
+        if self._fleet and reply.boat is None:
+            return {"refused": reply.error} if reply.error else {}
+        words = f"{reply.state} {reply.piece!r}" if reply.piece else reply.state
+        subject = f"boat {reply.boat}" if self._fleet else "guidance"
+        return {subject: f"{words}: {reply.reason}" if reply.reason else words}

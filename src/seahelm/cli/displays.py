@@ -1,28 +1,46 @@
-"""The observers that `track` was asked for. Each is imported only then, to start quickly."""
+"""The displays that a run was asked for. Each is imported only then, to start quickly."""
 
 import sys
+from collections.abc import Callable
 from contextlib import ExitStack
+from typing import NamedTuple
 
 from seahelm.cli.commentary import Commentary
-from seahelm.runtime.journal import Header
+from seahelm.runtime.journal import Header, Journal, TrackHeader
 from seahelm.runtime.observers import Observer
+
+
+class Displays(NamedTuple):
+    """On a restart, call `recall` before any entry is added. It returns at once."""
+
+    observers: list[Observer]
+    recall: Callable[[Journal], None] = lambda journal: None
 
 
 def open_displays(
     opened: ExitStack, header: Header, commentary: bool, advisory: bool, live: str | None
-) -> list[Observer]:
-    """The advisory display takes the terminal from the commentary."""
+) -> Displays:
+    """The advisory display, which is for tracking, takes the terminal from the commentary."""
     observers: list[Observer] = []
-    if advisory:
+    if advisory and isinstance(header, TrackHeader):
         from seahelm.report.advisory import Advisory
 
         observers.append(Advisory(header.settings, sys.stderr.fileno()))
     elif commentary:
-        observers.append(Commentary())
-    if live:
-        from seahelm.report.live import live_page
+        observers.append(Commentary(header))
+    if not live:
+        return Displays(observers)
+    from seahelm.report.live import fleet_page, live_page
 
+    if isinstance(header, TrackHeader):
         page = opened.enter_context(live_page(live, header.settings, header.chart))
-        observers.append(page.observe)
         print(f"Live      {page.url}", file=sys.stderr, flush=True)
-    return observers
+        return Displays([*observers, page.observe])
+    fleet = opened.enter_context(fleet_page(live, header))
+    print(f"Live      {fleet.url}", file=sys.stderr, flush=True)
+
+    def recall(journal: Journal) -> None:
+        for _ in fleet.recall(journal):
+            pass
+
+    return Displays([*observers, fleet.observe], recall)

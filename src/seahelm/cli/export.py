@@ -9,7 +9,7 @@ from seahelm.formats.overwrite import require_replaceable
 from seahelm.report.exports import EXPORTS, FLEET_EXPORTS, AnyHistory, Export, FormatName
 from seahelm.runtime.fleet_history import read_fleet_history
 from seahelm.runtime.history import read_history
-from seahelm.runtime.journal import CollectionJournal, open_journal
+from seahelm.runtime.journal import CollectHeader, Journal
 
 
 def export(run: Path, /, *, format: FormatName | None = None, out: Path | None = None) -> None:
@@ -26,9 +26,9 @@ def export(run: Path, /, *, format: FormatName | None = None, out: Path | None =
         A collecting run has three CSV files. Any name but pickups.csv and tracks.csv gets the
         pieces that are left.
     """
-    journal = open_journal(run)
+    journal = Journal(run)
     out = out or journal.path.parent
-    if isinstance(journal, CollectionJournal):
+    if isinstance(journal.header, CollectHeader):
         _write(_destinations(FLEET_EXPORTS, format, out), partial(read_fleet_history, journal))
     else:
         exports = {name: [each] for name, each in EXPORTS.items()}

@@ -14,7 +14,7 @@ from seahelm.core.extras import require_extra
 from seahelm.core.geodesy import apart_m
 from seahelm.core.messages import Reply, Waypoint
 from seahelm.formats import policy as policies
-from seahelm.runtime.journal import CollectionJournal, Journal, open_journal
+from seahelm.runtime.journal import CollectHeader, Journal
 from seahelm.runtime.session import Guidance
 
 SAME_WAYPOINT_M = 0.001
@@ -31,7 +31,7 @@ def replay(run: Path, /) -> None:
     run
         The run's folder, or its journal.
     """
-    journal = open_journal(run)
+    journal = Journal(run)
     header, guidance, state, matched = journal.header, _guidance(journal), None, 0
     for number, entry in enumerate(journal, 1):
         if entry.event is None:
@@ -47,8 +47,8 @@ def replay(run: Path, /) -> None:
     print(f"All {matched} replies matched.")
 
 
-def _guidance(journal: Journal | CollectionJournal) -> Guidance[Any]:
-    if isinstance(journal, CollectionJournal):
+def _guidance(journal: Journal) -> Guidance[Any]:
+    if isinstance(journal.header, CollectHeader):
         require_extra("collect")
         from seahelm.cli.collect.assembly import collector_of
 

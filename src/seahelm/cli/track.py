@@ -11,7 +11,6 @@ from msgspec.structs import replace
 
 from seahelm import __version__
 from seahelm.cli.assembly import assemble
-from seahelm.cli.commentary import outcome
 from seahelm.cli.displays import open_displays
 from seahelm.cli.flags import Flags, ModemFlags, Seconds, TimeScale
 from seahelm.cli.signals import stopping_on_signals
@@ -23,7 +22,8 @@ from seahelm.formats.atomic import write_atomically
 from seahelm.formats.chart import read_chart
 from seahelm.formats.folders import new_run_folder
 from seahelm.links.real_time import USUAL_LATENCY_S
-from seahelm.runtime.journal import Header, Journal
+from seahelm.report.outcome import outcome
+from seahelm.runtime.journal import Journal, TrackHeader
 from seahelm.runtime.journal_writer import JournalWriter
 from seahelm.runtime.observers import Feed
 from seahelm.runtime.session import Session
@@ -85,7 +85,7 @@ def track(
     chart, policy = read_chart(fence, land), policy or policies.SHIPPED
     tracker = assemble(settings, chart, policy)
     weights = policy.read_bytes() if settings.pilot == "learned" else None
-    header = Header(
+    header = TrackHeader(
         seahelm=__version__,
         vehicle=vehicle,
         settings=settings,
@@ -96,29 +96,29 @@ def track(
     with ExitStack() as opened:
         link = open_link(vehicle, modem, settings, chart, pings, duration, time_scale)
         opened.enter_context(closing(link))
-        observers = open_displays(opened, header, bool(modem.modem), advisory, live)
+        observers, recall = open_displays(opened, header, bool(modem.modem), advisory, live)
         run = out or new_run_folder("track")
         journal = _open_run(opened, run, header, weights, resume)
         feeds = [opened.enter_context(closing(Feed(observer))) for observer in observers]
         session = Session(tracker, journal, feeds)
         if journal.resumed:
             print(f"Picking up the run in {run}", file=sys.stderr)
+            recall(Journal(run))
             session.resume(Journal(run))
         with stopping_on_signals(session.stop):
             session.sail(link)
 
     # Standard output belongs to the vehicle when it is on the other end of it.
     console = sys.stderr if vehicle == "stdio" else sys.stdout
-    print(outcome(session.last, link.health()), f"Run       {run}", sep="\n", file=console)
+    print(outcome(session.run, link.health()), f"Run       {run}", sep="\n", file=console)
     if vehicle == "sim" and has_extra("report"):
-        from seahelm.report.run import FILE_NAME, write_run_report
+        from seahelm.report.run import write_report
 
-        write_run_report(Journal(run), run / FILE_NAME)
-        print(f"Report    {run / FILE_NAME}")
+        print(f"Report    {write_report(Journal(run))}")
 
 
 def _open_run(
-    opened: ExitStack, run: Path, header: Header, weights: bytes | None, resume: bool
+    opened: ExitStack, run: Path, header: TrackHeader, weights: bytes | None, resume: bool
 ) -> JournalWriter:
     copy = run / policies.FILE_NAME
     if weights and copy.exists() and copy.read_bytes() != weights:

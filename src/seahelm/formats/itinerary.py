@@ -2,8 +2,8 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -150,7 +150,12 @@ class Itinerary(NamedTuple):
         }
 
 
-def value_of(pieces: Sequence[Piece]) -> float:
+class _Valued(Protocol):
+    @property
+    def value(self) -> float: ...
+
+
+def value_of(pieces: Iterable[_Valued]) -> float:
     return math.fsum(piece.value for piece in pieces)
 
 

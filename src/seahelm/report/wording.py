@@ -1,6 +1,20 @@
 """Quantities as a reader wants them."""
 
+from collections.abc import Iterable
+from typing import TypeAlias
+
 from seahelm.formats.utc import utc
+
+Row: TypeAlias = tuple[str, str]
+
+
+def columns(rows: Iterable[Row]) -> str:
+    """Labels and their text, for a terminal."""
+    return "\n".join(f"{label:10}{text}" for label, text in rows)
+
+
+def percent(share: float | None) -> str:
+    return "not reported" if share is None else f"{share:.0%}"
 
 
 def metres(length_m: float) -> str:

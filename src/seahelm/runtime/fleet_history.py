@@ -12,7 +12,7 @@ import numpy as np
 from seahelm.core.arrays import Array, Scalar
 from seahelm.core.messages import Nav, Routes
 from seahelm.runtime.history import MAX_REFUSALS_KEPT, Refusal, Spell, Track
-from seahelm.runtime.journal import CollectionHeader, CollectionJournal, Entry
+from seahelm.runtime.journal import CollectHeader, Entry, Journal
 from seahelm.runtime.ledger import BoatRecord, Ledger
 
 FIX_SPACING_S = 0.9
@@ -42,7 +42,7 @@ class Scatter(NamedTuple):
 class FleetHistory(NamedTuple):
     """`ledger` is as the run left it. `declines` has the elapsed time and cause of each new one."""
 
-    header: CollectionHeader
+    header: CollectHeader
     ledger: Ledger
     voyages: dict[str, Voyage]
     scatters: list[Scatter]
@@ -50,7 +50,8 @@ class FleetHistory(NamedTuple):
     refusals: list[Refusal]
 
 
-def read_fleet_history(journal: CollectionJournal) -> FleetHistory:
+def read_fleet_history(journal: Journal) -> FleetHistory:
+    assert isinstance(journal.header, CollectHeader)
     recorder = _Recorder(journal.header)
     for entry in journal:
         recorder.add(entry)
@@ -58,7 +59,7 @@ def read_fleet_history(journal: CollectionJournal) -> FleetHistory:
 
 
 class _Recorder:
-    def __init__(self, header: CollectionHeader) -> None:
+    def __init__(self, header: CollectHeader) -> None:
         self._header, self._ledger = header, Ledger(header)
         self._logs = {name: _Log(boat) for name, boat in self._ledger.boats.items()}
         self._scatters: list[Scatter] = []

@@ -13,7 +13,7 @@ import numpy as np
 
 from seahelm.core.arrays import Array, Scalar
 from seahelm.core.messages import Event, Nav, Range, Reply, Status, TargetEstimate
-from seahelm.runtime.journal import Entry, Header, Journal
+from seahelm.runtime.journal import Entry, Journal, TrackHeader
 
 MAX_REFUSALS_KEPT = 50
 
@@ -83,7 +83,7 @@ class Refusal(NamedTuple):
 class History(NamedTuple):
     """`fix` is the last estimate. Only the first of the `refused` events are in `refusals`."""
 
-    header: Header
+    header: TrackHeader
     vehicle: Track
     truth: Track
     estimates: Estimates
@@ -97,6 +97,7 @@ class History(NamedTuple):
 
 
 def read_history(journal: Journal) -> History:
+    assert isinstance(journal.header, TrackHeader)
     recorder = _Recorder(journal.header)
     for entry in journal:
         recorder.add(entry)
@@ -116,7 +117,7 @@ def latest_each_time(table: Table) -> Table:
 class _Recorder:
     """Packs rows as plain doubles, at a small fraction of the memory that entries take."""
 
-    def __init__(self, header: Header) -> None:
+    def __init__(self, header: TrackHeader) -> None:
         self._header = header
         self._vehicle, self._truth, self._estimates, self._pings = (array("d") for _ in range(4))
         self._spells: list[Spell] = []

@@ -1,8 +1,10 @@
 """A run's journal: a header line, then a line of JSON for each event and its reply."""
 
+import hashlib
 from collections.abc import Iterator
+from math import inf
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import TypeAlias
 
 import msgspec
 from msgspec import Struct
@@ -10,48 +12,38 @@ from msgspec import Struct
 from seahelm.core.chart import Chart
 from seahelm.core.errors import InputError
 from seahelm.core.messages import Event, Reply
+from seahelm.formats import sea_file
 from seahelm.guidance.collecting.settings import RunSettings
 from seahelm.guidance.settings import TrackSettings
 from seahelm.models.debris import Piece
+from seahelm.models.sea import Sea
+from seahelm.runtime import journal_v1
 
 FILE_NAME = "journal.jsonl"
-FORMAT = "seahelm-journal"
-VERSION = 1
-COLLECTION_FORMAT = "seahelm-collection-journal"
-COLLECTION_VERSION = 1
+VERSION = 2
 MAX_LINE_BYTES = 256 * 2**20
 """Only the header, which holds the chart, comes anywhere near this."""
 
 
-class _Stamp(Struct, frozen=True):
-    format: str
-    version: int
+class _CommonHeader(Struct, frozen=True, kw_only=True, tag_field="format"):
+    """All that a replay needs, bar the policy or the currents, which lie beside the journal."""
 
-
-class Header(Struct, frozen=True, kw_only=True):
-    """All that a replay needs, bar the policy file that lies beside the journal."""
-
-    format: str = FORMAT
     version: int = VERSION
     seahelm: str
     vehicle: str
-    settings: TrackSettings
     chart: Chart
+
+
+class TrackHeader(_CommonHeader, frozen=True, kw_only=True, tag="seahelm-journal"):
+    settings: TrackSettings
     policy_sha256: str | None
 
     def inputs(self) -> dict[str, object]:
         return {"chart": self.chart, "policy": self.policy_sha256}
 
 
-class CollectionHeader(Struct, frozen=True, kw_only=True):
-    """All that a replay needs, bar the file of currents and wind that lies beside the journal."""
-
-    format: str = COLLECTION_FORMAT
-    version: int = COLLECTION_VERSION
-    seahelm: str
-    vehicle: str
+class CollectHeader(_CommonHeader, frozen=True, kw_only=True, tag="seahelm-collection-journal"):
     settings: RunSettings
-    chart: Chart
     pieces: list[Piece]
     sea_sha256: str
 
@@ -59,7 +51,7 @@ class CollectionHeader(Struct, frozen=True, kw_only=True):
         return {"chart": self.chart, "list of debris": self.pieces, "sea": self.sea_sha256}
 
 
-AnyHeader = TypeVar("AnyHeader", Header, CollectionHeader)
+Header: TypeAlias = TrackHeader | CollectHeader
 
 
 class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -74,67 +66,60 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
     truth: tuple[float, float] | None = None
 
 
-class _Reader(Generic[AnyHeader]):
-    """Reads a journal, given its path or its run's folder. Entries are streamed."""
+class Journal:
+    """Reads a journal of either mission, given its path or its run's folder."""
 
-    def __init__(self, run: Path, kind: type[AnyHeader], format: str, version: int) -> None:
-        self.path, line, stamp = _first_line(run)
-        if stamp.format != format:
-            raise InputError(f"{self.path}, line 1: this is the journal of another kind of mission")
-        if stamp.version != version:
-            raise InputError(
-                f"{self.path}, line 1: the journal has format version {stamp.version}, "
-                f"and this Seahelm reads version {version}"
-            )
+    def __init__(self, run: Path) -> None:
+        self.path = run / FILE_NAME if run.is_dir() else run
+        with self.path.open("rb") as file:
+            line = file.readline(MAX_LINE_BYTES)
+        self._header_bytes = len(line)
         try:
-            fields = msgspec.json.decode(line)
-            if "battery_reserve" in (settings := fields.get("settings", {})):
-                settings["reserve"] = settings.pop("battery_reserve")
-            self.header: AnyHeader = msgspec.convert(fields, kind)
+            self.header = _decode_header(line)
         except ValueError as error:
             raise InputError(f"{self.path}, line 1: {error}") from None
 
     def __iter__(self) -> Iterator[Entry]:
+        return self.entries()
+
+    def entries(self, start: int = 0, end: float = inf) -> Iterator[Entry]:
+        """Streams the lines between two byte offsets, each of which is the start of a line."""
         decoder = msgspec.json.Decoder(Entry)
         with self.path.open("rb") as file:
-            file.readline(MAX_LINE_BYTES)
-            for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES), b""), 2):
-                if not line.strip():
+            offset, number = file.seek(max(start, self._header_bytes)), 1
+            while offset < end and (line := file.readline(MAX_LINE_BYTES)):
+                offset, number = offset + len(line), number + 1
+                if line.isspace():
                     continue
                 try:
                     entry = decoder.decode(line)
                 except (ValueError, RecursionError) as error:
                     if not line.endswith(b"\n") and len(line) < MAX_LINE_BYTES:
                         return  # the run is still going, or was killed while it wrote this line
-                    raise InputError(f"{self.path}, line {number}: {error}") from None
+                    place = f"byte {offset - len(line)}" if start else f"line {number}"
+                    raise InputError(f"{self.path}, {place}: {error}") from None
                 yield entry
 
-
-class Journal(_Reader[Header]):
-    """Of a tracking run."""
-
-    def __init__(self, run: Path) -> None:
-        super().__init__(run, Header, FORMAT, VERSION)
-
-
-class CollectionJournal(_Reader[CollectionHeader]):
-    def __init__(self, run: Path) -> None:
-        super().__init__(run, CollectionHeader, COLLECTION_FORMAT, COLLECTION_VERSION)
+    def sea(self) -> Sea:
+        """The currents and wind that a collecting run was sailed with."""
+        assert isinstance(self.header, CollectHeader)
+        path = self.path.with_name(sea_file.FILE_NAME)
+        if hashlib.sha256(path.read_bytes()).hexdigest() != self.header.sea_sha256:
+            raise InputError(f"{path}: these are not the currents that the run was sailed with")
+        return sea_file.read_sea_file(path)
 
 
-def open_journal(run: Path) -> Journal | CollectionJournal:
-    _, _, stamp = _first_line(run)
-    return Journal(run) if stamp.format == FORMAT else CollectionJournal(run)
-
-
-def _first_line(run: Path) -> tuple[Path, bytes, _Stamp]:
-    path = run / FILE_NAME if run.is_dir() else run
-    with path.open("rb") as file:
-        line = file.readline(MAX_LINE_BYTES)
+def _decode_header(line: bytes) -> Header:
     try:
-        stamp = msgspec.json.decode(line, type=_Stamp)
+        fields = msgspec.json.decode(line, type=dict)
     except (ValueError, RecursionError):
-        stamp = None
-    if stamp is None or stamp.format not in (FORMAT, COLLECTION_FORMAT):
-        raise InputError(f"{path}, line 1: this is not a Seahelm journal")
-    return path, line, stamp
+        fields = {}
+    if fields.get("format") not in ("seahelm-journal", "seahelm-collection-journal"):
+        raise ValueError("this is not a Seahelm journal")
+    if (version := fields.get("version")) not in (1, VERSION):
+        raise ValueError(
+            f"the journal has format version {version!r}, "
+            f"and this Seahelm reads versions 1 to {VERSION}"
+        )
+    header: Header = msgspec.convert(journal_v1.header(fields) if version == 1 else fields, Header)
+    return header

@@ -9,7 +9,7 @@ from seahelm.core.errors import InputError
 from seahelm.core.messages import Range
 from seahelm.estimation.survey import SurveyPings
 from seahelm.formats.survey import Survey
-from seahelm.runtime.journal import CollectionJournal, open_journal
+from seahelm.runtime.journal import CollectHeader, Journal
 
 MAX_JOURNAL_BYTES = 2**30
 
@@ -21,8 +21,8 @@ _MOVING = (
 
 def read_journal_surveys(run: Path) -> list[Survey]:
     """Ranges that the onboard filter rejected are included, for the fit to judge afresh."""
-    journal = open_journal(run)
-    if isinstance(journal, CollectionJournal):
+    journal = Journal(run)
+    if isinstance(journal.header, CollectHeader):
         raise InputError(
             f"{journal.path}: this run collected debris, and has no ranges to locate from; "
             "`seahelm export` writes where its pieces are"

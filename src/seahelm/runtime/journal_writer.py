@@ -13,7 +13,7 @@ import msgspec
 
 from seahelm.core.errors import InputError
 from seahelm.formats.atomic import write_atomically
-from seahelm.runtime.journal import FILE_NAME, CollectionHeader, Entry, Header, open_journal
+from seahelm.runtime.journal import FILE_NAME, Entry, Header, Journal
 
 UNFINISHED_NAME = "unfinished"
 """An empty file that lies beside the journal until the run ends in good order."""
@@ -28,7 +28,8 @@ class JournalWriter:
     on the disk. What the disk refuses waits in memory, and is offered again with the next line.
     """
 
-    def __init__(self, run: Path, header: Header | CollectionHeader, resume: bool = False) -> None:
+    def __init__(self, run: Path, header: Header, resume: bool = False) -> None:
+        self.header = header
         self.trouble: str | None = None
         self._path, self._unfinished = run / FILE_NAME, run / UNFINISHED_NAME
         self._backlog = bytearray()
@@ -101,13 +102,13 @@ def _lock(folder: int, run: Path) -> None:
         raise InputError(f"{run} holds a run that is still going; give another --out") from None
 
 
-def _check_resumable(run: Path, header: Header | CollectionHeader, wanted: bool) -> None:
+def _check_resumable(run: Path, header: Header, wanted: bool) -> None:
     if header.vehicle == "sim":
         raise InputError(f"{run} already holds a run; give another --out")
     if not wanted:
         raise InputError(f"{run} already holds a run; give another --out, or --resume to go on")
-    before = open_journal(run).header
-    if before.format != header.format:
+    before = Journal(run).header
+    if type(before) is not type(header):
         raise InputError(f"{run} already holds another kind of mission; give another --out")
     stated, sailed = _mission(header), _mission(before)
     if changed := [name for name in stated if stated[name] != sailed[name]]:
@@ -117,7 +118,7 @@ def _check_resumable(run: Path, header: Header | CollectionHeader, wanted: bool)
         )
 
 
-def _mission(header: Header | CollectionHeader) -> dict[str, object]:
+def _mission(header: Header) -> dict[str, object]:
     """What a replay depends on. An address may differ, since USB ports get renumbered."""
     parts = msgspec.structs.asdict(header.settings) | {
         **header.inputs(),

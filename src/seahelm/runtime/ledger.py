@@ -25,7 +25,7 @@ from seahelm.core.messages import (
 )
 from seahelm.guidance.collecting.settings import believed_late_s
 from seahelm.guidance.vehicle.navigation import LONGEST_GAP_S
-from seahelm.runtime.journal import CollectionHeader, Entry
+from seahelm.runtime.journal import CollectHeader, Entry
 
 TAKEN: tuple[Fate, ...] = ("collected", "unconfirmed")
 
@@ -90,7 +90,7 @@ class Ledger:
     `unmatched` counts those since the last, which was at `planned_s`.
     """
 
-    def __init__(self, header: CollectionHeader) -> None:
+    def __init__(self, header: CollectHeader) -> None:
         self.boats = {name: BoatRecord() for name in header.settings.boat_names()}
         self.pieces: dict[str, PieceRecord] = {}
         self.attempts: list[Attempt] = []

@@ -11,6 +11,7 @@ from seahelm.links.interface import Link, Unreadable
 from seahelm.runtime.journal import Entry
 from seahelm.runtime.journal_writer import JournalWriter
 from seahelm.runtime.observers import Feed
+from seahelm.runtime.reducer.state import RunState
 
 LAST_LINE_S = 2.0
 """After a stop, a vehicle on stdio has this long to send a line for the hold to answer."""
@@ -49,6 +50,7 @@ class Session(Generic[State]):
     ) -> None:
         self.last: Entry | None = None
         self.state: State | None = None
+        self.run = RunState(journal.header)
         self._guidance, self._journal, self._feeds, self._sources = (
             guidance,
             journal,
@@ -128,3 +130,4 @@ class Session(Generic[State]):
     def _record(self, entry: Entry) -> None:
         self._journal.append(entry)
         self.last = entry
+        self.run.add(entry)

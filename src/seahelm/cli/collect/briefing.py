@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 from msgspec import structs
 
 from seahelm import __version__
-from seahelm.cli.collect.assembly import sea_of
 from seahelm.cli.collect.inputs import Mission, MissionFlags, read_mission
 from seahelm.cli.collect.run_flags import RunFlags
 from seahelm.core.errors import InputError
@@ -18,7 +17,7 @@ from seahelm.formats.sea_file import encode_sea
 from seahelm.guidance.collecting.settings import RunSettings
 from seahelm.models.sea import Sea
 from seahelm.planning.settings import CollectSettings
-from seahelm.runtime.journal import FILE_NAME, CollectionHeader, CollectionJournal, open_journal
+from seahelm.runtime.journal import FILE_NAME, CollectHeader, Journal
 from seahelm.sim import demonstration
 from seahelm.sim.simulated_fleet import USUAL_SIGHT_M
 
@@ -26,7 +25,7 @@ _NOT_FOR_THE_DEMONSTRATION = ("home", "finish", "start", "platform")
 
 
 class Briefing(NamedTuple):
-    header: CollectionHeader
+    header: CollectHeader
     sea: Sea
     notes: list[str]
 
@@ -50,7 +49,7 @@ def brief(debris: Path | None, mission: MissionFlags, flags: RunFlags) -> Briefi
         "sight": USUAL_SIGHT_M if flags.simulated else 0.0,
         "holds_ground_speed": any(each.startswith("mavlink:") for each in flags.vehicle),
     }
-    header = CollectionHeader(
+    header = CollectHeader(
         seahelm=__version__,
         vehicle=" ".join(flags.vehicle),
         settings=RunSettings(**structs.asdict(read.settings) | usual | _stated(given)),
@@ -61,21 +60,22 @@ def brief(debris: Path | None, mission: MissionFlags, flags: RunFlags) -> Briefi
     return Briefing(header, read.sea, read.notes)
 
 
-def _earlier_journal(run: Path | None) -> CollectionJournal | None:
+def _earlier_journal(run: Path | None) -> Journal | None:
     if run is None or not (run / FILE_NAME).exists():
         return None
-    journal = open_journal(run)
-    return journal if isinstance(journal, CollectionJournal) else None
+    journal = Journal(run)
+    return journal if isinstance(journal.header, CollectHeader) else None
 
 
-def _as_it_began(mission: MissionFlags, earlier: CollectionJournal) -> Mission:
+def _as_it_began(mission: MissionFlags, earlier: Journal) -> Mission:
     """Boats may be out, so a forecast or list that has since been replaced must not stop them."""
+    assert isinstance(earlier.header, CollectHeader)
     settings = mission.settings()
     if mission.start is None:
         settings = structs.replace(settings, start=earlier.header.settings.start)
     chart = read_chart(mission.fence, mission.land, mission.keep_out)
     notes = ["The run keeps the currents and wind that it began with."]
-    return Mission(settings, chart, sea_of(earlier), earlier.header.pieces, notes)
+    return Mission(settings, chart, earlier.sea(), earlier.header.pieces, notes)
 
 
 def _demonstration(mission: MissionFlags, flags: RunFlags) -> Mission:

@@ -1,7 +1,6 @@
 """A collecting run, from opening its links to printing its outcome."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing
 from functools import partial
 from math import inf
@@ -10,8 +9,8 @@ from pathlib import Path
 from seahelm.cli.collect.assembly import context_of, pilot_of
 from seahelm.cli.collect.briefing import brief
 from seahelm.cli.collect.inputs import MissionFlags
-from seahelm.cli.collect.outcome import FleetCommentary, outcome
 from seahelm.cli.collect.run_flags import RunFlags
+from seahelm.cli.displays import open_displays
 from seahelm.cli.signals import stopping_on_signals
 from seahelm.cli.wiring import connect_vehicle
 from seahelm.core.errors import InputError
@@ -30,10 +29,11 @@ from seahelm.links.real_time import RealTimeFleet
 from seahelm.links.stdio import StdioLink, read_standard_input
 from seahelm.models.sea import Sea
 from seahelm.planning.orienteering import Effort
+from seahelm.report.outcome import outcome
 from seahelm.runtime.dispatch import Dispatcher, InlineExecutor
-from seahelm.runtime.journal import CollectionHeader, CollectionJournal, Entry
+from seahelm.runtime.journal import CollectHeader, Journal
 from seahelm.runtime.journal_writer import JournalWriter
-from seahelm.runtime.observers import Feed, Observer
+from seahelm.runtime.observers import Feed
 from seahelm.runtime.planning_process import PlanningProcess
 from seahelm.runtime.session import EventSource, Session
 from seahelm.runtime.sightings_file import SightingsFile
@@ -53,32 +53,37 @@ def sail(debris: Path | None, mission: MissionFlags, flags: RunFlags) -> None:
 
     with ExitStack() as opened:
         link = _open_link(opened, collector.context, flags)
-        observers, recall = _open_displays(opened, header, flags)
+        observers, recall = open_displays(opened, header, not flags.simulated, False, flags.live)
         run = flags.out or new_run_folder("collect")
         journal = _open_run(opened, run, header, sea, flags.resume)
         sources: list[EventSource[FleetState]] = [
             _dispatcher(opened, collector, header, sea, flags)
         ]
         if debris and not flags.simulated:
-            sources.append(_watched(opened, debris, CollectionJournal(run)))
+            sources.append(_watched(opened, debris, Journal(run)))
         feeds = [opened.enter_context(closing(Feed(observer))) for observer in observers]
         session = Session(collector, journal, feeds, sources)
         if journal.resumed:
             print(f"Picking up the run in {run}", file=sys.stderr)
-            session.resume(recall(CollectionJournal(run)))
+            recall(Journal(run))
+            session.resume(Journal(run))
         with stopping_on_signals(session.stop):
             session.sail(link)
 
     # Standard output belongs to the boats when they are on the other end of it.
     console = sys.stderr if flags.on_stdio else sys.stdout
-    print(outcome(session.state or collector.first, link), file=console)
+    print(outcome(session.run, link.health()), file=console)
+    if isinstance(link, SimulatedFleet):
+        tally = link.tally
+        closest = f", and none nearer another than {tally.closest_m:.0f} m" * (len(link.boats) > 1)
+        print(
+            f"Truth     {len(tally.stranded)} boats stranded, {len(tally.aground)} aground{closest}"
+        )
     print(f"Run       {run}", file=console)
     if flags.simulated and has_extra("report"):
-        from seahelm.report.collect.run import write_collection_report
-        from seahelm.report.run import FILE_NAME
+        from seahelm.report.run import write_report
 
-        write_collection_report(CollectionJournal(run), sea, run / FILE_NAME)
-        print(f"Report    {run / FILE_NAME}")
+        print(f"Report    {write_report(Journal(run))}")
 
 
 def _open_link(opened: ExitStack, context: CollectContext, flags: RunFlags) -> Link:
@@ -102,22 +107,8 @@ def _open_link(opened: ExitStack, context: CollectContext, flags: RunFlags) -> L
     return RealTimeFleet(boats, SteadyClock(flags.time_scale), flags.duration or inf)
 
 
-def _open_displays(
-    opened: ExitStack, header: CollectionHeader, flags: RunFlags
-) -> tuple[list[Observer], Callable[[Iterable[Entry]], Iterator[Entry]]]:
-    """The observers, and a way to show them the entries from before a restart."""
-    observers: list[Observer] = [] if flags.simulated else [FleetCommentary()]
-    if not flags.live:
-        return observers, iter
-    from seahelm.report.live import fleet_page
-
-    page = opened.enter_context(fleet_page(flags.live, header))
-    print(f"Live      {page.url}", file=sys.stderr, flush=True)
-    return [*observers, page.observe], page.recall
-
-
 def _open_run(
-    opened: ExitStack, run: Path, header: CollectionHeader, sea: Sea, resume: bool
+    opened: ExitStack, run: Path, header: CollectHeader, sea: Sea, resume: bool
 ) -> JournalWriter:
     copy, content = run / sea_file.FILE_NAME, sea_file.encode_sea(sea)
     if copy.exists() and copy.read_bytes() != content:
@@ -129,7 +120,7 @@ def _open_run(
 
 
 def _dispatcher(
-    opened: ExitStack, collector: Collector, header: CollectionHeader, sea: Sea, flags: RunFlags
+    opened: ExitStack, collector: Collector, header: CollectHeader, sea: Sea, flags: RunFlags
 ) -> Dispatcher:
     pilot = make_pilot(collector.context, *REPEATABLE)
     if flags.simulated or flags.wait_for_plans:
@@ -140,7 +131,8 @@ def _dispatcher(
     return Dispatcher(collector, pilot, opened.enter_context(closing(executor)))
 
 
-def _watched(opened: ExitStack, debris: Path, journal: CollectionJournal) -> SightingsFile:
+def _watched(opened: ExitStack, debris: Path, journal: Journal) -> SightingsFile:
+    assert isinstance(journal.header, CollectHeader)
     heard = (entry.event for entry in journal if isinstance(entry.event, Sighting))
     known = [(piece.lat, piece.lon) for piece in journal.header.pieces]
     known += [(sighting.lat, sighting.lon) for sighting in heard]

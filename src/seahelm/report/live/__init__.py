@@ -10,7 +10,7 @@ from seahelm.guidance.settings import TrackSettings
 from seahelm.report.live._fleet_lookout import FleetLookout
 from seahelm.report.live._lookout import Lookout
 from seahelm.report.live._server import Resource, serving
-from seahelm.runtime.journal import CollectionHeader, Entry
+from seahelm.runtime.journal import CollectHeader, Entry
 from seahelm.runtime.observers import Observer
 
 __all__ = ["FleetPage", "LivePage", "fleet_page", "live_page"]
@@ -40,7 +40,7 @@ def live_page(address: str, settings: TrackSettings, chart: Chart) -> Iterator[L
 
 
 @contextmanager
-def fleet_page(address: str, header: CollectionHeader) -> Iterator[FleetPage]:
+def fleet_page(address: str, header: CollectHeader) -> Iterator[FleetPage]:
     """The same page, for a collecting run."""
     lookout = FleetLookout(header)
     parts = {"chart": lookout.chart_json, "debris": lookout.debris_json}

@@ -17,7 +17,7 @@ from seahelm.links.devices import LinkHealth
 from seahelm.report.live import _fleet_words, _words
 from seahelm.report.live._lookout import SHORTEST_PATIENCE_S, rings_of
 from seahelm.report.live._picture import MAX_TRACK_POINTS
-from seahelm.runtime.journal import CollectionHeader, Entry
+from seahelm.runtime.journal import CollectHeader, Entry
 from seahelm.runtime.ledger import BoatRecord, Ledger
 
 MAX_FLEET_TRACK_POINTS = 3 * MAX_TRACK_POINTS
@@ -47,9 +47,7 @@ class FleetLookout:
     again only when it has changed.
     """
 
-    def __init__(
-        self, header: CollectionHeader, clock: Callable[[], float] = time.monotonic
-    ) -> None:
+    def __init__(self, header: CollectHeader, clock: Callable[[], float] = time.monotonic) -> None:
         self._settings, self._frame, self._clock = header.settings, header.settings.frame(), clock
         self._ledger, self._lock = Ledger(header), Lock()
         self._health: tuple[LinkHealth, ...] = ()
@@ -155,7 +153,7 @@ class FleetLookout:
         local_m = self._frame.to_local(*np.array(places).reshape(-1, 2).T)
         return list(local_m.T.round(1).tolist())
 
-    def _charted(self, header: CollectionHeader, reach_m: float) -> bytes:
+    def _charted(self, header: CollectHeader, reach_m: float) -> bytes:
         """Only the land that a boat could come near, since a coast may be long and detailed."""
         chart, settings = header.chart, self._settings
         near = shapely.box(-reach_m, -reach_m, reach_m, reach_m)

@@ -6,11 +6,25 @@ from seahelm.report.page import Block, Section, write_page
 from seahelm.report.run import _maps, _series, _summary, _tables
 from seahelm.report.wording import instant
 from seahelm.runtime.history import History, read_history
-from seahelm.runtime.journal import Journal
+from seahelm.runtime.journal import CollectHeader, Journal
 
-__all__ = ["FILE_NAME", "write_run_report"]
+__all__ = ["FILE_NAME", "write_report", "write_run_report"]
 
 FILE_NAME = "report.html"
+
+
+def write_report(journal: Journal, out: Path | None = None) -> Path:
+    """`out` is the page or its folder, and is by default the run's folder."""
+    path = out or journal.path.parent
+    if path.is_dir():
+        path /= FILE_NAME
+    if isinstance(journal.header, CollectHeader):
+        from seahelm.report.collect.run import write_collection_report
+
+        write_collection_report(journal, journal.sea(), path)
+    else:
+        write_run_report(journal, path)
+    return path
 
 
 def write_run_report(journal: Journal, path: Path) -> None:

@@ -8,13 +8,14 @@ from seahelm.report.collect.run import _map, _series, _summary, _tables
 from seahelm.report.page import Block, Section, write_page
 from seahelm.report.wording import instant
 from seahelm.runtime.fleet_history import read_fleet_history
-from seahelm.runtime.journal import CollectionJournal
+from seahelm.runtime.journal import Journal
 
 __all__ = ["write_collection_report"]
 
 
-def write_collection_report(journal: CollectionJournal, sea: Sea, path: Path) -> None:
-    history, header = read_fleet_history(journal), journal.header
+def write_collection_report(journal: Journal, sea: Sea, path: Path) -> None:
+    history = read_fleet_history(journal)
+    header = history.header
     sections: dict[str, list[Block]] = {
         "Map": [_map.film(history, sea)],
         "Boats": _tables.boats(history),

@@ -1,0 +1,132 @@
+"""The collecting mission's layer: the pieces, the pick-ups and the plan."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from seahelm.core.messages import FINDABLE, Fate, Nav, Pickup, PieceEstimate, Routes, Sighting
+from seahelm.runtime.journal import CollectHeader, Entry
+
+if TYPE_CHECKING:
+    from seahelm.runtime.reducer.state import RunState
+
+TAKEN: tuple[Fate, ...] = ("collected", "unconfirmed")
+
+
+@dataclass(slots=True)
+class PieceRecord:
+    """It was believed to be here at `clock_s`. Guidance first heard of it at `known_s`.
+
+    `boat` is the last that tried to pick it up.
+    """
+
+    id: str
+    lat: float
+    lon: float
+    value: float
+    mass_kg: float | None
+    clock_s: float
+    seen_s: float
+    known_s: float
+    fate: Fate = "afloat"
+    boat: str | None = None
+
+
+@dataclass(slots=True)
+class PickupRecord:
+    """A pick-up, at the fix that it was ordered on."""
+
+    piece: PieceRecord
+    boat: str
+    fix: Nav
+    clock_s: float
+    outcome: Literal["collected", "failed", "unconfirmed"] = "unconfirmed"
+
+
+class DebrisLayer:
+    """`edition` rises whenever a piece changes. `trips` has each boat's, as last planned.
+
+    Only guidance knows which piece a sighting with no id is of, and it tells with the next plan.
+    `unmatched` counts those since the last, which was at `planned_s`.
+    """
+
+    def __init__(self, header: CollectHeader) -> None:
+        self.settings = header.settings
+        self.pieces: dict[str, PieceRecord] = {}
+        self.pickups: list[PickupRecord] = []
+        self.trips: dict[str, Sequence[Sequence[str]]] = {}
+        self.planned_s: float | None = None
+        self.declined: str | None = None
+        self.edition = self.unmatched = 0
+        for each in header.pieces:
+            seen_s = 0.0 if each.time is None else each.time - self.settings.start
+            self.pieces[each.id] = PieceRecord(
+                each.id, each.lat, each.lon, each.value, each.mass_kg, seen_s, seen_s, 0.0
+            )
+
+    def add(self, entry: Entry, run: "RunState") -> None:
+        event, reply = entry.event, entry.reply
+        if isinstance(event, Sighting):
+            ahead_s = event.time - run.time if run.time and any(run.fixes()) else 0.0
+            self._take_sighting(event, run.elapsed_s + ahead_s - event.age, run.clock_s)
+        elif isinstance(event, Pickup):
+            self._take_pickup(event)
+        elif isinstance(event, Routes):
+            self.declined = event.declined
+            self.trips = dict(zip(run.vehicles, event.routes, strict=False))
+        elif isinstance(event, Nav) and reply.collect and reply.piece in self.pieces:
+            piece = self.pieces[reply.piece]
+            piece.lat, piece.lon, piece.clock_s = event.lat, event.lon, run.clock_s
+            piece.fate, piece.boat = "unconfirmed", reply.boat
+            self.pickups.append(PickupRecord(piece, reply.boat or "", event, run.clock_s))
+            self.edition += 1
+        if reply.debris is not None:
+            self._take_estimates(reply.debris, run.clock_s)
+
+    def taken(self, boat: str | None = None) -> list[PieceRecord]:
+        """By one boat, or by any."""
+        pieces = self.pieces.values()
+        return [each for each in pieces if each.fate in TAKEN and boat in (None, each.boat)]
+
+    def left(self) -> list[PieceRecord]:
+        return [piece for piece in self.pieces.values() if piece.fate not in TAKEN]
+
+    def fates(self) -> Counter[Fate]:
+        return Counter(piece.fate for piece in self.pieces.values())
+
+    def _take_pickup(self, report: Pickup) -> None:
+        if piece := self.pieces.get(str(report.piece)):
+            piece.fate = "collected" if report.collected else "afloat"
+            if pickup := next((each for each in self.pickups[::-1] if each.piece is piece), None):
+                pickup.outcome = "collected" if report.collected else "failed"
+            self.edition += 1
+
+    def _take_sighting(self, seen: Sighting, seen_s: float, clock_s: float) -> None:
+        if seen.id is None:
+            self.unmatched += 1
+            return
+        piece = self._piece(str(seen.id), seen_s, clock_s)
+        if piece.fate in FINDABLE and seen_s >= piece.seen_s:
+            piece.lat, piece.lon, piece.fate = seen.lat, seen.lon, "afloat"
+            piece.clock_s = piece.seen_s = seen_s
+            piece.value = piece.value if seen.value is None else seen.value
+            piece.mass_kg = piece.mass_kg if seen.mass_kg is None else seen.mass_kg
+            self.edition += 1
+
+    def _take_estimates(self, estimates: list[PieceEstimate], clock_s: float) -> None:
+        """Guidance stops moving a piece that it has given up, so that one keeps its time."""
+        for each in estimates:
+            new = each.id not in self.pieces
+            piece = self._piece(each.id, self.planned_s or 0.0, clock_s)
+            if new or each.fate == "afloat" or each.fate != piece.fate:
+                piece.lat, piece.lon, piece.clock_s = each.lat, each.lon, clock_s
+            piece.value, piece.fate = each.value, each.fate
+        self.planned_s, self.unmatched = clock_s, 0
+        self.edition += 1
+
+    def _piece(self, name: str, seen_s: float, clock_s: float) -> PieceRecord:
+        """The caller gives a new one its place."""
+        if name not in self.pieces:
+            self.pieces[name] = PieceRecord(name, 0.0, 0.0, 1.0, None, seen_s, seen_s, clock_s)
+        return self.pieces[name]
