@@ -2,8 +2,8 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple, Protocol
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -150,12 +150,7 @@ class Itinerary(NamedTuple):
         }
 
 
-class _Valued(Protocol):
-    @property
-    def value(self) -> float: ...
-
-
-def value_of(pieces: Iterable[_Valued]) -> float:
+def value_of(pieces: Sequence[Piece]) -> float:
     return math.fsum(piece.value for piece in pieces)
 
 

@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from seahelm.core.geodesy import apart_m
-from seahelm.formats.itinerary import value_of
 from seahelm.links.devices import LinkHealth
 from seahelm.report.wording import Row, columns, percent
-from seahelm.runtime.reducer.debris import TAKEN, DebrisLayer
+from seahelm.runtime.reducer.debris import TAKEN, DebrisLayer, worth
 from seahelm.runtime.reducer.state import RunState, VehicleRecord
 from seahelm.runtime.reducer.target import TargetLayer
 
@@ -46,7 +45,7 @@ def _debris(layer: DebrisLayer) -> Iterator[Row]:
     taken, fates = layer.taken(), layer.fates()
     words = (
         f"{len(taken)} of {len(layer.pieces)} pieces, "
-        f"worth {value_of(taken):,.1f} of {value_of(layer.pieces.values()):,.1f}"
+        f"worth {worth(taken):,.1f} of {worth(layer.pieces.values()):,.1f}"
     )
     if fates["unconfirmed"]:
         words += f"; no boat confirmed {fates['unconfirmed']} of them"
@@ -61,6 +60,7 @@ def _whereabouts(run: RunState, vehicle: VehicleRecord) -> str:
     if not (vehicle.fix and run.home):
         return "never heard from"
     place = vehicle.fix.lat, vehicle.fix.lon
-    berthed = vehicle.state in ("done", "recharging") or apart_m(place, run.home) < BERTH_RADIUS_M
+    lying_home = vehicle.waypoint is None and apart_m(place, run.home) < BERTH_RADIUS_M
+    berthed = lying_home or vehicle.state in ("done", "recharging")
     where = "at its berth" if berthed else f"STILL OUT, at {place[0]:.6f}, {place[1]:.6f}"
     return f"{where}, battery {percent(vehicle.battery)}"

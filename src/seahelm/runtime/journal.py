@@ -11,8 +11,8 @@ from msgspec import Struct
 
 from seahelm.core.chart import Chart
 from seahelm.core.errors import InputError
+from seahelm.core.extras import require_extra
 from seahelm.core.messages import Event, Reply
-from seahelm.formats import sea_file
 from seahelm.guidance.collecting.settings import RunSettings
 from seahelm.guidance.settings import TrackSettings
 from seahelm.models.debris import Piece
@@ -102,6 +102,9 @@ class Journal:
 
     def sea(self) -> Sea:
         """The currents and wind that a collecting run was sailed with."""
+        require_extra("collect")
+        from seahelm.formats import sea_file
+
         assert isinstance(self.header, CollectHeader)
         path = self.path.with_name(sea_file.FILE_NAME)
         if hashlib.sha256(path.read_bytes()).hexdigest() != self.header.sea_sha256:

@@ -65,7 +65,7 @@ class Session(Generic[State]):
         """Reach the state that an earlier run had. Nothing is sent."""
         for entry in entries:
             if entry.event:
-                self._step(entry.event)
+                self.run.add(self._step(entry.event))
         self._record(self._step(Restart(self._time)))
 
     def stop(self, reason: str) -> None:

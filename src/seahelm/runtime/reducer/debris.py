@@ -1,7 +1,7 @@
 """The collecting mission's layer: the pieces, the pick-ups and the plan."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
@@ -42,6 +42,10 @@ class PickupRecord:
     fix: Nav
     clock_s: float
     outcome: Literal["collected", "failed", "unconfirmed"] = "unconfirmed"
+
+
+def worth(pieces: Iterable[PieceRecord]) -> float:
+    return sum(piece.value for piece in pieces)
 
 
 class DebrisLayer:
