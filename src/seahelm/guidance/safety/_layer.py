@@ -1,6 +1,7 @@
 """Pass a waypoint, replace it with the nearest that is safe, or hold."""
 
 import cmath
+from functools import cached_property
 
 import numpy as np
 
@@ -9,12 +10,13 @@ from seahelm.core.chart import Chart
 from seahelm.core.geodesy import LocalFrame
 from seahelm.core.water import open_water
 from seahelm.guidance.safety._candidates import Candidates, candidates_for
-from seahelm.guidance.safety._detour import Fairway
+from seahelm.guidance.safety._detour import OFFING, detour
 from seahelm.guidance.safety._hazards import Hazard, shortfall
 from seahelm.guidance.safety._last_resort import least_bad_m
 from seahelm.guidance.safety._motion import Motion, Situation
 from seahelm.guidance.safety._paths import predict, reach_m
 from seahelm.guidance.safety._shore import Shore
+from seahelm.planning.roadmap import Roadmap
 
 NO_SAFE_WAY = "no way ahead is safe"
 
@@ -25,8 +27,6 @@ _SHORTLIST = 20  # one of the cheapest few alternatives is usually safe, which s
 # In turn radii.
 _STEERING_MARGIN = 0.2
 _CHART_TOLERANCE = 0.04  # finer detail is smoothed away, at the margin's expense
-_OFFING = 1.8  # how far off a cape a detour aims
-_LOOK_BEHIND_LAND = 30.0  # land broader than this is a wall to slide along, not a thing to round
 
 
 class SafetyLayer:
@@ -46,7 +46,11 @@ class SafetyLayer:
         self._charted = bool(chart.fence or chart.land or chart.keep_out)
         water = open_water(chart, frame, zone_margin_m)
         self._shore = Shore(water, _CHART_TOLERANCE * self._radius_m)
-        self._fairway = Fairway(self._shore.outline, _OFFING * self._radius_m)
+
+    @cached_property
+    def _fairway(self) -> Roadmap:
+        offing_m = OFFING * self._radius_m
+        return Roadmap.inside(self._shore.outline.simplify(offing_m / 10), offing_m)
 
     def contains(self, position_m: Vector) -> bool:
         """Whether a position is inside the fence and off the land."""
@@ -71,8 +75,7 @@ class SafetyLayer:
         shore, stand_off = self._hazards_in_reach(motion, goal_m, keep_out)
         course = goal_m - motion.position_m
         if shore and not self.in_sight(situation.pose.position_m, wanted_m):
-            beyond_m = _LOOK_BEHIND_LAND * self._radius_m
-            course = self._fairway.course(motion.position_m, motion.heading, goal_m, beyond_m)
+            course = detour(self._fairway, motion, goal_m, self.contains(wanted_m))
         elif self._first_safe_m(motion, np.array([goal_m]), shore, stand_off) is not None:
             return wanted_m
         waypoint_m = self._alternative_m(motion, course, keep_out)

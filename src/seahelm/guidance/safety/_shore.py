@@ -5,22 +5,9 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from seahelm.core.arrays import Array, Points
+from seahelm.core.shapes import contains, lines, segments
 
 _PAIRS_AT_ONCE = 12_000  # of a point and an edge; larger arrays miss the cache
-
-
-def edges(shape: BaseGeometry) -> tuple[Points, Points, Array]:
-    """The start, end and ring number of every edge, in order round each ring."""
-    rings = shapely.get_rings(shapely.get_parts(shape))
-    coordinates, ring = shapely.get_coordinates(rings, return_index=True)
-    corners = coordinates[:, 0] + 1j * coordinates[:, 1]
-    joined = (ring[:-1] == ring[1:]) & (corners[:-1] != corners[1:])
-    return corners[:-1][joined], corners[1:][joined], ring[:-1][joined]
-
-
-def lines(points_m: Points) -> Array:
-    """Shapely lines that run along the last axis."""
-    return shapely.linestrings(points_m[..., None].view(float))
 
 
 class Shore:
@@ -29,14 +16,18 @@ class Shore:
     def __init__(self, water: BaseGeometry, tolerance_m: float) -> None:
         self._water = water
         self.outline = shapely.simplify(water, tolerance_m)
-        starts_m, ends_m, _ = edges(self.outline)
-        self._index = shapely.STRtree(lines(np.stack([starts_m, ends_m], axis=-1)))
+        rings = shapely.get_rings(shapely.get_parts(self.outline))
+        coordinates, ring = shapely.get_coordinates(rings, return_index=True)
+        corners_m = coordinates @ [1, 1j]
+        joined = (ring[:-1] == ring[1:]) & (corners_m[:-1] != corners_m[1:])
+        starts_m, ends_m = corners_m[:-1][joined], corners_m[1:][joined]
+        self._index = shapely.STRtree(segments(starts_m, ends_m))
         self._middles_m = (starts_m + ends_m) / 2
         self._half_lengths_m = np.abs(ends_m - starts_m) / 2
         self._directions = (ends_m - starts_m) / (2 * self._half_lengths_m)
 
     def contains(self, points_m: Points) -> Array:
-        return shapely.contains_xy(self._water, points_m.real, points_m.imag)
+        return contains(self._water, points_m)
 
     def contains_line(self, points_m: Points) -> bool:
         return bool(shapely.contains_properly(self._water, lines(points_m)))
