@@ -7,13 +7,18 @@ from shapely.geometry.base import BaseGeometry
 from seahelm.core.arrays import Array, Mask, Points
 
 
+def pairs(points_m: Points) -> Array:
+    """East and north along a new last axis."""
+    return np.asarray(points_m, complex)[..., None].view(float)
+
+
 def places(points_m: Points) -> Array:
-    return shapely.points(np.real(points_m), np.imag(points_m))
+    return shapely.points(pairs(points_m))
 
 
 def lines(points_m: Points) -> Array:
     """Lines that run along the last axis."""
-    return shapely.linestrings(np.asarray(points_m, complex)[..., None].view(float))
+    return shapely.linestrings(pairs(points_m))
 
 
 def segments(from_m: Points, to_m: Points) -> Array:

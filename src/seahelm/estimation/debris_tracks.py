@@ -1,14 +1,14 @@
 """Where each piece is believed to be during a mission, and what has become of it."""
 
 import math
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import numpy as np
-import shapely
 from shapely.geometry.base import BaseGeometry
 
 from seahelm.core.arrays import Array, Mask, Points
 from seahelm.core.messages import Fate
+from seahelm.core.shapes import contains
 from seahelm.estimation.current.correction import MEMORY_S, SHAPES, shapes
 from seahelm.models.debris import Debris
 from seahelm.models.dispersion import PROBE_M, Dispersion
@@ -29,6 +29,7 @@ _NEIGHBOURHOOD_M = 1_500.0
 _GATE_SDS = 2.5
 _WIDEST_GATE_M = 200.0
 _SHIFT_TO_FORGET_M = 30.0
+_FATE_TYPE = np.array(get_args(Fate)).dtype  # wide enough for each
 
 
 class DriftField(NamedTuple):
@@ -44,7 +45,7 @@ class DebrisTracks(NamedTuple):
 
     `exposure_s` is how far a piece would have moved, since it was seen, for each m/s in a weight
     of the current's correction. What is learned about the current later thus corrects its past.
-    `square_m2` and `skew_m2` are its own `Dispersion`. The last three are for `searching`.
+    `square_m2` and `skew_m2` are its own `Dispersion`. The last three are for `debris_search`.
     """
 
     clock_s: float
@@ -68,7 +69,7 @@ class DebrisTracks(NamedTuple):
     @classmethod
     def of(cls, debris: Debris, field: DriftField, clock_s: float) -> "DebrisTracks":
         age_s = clock_s - debris.seen_s
-        fate = np.full(len(age_s), "afloat", object)
+        fate = np.full(len(age_s), "afloat", _FATE_TYPE)
         if (np.abs(age_s) <= DRIFT_EVERY_S).all():  # a boat's own sightings, which come often
             velocity_mps = _velocity_mps(field, debris.points_m, clock_s)
             points_m = debris.points_m + velocity_mps * age_s
@@ -130,7 +131,7 @@ class DebrisTracks(NamedTuple):
         dispersion = self.dispersion.sheared(*probes_m[1:] - points_m)
         square_m2, skew_m2 = dispersion.aged(self.clock_s - self.seen_s, elapsed_s)
         unknown = np.isnan(points_m)
-        ashore = shapely.contains_xy(field.land, points_m.real, points_m.imag)
+        ashore = contains(field.land, points_m)
         fate[afloat & unknown], fate[afloat & ashore] = "no current data", "ashore"
         points_m[unknown] = self.points_m[unknown]
         decay = math.exp(-elapsed_s / MEMORY_S)

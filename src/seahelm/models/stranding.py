@@ -7,6 +7,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from seahelm.core.arrays import Array, Mask, Points
+from seahelm.core.shapes import lines
 
 _PRECISION_M = 0.01
 
@@ -20,9 +21,8 @@ class Paths(NamedTuple):
 
 def strand(paths: Paths, land: BaseGeometry) -> tuple[Paths, Mask]:
     """The paths stopped at the water's edge, and which were. Whole lines are tested, not nodes."""
-    stranded = np.zeros(paths.points_m.shape[1], bool)
     if land.is_empty:
-        return paths, stranded
+        return paths, np.zeros(paths.points_m.shape[1], bool)
     shapely.prepare(land)
     stranded = _touch(land, paths.points_m)
     pieces = np.flatnonzero(stranded)
@@ -48,6 +48,4 @@ def strand(paths: Paths, land: BaseGeometry) -> tuple[Paths, Mask]:
 
 def _touch(land: BaseGeometry, nodes_m: Points) -> Mask:
     """Whether each line, whose nodes lie along the first axis, touches land."""
-    nodes_m = np.moveaxis(nodes_m, 0, -1)
-    lines = shapely.linestrings(np.stack([nodes_m.real, nodes_m.imag], axis=-1))
-    return shapely.intersects(land, lines)
+    return shapely.intersects(land, lines(np.moveaxis(nodes_m, 0, -1)))

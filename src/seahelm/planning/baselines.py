@@ -9,9 +9,10 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
 from seahelm.core.arrays import Array, Mask, Points
+from seahelm.core.shapes import pairs
 from seahelm.models.drift import drift_mps
 from seahelm.planning.distances import lengths_from_m
-from seahelm.planning.passage import intercept_s
+from seahelm.planning.passage import straight_s
 from seahelm.planning.problem import BoatStart, Problem
 
 CALLS_AHEAD = 3
@@ -41,8 +42,8 @@ def sweep(problem: Problem, options: Options) -> tuple[float, list[int]]:
     """Mow the patch that pays best, lane by lane, with no time spent on the lanes' empty ends."""
     pieces, settings = np.flatnonzero(options.possible), problem.settings
     points_m = problem.debris.points_m[pieces]
-    pairs = KDTree(points_m[:, None].view(float)).query_pairs(PATCH_GAP_M, output_type="ndarray")
-    near = coo_array((np.ones(len(pairs)), pairs.T), shape=(len(pieces), len(pieces)))
+    links = KDTree(pairs(points_m)).query_pairs(PATCH_GAP_M, output_type="ndarray")
+    near = coo_array((np.ones(len(links)), links.T), shape=(len(pieces), len(pieces)))
     count, patch = connected_components(near, directed=False)
     reach_s = np.full(count, np.inf)
     np.minimum.at(reach_s, patch, options.cost_s[pieces])
@@ -96,10 +97,7 @@ def _options(problem: Problem, velocity_mps: Points, boat: BoatStart, free: Mask
     met_s = boat.free_s + cost_s
     met_m = debris.points_m + velocity_mps * (met_s - debris.seen_s)
     harbour_m = 0j if boat.trips > 1 else problem.finish_m
-    homeward_m = harbour_m - met_m
-    halfway_s = met_s + np.abs(homeward_m) / settings.speed / 2
-    current_mps = problem.sea.current.at(met_m + homeward_m / 2, halfway_s)
-    back_s = intercept_s(homeward_m, current_mps, settings.speed)
+    back_s = straight_s(problem.sea.current, met_m, harbour_m, met_s, settings.speed)
     possible = free & (cost_s + back_s <= boat.battery_s) & (debris.mass_kg <= boat.room_kg)
     possible[possible] = waterway.contains(met_m[possible])
     hidden = np.flatnonzero(possible)

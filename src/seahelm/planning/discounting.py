@@ -13,7 +13,7 @@ import numpy as np
 from seahelm.core.arrays import Array
 from seahelm.planning.estimates import stop_s
 from seahelm.planning.forecast import DebrisForecast
-from seahelm.planning.passage import intercept_s
+from seahelm.planning.passage import straight_s
 from seahelm.planning.repair import Repairer
 from seahelm.planning.timing import Timing
 
@@ -80,7 +80,5 @@ def _estimate(forecast: DebrisForecast, timing: Timing, orders: Array) -> tuple[
         met_s[:, place] = clock_s + np.abs(tracks.at(pieces, clock_s) - here_m) / speed_mps
         clock_s = met_s[:, place] + stop_s(forecast)
         here_m = tracks.at(pieces, clock_s)
-    homeward_m = spec.end_m - here_m
-    halfway_s = clock_s + np.abs(homeward_m) / speed_mps / 2
-    current_mps = forecast.problem.sea.current.at(here_m + homeward_m / 2, halfway_s)
-    return met_s, clock_s + intercept_s(homeward_m, current_mps, speed_mps)
+    current = forecast.problem.sea.current
+    return met_s, clock_s + straight_s(current, here_m, spec.end_m, clock_s, speed_mps)

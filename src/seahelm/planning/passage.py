@@ -61,3 +61,12 @@ def intercept_s(
     with np.errstate(invalid="ignore", divide="ignore"):
         time_s = (np.sqrt(helped**2 + spare * length_m**2) - helped) / spare
     return np.where((spare > 0) & ~np.isnan(time_s), time_s, np.inf)
+
+
+def straight_s(
+    current: Flow, from_m: Points, to_m: complex, depart_s: Array, speed_mps: float
+) -> Array:
+    """A quick estimate for many straight legs, from the current half way along each."""
+    offset_m = to_m - from_m
+    halfway_s = depart_s + np.abs(offset_m) / speed_mps / 2
+    return intercept_s(offset_m, current.at(from_m + offset_m / 2, halfway_s), speed_mps)

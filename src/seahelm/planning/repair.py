@@ -7,7 +7,8 @@ import numpy as np
 
 from seahelm.core.arrays import Array, Mask
 from seahelm.planning.forecast import DebrisForecast
-from seahelm.planning.orienteering import Tour
+from seahelm.planning.orienteering.moves import extend
+from seahelm.planning.orienteering.tours import Instance, Tour
 from seahelm.planning.problem import Reason
 from seahelm.planning.static import DEPOT
 from seahelm.planning.timing import ROUNDING, SPARE_SHARE, Timing, TripSpec, time_order
@@ -62,48 +63,21 @@ class Repairer:
 
     def fill(self, timing: Timing, tour: Tour, pieces: Array, free: Mask) -> Timing:
         """Spends spare time and room on `free` pieces. `tour` counts among `pieces`."""
+        instance = Instance([tour], self._debris.value[pieces], self._debris.mass_kg[pieces])
         untried = free[pieces]
         for _ in range(_FILLS):
             route = np.searchsorted(pieces, timing.order).tolist()
-            added = self._insert(route, timing, tour, pieces, untried)
-            if not added:
+            # The estimates of the route's own legs may be off, but the time that it leaves is not.
+            limit_s = tour.clock_s(route)[-1] - timing.late_s if route else timing.spec.battery_s
+            limited = tour._replace(limit_s=limit_s)
+            while limit_s < np.inf and extend(instance, limited, route, untried):
+                pass
+            if len(route) == len(timing.order):
                 break
-            untried[added] = False
             fuller = self.trim(timing.spec, pieces[route].tolist(), timing)
             if fuller.feasible and self.value([fuller]) >= self.value([timing]):
                 timing = fuller
         return timing
-
-    def _insert(
-        self, route: list[int], timing: Timing, tour: Tour, pieces: Array, untried: Mask
-    ) -> list[int]:
-        """Extends the route with the best value for time, for as long as estimates allow."""
-        value, mass_kg = self._debris.value[pieces], self._debris.mass_kg[pieces]
-        spare_s = -timing.late_s if route else timing.spec.battery_s
-        room_kg = timing.spec.room_kg * (1 + ROUNDING / 2) - mass_kg[route].sum()
-        added: list[int] = []
-        options = np.flatnonzero(untried)
-        while len(options := options[mass_kg[options] <= room_kg]):
-            into_s = np.vstack([tour.outward_s[options], tour.between_s[np.ix_(route, options)]])
-            on_s = np.vstack([tour.between_s[np.ix_(options, route)].T, tour.homeward_s[options]])
-            legs_s = np.zeros(1)
-            if route:
-                between_s = tour.between_s[route[:-1], route[1:]]
-                legs_s = np.r_[tour.outward_s[route[0]], between_s, tour.homeward_s[route[-1]]]
-            extra_s = into_s + on_s - np.where(np.isfinite(legs_s), legs_s, 0)[:, None]
-            if tour.latest_s is not None:
-                reached_s = np.append(0, legs_s[:-1].cumsum())[:, None] + into_s
-                extra_s[reached_s > tour.latest_s[options]] = np.inf
-            least_s = extra_s.min(0)
-            if not (fits := least_s <= spare_s).any():
-                break
-            best = np.where(fits, value[options] / np.maximum(least_s, 1e-6), -np.inf).argmax()
-            added.append(int(options[best]))
-            route.insert(int(extra_s[:, best].argmin()), added[-1])
-            spare_s, room_kg = spare_s - least_s[best], room_kg - mass_kg[added[-1]]
-            fits[best] = False
-            options = options[fits]
-        return added
 
     def _lightened(self, order: Sequence[int], room_kg: float) -> list[int]:
         order, value, mass_kg = list(order), self._debris.value, self._debris.mass_kg

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-import shapely
-
 from seahelm.core.chart import Chart
 from seahelm.core.errors import InputError
 from seahelm.core.geodesy import LocalFrame
+from seahelm.core.shapes import places
 from seahelm.core.water import CHARTED_RADIUS_M, open_water, project
 from seahelm.models.debris import MAX_PIECES, Debris, Piece
 from seahelm.models.sea import Sea
@@ -66,7 +65,7 @@ def _require_in_range(length_m: float, settings: CollectSettings) -> None:
 def _require_afloat(
     flag: str, point_m: complex, waterway: Waterway, chart: Chart, frame: LocalFrame
 ) -> None:
-    place = shapely.Point(point_m.real, point_m.imag)
+    place = places(point_m)
     if waterway.water.contains(place):
         return
     if waterway.land.intersects(place):

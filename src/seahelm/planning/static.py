@@ -8,6 +8,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from seahelm.core.arrays import Array, Mask, Points
+from seahelm.core.shapes import pairs
 from seahelm.planning.distances import lengths_m
 from seahelm.planning.estimates import Reach, between_s, stop_s
 from seahelm.planning.forecast import DebrisForecast
@@ -109,7 +110,7 @@ def _shortlist(
     fresh = np.setdiff1d(np.flatnonzero(wanted), kept)
     room = max(most - len(kept), most // 3)
     if len(fresh) > room:
-        places_m = _pairs(forecast.tracks.points_m[0, fresh])
+        places_m = pairs(forecast.tracks.points_m[0, fresh])
         apart_s = KDTree(places_m).query(places_m, [4])[0][:, 0] / forecast.speed_mps
         away_s = np.min([each.outward.seconds[fresh] for each in reaches], axis=0)
         cost_s = stop_s(forecast) + apart_s + away_s / 50 + 1e-9
@@ -125,8 +126,8 @@ def _visit_times_s(forecast: DebrisForecast, pieces: Array, slots: list[Slot]) -
     if timings:
         planned = np.concatenate([timing.order for timing in timings])
         planned_s = np.concatenate([timing.leave_s[1:] for timing in timings])
-        tree = KDTree(_pairs(forecast.tracks.at(planned, planned_s.mean())))
-        clock_s = planned_s[tree.query(_pairs(forecast.tracks.at(pieces, planned_s.mean())))[1]]
+        tree = KDTree(pairs(forecast.tracks.at(planned, planned_s.mean())))
+        clock_s = planned_s[tree.query(pairs(forecast.tracks.at(pieces, planned_s.mean())))[1]]
     return np.minimum(forecast.opens_s(pieces, clock_s), forecast.closes_s[pieces])
 
 
@@ -202,7 +203,3 @@ def _spread_errors(tour: Tour, route: Array, legs_s: Array) -> None:
             times_s, own, beside = tour.between_s, tuple(ends), np.ix_(*near)
         if abs(error_s := legs_s[leg] - times_s[own]) < _BESIDE_SHARE * legs_s[leg]:
             times_s[beside] += error_s
-
-
-def _pairs(points_m: Points) -> Array:
-    return np.column_stack([points_m.real, points_m.imag])

@@ -9,6 +9,7 @@ from xarray import DataArray, Dataset
 from seahelm.core.arrays import Array, Points
 from seahelm.core.errors import InputError
 from seahelm.core.geodesy import LocalFrame
+from seahelm.formats.antimeridian import wrap_lon
 from seahelm.formats.currents.components import attribute
 from seahelm.formats.currents.gaps import REACH_CELLS
 
@@ -70,10 +71,10 @@ def _regular(
 ) -> tuple[dict[str, Array], Array, Array]:
     lons = np.unwrap(lon.values.astype(float), period=360)
     if np.ptp(lons) + 1.5 * np.abs(np.diff(lons)).max(initial=0) >= 360:
-        lons = frame.lon + _wrapped(lons - frame.lon)  # moves the seam to the far side of the earth
-    home_lon = lons.mean() + _wrapped(frame.lon - lons.mean())
+        lons = frame.lon + wrap_lon(lons - frame.lon)  # moves the seam to the far side of the earth
+    home_lon = lons.mean() + wrap_lon(frame.lon - lons.mean())
     rows = _span(lat.values, rim_lats)
-    columns = _span(lons.round(9), home_lon + _wrapped(rim_lons - frame.lon))
+    columns = _span(lons.round(9), home_lon + wrap_lon(rim_lons - frame.lon))
     indices = {str(lat.dims[0]): rows, str(lon.dims[0]): columns}
     lats, lons = np.meshgrid(lat.values[rows], lons[columns], indexing="ij")
     return indices, lats, lons
@@ -155,10 +156,6 @@ def _span(coordinates: Array, wanted: Array) -> Array:
     rising, order = np.unique(coordinates, return_index=True)
     first, last = np.searchsorted(rising, [wanted.min(), wanted.max()])
     return order[max(first - _MARGIN_CELLS, 0) : last + _MARGIN_CELLS]
-
-
-def _wrapped(degrees: Array) -> Array:
-    return (degrees + 180) % 360 - 180
 
 
 def _to_points(frame: LocalFrame, lats: Array, lons: Array) -> Points:

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from seahelm.core.arrays import Array, Mask, Points, clamp
+from seahelm.core.shapes import pairs
 
 _NEWTON_STEPS = 8
 _TOLERANCE_CELLS = 0.01
@@ -41,7 +42,7 @@ def locate(nodes_m: Points, points_m: Points) -> Places:
     """
     rows, columns = nodes_m.shape
     placed = np.flatnonzero(np.isfinite(nodes_m))
-    _, nearest = KDTree(_pairs(nodes_m.ravel()[placed])).query(_pairs(points_m))
+    _, nearest = KDTree(pairs(nodes_m.ravel()[placed])).query(pairs(points_m))
     y, x = np.divmod(placed[nearest], float(columns))
     for _ in range(_NEWTON_STEPS):
         row, column = clamp(y, 0, rows - 2).astype(int), clamp(x, 0, columns - 2).astype(int)
@@ -76,7 +77,3 @@ def grid_axes(places: Places) -> tuple[Points, Points]:
 
 def _cross(one: Points, other: Points) -> Array:
     return (one.conj() * other).imag
-
-
-def _pairs(points_m: Points) -> Array:
-    return np.stack([points_m.real, points_m.imag], axis=-1)

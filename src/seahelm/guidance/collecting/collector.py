@@ -62,7 +62,9 @@ class Collector:
         tracks = fleet.tracks
         points_m = tracks.at(slice(None), fleet.clock_s)
         lats, lons = np.round(self.context.frame.from_point(points_m), 6).tolist()
-        return list(map(PieceEstimate, tracks.ids, lats, lons, tracks.value.tolist(), tracks.fate))
+        return list(
+            map(PieceEstimate, tracks.ids, lats, lons, tracks.value.tolist(), tracks.fate.tolist())
+        )
 
     def _step(self, fleet: FleetState, event: Event) -> tuple[FleetState, Reply]:
         match event:

@@ -23,7 +23,7 @@ def repair(instance: Instance, routes: Sequence[Route]) -> list[Route]:
     free[visited(repaired)] = False
     growing = list(range(len(tours)))
     while growing:
-        growing = [each for each in growing if _extend(instance, tours[each], repaired[each], free)]
+        growing = [each for each in growing if extend(instance, tours[each], repaired[each], free)]
     return repaired
 
 
@@ -106,7 +106,7 @@ def _cut_for_lateness(instance: Instance, tour: Tour, route: Route) -> slice:
     return min(cuts, key=lambda cut: float(instance.value[route[cut]].sum()))
 
 
-def _extend(instance: Instance, tour: Tour, route: Route, free: Array) -> bool:
+def extend(instance: Instance, tour: Tour, route: Route, free: Array) -> bool:
     """Puts at most one free piece into each leg, the best value for time first. Did any fit?"""
     spare_kg = tour.room_kg * (1 + ROUNDING) - instance.mass_kg[route].sum()
     pieces = np.flatnonzero(free & (instance.mass_kg <= spare_kg))
