@@ -8,6 +8,7 @@ import numpy as np
 from seahelm.core.arrays import Points, Vector
 from seahelm.core.chart import Chart
 from seahelm.core.geodesy import LocalFrame
+from seahelm.core.messages import RunWarning
 from seahelm.core.water import open_water
 from seahelm.guidance.safety._candidates import Candidates, candidates_for
 from seahelm.guidance.safety._detour import OFFING, detour
@@ -39,6 +40,9 @@ class SafetyLayer:
         speed_mps: float,
         turn_radius_m: float,
         zone_margin_m: float = 0.0,
+        *,
+        margin_m: float = 0.0,
+        pivots: bool = False,
     ) -> None:
         self._speed_mps = speed_mps
         self._radius_m = max(turn_radius_m, _SMALLEST_RADIUS_M)
@@ -80,6 +84,15 @@ class SafetyLayer:
             return wanted_m
         waypoint_m = self._alternative_m(motion, course, keep_out)
         return None if waypoint_m is None else np.array([waypoint_m.real, waypoint_m.imag])
+
+    def trouble(self, situation: Situation) -> RunWarning | None:
+        """Why the vehicle is out of the water, or has no way ahead wherever it may want to go."""
+        if not self.contains(situation.pose.position_m):
+            return RunWarning("outside", "The vehicle is outside the charted water.")
+        motion = Motion.of(situation, self._speed_mps, self._radius_m)
+        if self._alternative_m(motion, motion.heading, None) is None:
+            return RunWarning("no-safe-way", "No way ahead is safe. Take over, and move it clear.")
+        return None
 
     def _hazards_in_reach(
         self, motion: Motion, goal_m: complex, keep_out: Hazard | None

@@ -22,6 +22,7 @@ class Situation(NamedTuple):
     current_mps: Vector
     current_sd_mps: float
     reaction_s: float
+    at_rest: bool = False
 
 
 class Motion(NamedTuple):
