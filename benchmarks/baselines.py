@@ -21,13 +21,13 @@ from seahelm.core.plane import length
 from seahelm.estimation.filters import MultiHypothesis
 from seahelm.formats.policy import FILE_NAME, SHIPPED, read_pilot
 from seahelm.learn.run import train
-from seahelm.learn.training import read_training
+from seahelm.learn.speedups import compiled, keep_to_one_thread
 from seahelm.pilots import PLAIN_PILOTS
 from seahelm.report.evaluation import worded
-from seahelm.sim.compiling import compiled, keep_to_one_thread
 from seahelm.sim.randomised import RandomisedScenario
 from seahelm.sim.rollout import rollout
 from seahelm.sim.scores import EARLY_PINGS, ratios, scores
+from seahelm.sim.training import TrackingTraining
 from seahelm.sim.trial import run_trial
 
 GENERATIONS, POPULATION, PARENTS = 6, 10, 3
@@ -94,7 +94,7 @@ def tuned(pilot, scenario, cost):
 
 
 def specialist(name, hurried):
-    training = read_training(name, HURRIED_SPECIALIST if hurried else SPECIALIST)
+    training = TrackingTraining.read(name, HURRIED_SPECIALIST if hurried else SPECIALIST)
     if hurried:
         training = structs.replace(training, scenario=Hurried(**structs.asdict(training.scenario)))
     with TemporaryDirectory() as folder:
@@ -103,7 +103,7 @@ def specialist(name, hurried):
 
 
 def compare(name):
-    scenario = read_training(name).scenario
+    scenario = TrackingTraining.read(name).scenario
     targets = scenario.targets
     measure, cost = "median_m", overall
     if not (targets.moored and targets.turning):

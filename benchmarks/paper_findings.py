@@ -15,10 +15,10 @@ import numpy as np
 
 from seahelm.estimation.filters import LeastSquares
 from seahelm.formats.policy import FILE_NAME, read_pilot
+from seahelm.learn.speedups import compiled
 from seahelm.pilots.interface import Decision
 from seahelm.pilots.learned import PAPER_OBSERVATION, Learned
 from seahelm.pilots.orbit import circling_turn_rad
-from seahelm.sim.compiling import compiled
 from seahelm.sim.paper import PaperScenario
 from seahelm.sim.rollout import rollout
 

@@ -23,16 +23,16 @@ import jax
 import numpy as np
 import torch
 from gymnasium.spaces import Box
+from seahelm.gym.batch import OBSERVATION_LIMIT, Batch
 from stable_baselines3 import SAC
 from stable_baselines3.common.vec_env import VecEnv
 
-from seahelm.gym.batch import OBSERVATION_LIMIT, Batch
 from seahelm.learn.run import train
-from seahelm.learn.training import read_training
+from seahelm.learn.speedups import keep_to_one_thread
 from seahelm.pilots.network import act
-from seahelm.sim.compiling import keep_to_one_thread
+from seahelm.sim.training import TrackingTraining
 
-TRAINING = read_training("paper")
+TRAINING = TrackingTraining.read("paper")
 SETTINGS = TRAINING.off_policy
 ROUND_STEPS = SETTINGS.environments * SETTINGS.rollout_steps
 # Its own default. Most of its update is overhead, so it would lose by Seahelm's smaller batch.
@@ -75,7 +75,7 @@ class Stopwatch:
 
 def seahelm(seed, judge):
     """As `seahelm train paper` runs, but for as long as it takes."""
-    training = read_training("paper", {"seed": seed, "steps": MOST_STEPS})
+    training = TrackingTraining.read("paper", {"seed": seed, "steps": MOST_STEPS})
 
     def probe(state):
         judge(partial(act, jax.tree.map(np.array, training.learner().actor(state))))

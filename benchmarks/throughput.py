@@ -18,11 +18,10 @@ from pathlib import Path
 import jax
 import numpy as np
 
-from seahelm.learn.training import read_training
-from seahelm.sim.compiling import compiled, keep_to_one_thread
-from seahelm.sim.draws import split
-from seahelm.sim.environment import draw_spares, restart_finished
-from seahelm.sim.tracking import TrackingEnvironment
+from seahelm.learn.environment import draw_spares, restart_finished
+from seahelm.learn.speedups import compiled, keep_to_one_thread, split
+from seahelm.sim.rollout import TrackingEnvironment
+from seahelm.sim.training import TrackingTraining
 
 TURNS = 15
 BATCHES = (256, 512, 800, 1024)
@@ -39,7 +38,7 @@ def timings(run, state, actions):
 
 def seahelm(name, batch, steps=STEPS, **settings):
     overrides = {f"scenario.{key}": value for key, value in settings.items()}
-    environment = TrackingEnvironment(read_training(name, overrides).scenario)
+    environment = TrackingEnvironment.for_training(TrackingTraining.read(name, overrides).scenario)
 
     def run(state, actions, key):
         spare_key, key = split(key)

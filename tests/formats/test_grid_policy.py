@@ -11,7 +11,7 @@ from seahelm.core.errors import InputError
 from seahelm.gridworld import features
 from seahelm.gridworld.policy_file import SHIPPED, encode_grid_policy, read_grid_policy
 from seahelm.gridworld.task import begin
-from seahelm.gridworld.training import read_grid_training
+from seahelm.gridworld.training import GridTraining
 from seahelm.learn.checkpoint import read_checkpoint
 
 STORED = Path(__file__).parent / "stored"
@@ -19,7 +19,7 @@ STORED = Path(__file__).parent / "stored"
 
 @pytest.mark.parametrize("name", ["q-learning-1", "dqn-1"])
 def test_a_version_1_run_opens(name):
-    training = read_grid_training(str(STORED / name / "settings.toml"))
+    training = GridTraining.read(str(STORED / name / "settings.toml"))
     learner = training.learner()
     like = jax.eval_shape(learner.start, jax.random.key(0))
     state, _ = read_checkpoint(STORED / name / "checkpoint.safetensors", like)

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from seahelm.core.errors import InputError
 from seahelm.formats.policy import FORMAT, SHIPPED, Policy, encode_policy, read_pilot, read_policy
 from seahelm.formats.tensors import encode_tensors, read_tensors
-from seahelm.learn.training import read_training
 from seahelm.pilots.learned import BELIEF_OBSERVATION
 from seahelm.pilots.network import Layer, Network
+from seahelm.sim.training import TrackingTraining
 
 
 def small_policy():
@@ -80,7 +80,7 @@ def test_unknown_features_make_no_pilot(path):
 def test_the_shipped_policy_carries_the_settings_that_made_it(tmp_path):
     (tmp_path / "settings.toml").write_text(read_policy(SHIPPED).training)
     assert (
-        read_training(str(tmp_path / "settings.toml")).scenario.observation_spec
+        TrackingTraining.read(str(tmp_path / "settings.toml")).scenario.observation_spec
         is BELIEF_OBSERVATION
     )
     assert read_pilot(SHIPPED).observation_spec is BELIEF_OBSERVATION

@@ -10,8 +10,8 @@ import pytest
 from seahelm.formats.policy import read_pilot
 from seahelm.formats.profiles import read_profile
 from seahelm.learn.checkpoint import read_checkpoint
-from seahelm.learn.training import read_training
 from seahelm.runtime.journal import Journal
+from seahelm.sim.training import TrackingTraining
 
 STORED = Path(__file__).parent / "stored"
 
@@ -36,7 +36,7 @@ def test_a_version_1_profile_opens():
 
 @pytest.mark.parametrize("name", ["sac-1", "ppo-1"])
 def test_a_version_1_training_run_opens(name):
-    learner = read_training(str(STORED / name / "settings.toml")).learner()
+    learner = TrackingTraining.read(str(STORED / name / "settings.toml")).learner()
     like = jax.eval_shape(learner.start, jax.random.key(0))
     state, curve = read_checkpoint(STORED / name / "checkpoint.safetensors", like)
     assert [row["steps"] for row in curve] == [8]

@@ -10,7 +10,7 @@ from seahelm.gridworld.nearest import random_agent
 from seahelm.gridworld.policy_file import read_grid_policy
 from seahelm.gridworld.q_learning import TableSteps, backward_pass, watkins
 from seahelm.gridworld.scoring import score
-from seahelm.gridworld.training import read_grid_training
+from seahelm.gridworld.training import GridTraining
 from seahelm.learn import run
 
 RATE, DISCOUNT, TRACE_DECAY = 0.75, 0.95, 0.6
@@ -70,7 +70,7 @@ def test_n_step_returns_run_to_the_end_of_each_episode():
 
 def test_watkins_with_replay_learns_to_avoid_creatures(tmp_path):
     further = {"q_learning.method": "watkins", "q_learning.replay": 5000, "steps": 600_000}
-    training = read_grid_training("b", TABLE | further | {"scenario.creatures": 1})
+    training = GridTraining.read("b", TABLE | further | {"scenario.creatures": 1})
     run.train(training, tmp_path)
     boards = training.scenario.boards(30, seed=0)
     scores = score(read_grid_policy(tmp_path / "policy.safetensors"), boards, 1, 0)
@@ -78,7 +78,7 @@ def test_watkins_with_replay_learns_to_avoid_creatures(tmp_path):
 
 
 def test_a_stopped_table_resumes_and_ends_as_if_unbroken(tmp_path):
-    training = read_grid_training("b", TABLE | {"checkpoint_every_s": 0})
+    training = GridTraining.read("b", TABLE | {"checkpoint_every_s": 0})
     run.train(training, tmp_path / "unbroken")
 
     def interrupt(figures):
@@ -95,7 +95,7 @@ def test_a_stopped_table_resumes_and_ends_as_if_unbroken(tmp_path):
 def test_the_network_learns_under_jax_and_plays_under_numpy(tmp_path):
     small = {"dqn.piece_units": [16], "dqn.head_units": [32], "dqn.batch": 64}
     quick = {"agent": "dqn", "steps": 60_000, "dqn.learning_rate": 5e-3}
-    training = read_grid_training("b", SMALL | small | quick)
+    training = GridTraining.read("b", SMALL | small | quick)
     run.train(training, tmp_path)
     boards = training.scenario.boards(30, seed=0)
     learned = score(read_grid_policy(tmp_path / "policy.safetensors"), boards, 10, 0)

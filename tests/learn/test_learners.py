@@ -10,14 +10,14 @@ import pytest
 from scipy import integrate
 
 from seahelm.learn.actor_critic import AgentInput, OffPolicySettings, values
+from seahelm.learn.environment import Outcome
 from seahelm.learn.off_policy import OffPolicy
 from seahelm.learn.ppo import PPO, PPOSettings
 from seahelm.learn.replay import Replay
 from seahelm.learn.sac import SAC, sample_action
+from seahelm.learn.speedups import compiled
 from seahelm.learn.td3 import TD3, ddpg
 from seahelm.pilots.network import Layer, Network, act, blank_history, remember
-from seahelm.sim.compiling import compiled
-from seahelm.sim.environment import Outcome
 
 DISCOUNT = 0.75
 ENDING, ENDLESS, DELAYED, REMEMBERED = range(4)

@@ -15,7 +15,7 @@ from tensorboardX.proto.event_pb2 import Event
 from seahelm.core.errors import InputError
 from seahelm.learn import run
 from seahelm.learn.sweep import plan
-from seahelm.learn.training import read_training
+from seahelm.sim.training import TrackingTraining
 
 SETTINGS = """
 algorithm = "td3"
@@ -95,17 +95,17 @@ def test_tensorboard_has_the_curve(unbroken):
 def test_a_folder_is_never_taken_from_another_run(settings, unbroken):
     before = policy(unbroken)
     with pytest.raises(InputError, match="other settings"):
-        run.train(read_training(settings, {"seed": 1}), unbroken)
+        run.train(TrackingTraining.read(settings, {"seed": 1}), unbroken)
     with FileLock(unbroken / ".lock"), pytest.raises(InputError, match="another process"):
-        run.train(read_training(settings), unbroken)
+        run.train(TrackingTraining.read(settings), unbroken)
     assert policy(unbroken) == before
 
 
 def test_a_damaged_checkpoint_is_refused(settings, unbroken, tmp_path):
-    run.claim(read_training(settings), tmp_path)
+    run.claim(TrackingTraining.read(settings), tmp_path)
     (tmp_path / run.CHECKPOINT).write_bytes((unbroken / run.CHECKPOINT).read_bytes()[:-9])
     with pytest.raises(InputError, match="damaged"):
-        run.train(read_training(settings), tmp_path)
+        run.train(TrackingTraining.read(settings), tmp_path)
 
 
 def test_the_result_sails_and_replays(run_seahelm, unbroken, tmp_path, capsys):
@@ -131,9 +131,14 @@ def test_evaluate_compares_a_run_with_a_plain_pilot(run_seahelm, unbroken, tmp_p
 
 
 def test_a_sweep_names_each_combination(tmp_path):
-    jobs = plan("paper", {"algorithm": ["sac", "td3"], "steps": [9], "seed": [4]}, tmp_path)
+    jobs = plan(
+        TrackingTraining,
+        "paper",
+        {"algorithm": ["sac", "td3"], "steps": [9], "seed": [4]},
+        tmp_path,
+    )
     assert [job.folder.name for job in jobs] == ["algorithm=sac,seed=4", "algorithm=td3,seed=4"]
-    assert read_training(str(jobs[1].folder / run.SETTINGS)).algorithm == "td3"
+    assert TrackingTraining.read(str(jobs[1].folder / run.SETTINGS)).algorithm == "td3"
 
 
 def test_a_local_sweep_trains_each_seed(run_seahelm, settings, unbroken, tmp_path):

@@ -5,12 +5,12 @@ import pytest
 from scripted_sea import mission
 
 from seahelm.estimation.filters import Belief
+from seahelm.learn.speedups import compiled
 from seahelm.models.motion import Pose
 from seahelm.pilots.interface import PilotInput
 from seahelm.pilots.learned import PAPER_OBSERVATION
-from seahelm.sim.compiling import compiled
 from seahelm.sim.paper import PaperScenario, PaperTargets
-from seahelm.sim.tracking import TrackingEnvironment
+from seahelm.sim.rollout import TrackingEnvironment
 
 
 @pytest.mark.parametrize(
@@ -52,7 +52,7 @@ def test_a_harbour_at_scale_20_looks_like_the_open_sea(stated):
 def circling():
     """Every kind of target, from a vehicle whose helm is hard over."""
     scenario = PaperScenario(targets=PaperTargets(1, 1, 1, 1), current_mps=(0.0, 0.0))
-    environment = TrackingEnvironment(scenario)
+    environment = TrackingEnvironment.for_training(scenario)
 
     def step(state, key):
         state, outcome = environment.step(state, jnp.ones(400), key)

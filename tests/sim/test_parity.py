@@ -12,8 +12,8 @@ from seahelm.formats.policy import SHIPPED, read_pilot
 from seahelm.guidance.settings import TrackSettings
 from seahelm.guidance.tracking import Tracker
 from seahelm.learn.networks import init_network
+from seahelm.learn.speedups import compiled
 from seahelm.pilots.learned import PAPER_OBSERVATION, Learned
-from seahelm.sim.compiling import compiled
 from seahelm.sim.paper import PaperScenario
 from seahelm.sim.randomised import RandomisedScenario
 from seahelm.sim.rollout import rollout

@@ -3,9 +3,9 @@ import numpy as np
 import pytest
 
 from seahelm.estimation.filters import LeastSquares, MultiHypothesis
+from seahelm.learn.speedups import compiled
 from seahelm.pilots.orbit import Orbit
 from seahelm.sim.bound import error_bound_m
-from seahelm.sim.compiling import compiled
 from seahelm.sim.paper import PaperScenario
 from seahelm.sim.randomised import RandomisedScenario, Targets
 from seahelm.sim.rollout import rollout

@@ -64,12 +64,12 @@ def evaluate(
     """
     require_extra("train")
     from seahelm.learn.run import read_curve
-    from seahelm.learn.training import read_training
     from seahelm.report.evaluation import Entrant, write_evaluation_report
     from seahelm.sim.scores import ratios, scores
+    from seahelm.sim.training import TrackingTraining
     from seahelm.sim.trial import run_trial
 
-    missions_from = read_training(scenario, overrides(assignments)).scenario
+    missions_from = TrackingTraining.read(scenario, overrides(assignments)).scenario
     if missions * missions_from.pings > MAX_PINGS:
         raise InputError(f"--missions times the scenario's pings may be at most {MAX_PINGS:,}")
     steering = {name: _pilot(name) for name in pilots}

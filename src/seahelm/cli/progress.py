@@ -8,10 +8,11 @@ from rich.progress import Progress
 
 from seahelm.learn import run
 from seahelm.learn.checkpoint import Curve
+from seahelm.learn.settings import Training
 
 
 def train_showing_progress(
-    name: str, training: run.Training, folder: Path, probe: run.Probe | None = None
+    name: str, training: Training, folder: Path, probe: run.Probe | None = None
 ) -> Curve:
     console = Console(stderr=True)
     console.print(

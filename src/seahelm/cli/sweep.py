@@ -49,10 +49,11 @@ def sweep(
 
     from seahelm.learn.run import read_curve
     from seahelm.learn.sweep import plan, run_locally, run_on_ray
+    from seahelm.sim.training import TrackingTraining
 
     choices = alternatives(assignments)
     choices.setdefault("seed", list(seeds))
-    jobs = plan(scenario, choices, out or new_run_folder("sweep"))
+    jobs = plan(TrackingTraining, scenario, choices, out or new_run_folder("sweep"))
     print(f"Training {len(jobs)} runs", file=sys.stderr)
     if ray:
         finished = run_on_ray(jobs, ray, gpus)

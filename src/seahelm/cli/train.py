@@ -43,11 +43,11 @@ def train(
     require_extra("train")
     from seahelm.cli.progress import train_showing_progress
     from seahelm.formats.policy import FILE_NAME
-    from seahelm.learn.training import read_training
-    from seahelm.sim.compiling import keep_to_one_thread
+    from seahelm.learn.speedups import keep_to_one_thread
+    from seahelm.sim.training import TrackingTraining
 
     flags = overrides(assignments, algorithm=algorithm, lstm=lstm, steps=steps, seed=seed)
-    training = read_training(scenario, flags)
+    training = TrackingTraining.read(scenario, flags)
     if training.suits_one_thread:
         keep_to_one_thread()
     folder = out or new_run_folder("train")

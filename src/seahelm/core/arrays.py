@@ -60,22 +60,6 @@ def clamp(value: Array, lowest: Array, highest: Array) -> Array:
     return xp.minimum(xp.maximum(value, lowest), highest)
 
 
-def in_training(array: Array) -> bool:
-    """Training is in float32, and may trade the last bit for speed. The vehicle is in float64."""
-    return bool(array.dtype == namespace(array).float32)
-
-
-def materialise(values: Array) -> Array:
-    """The same finite values, as a quotient, which XLA computes once and not for each user."""
-    return values / (0 * values + 1) if in_training(values) else values
-
-
-def total(terms: Array) -> Array:
-    """A sum over a long first axis. XLA vectorises it as a product, and as a `sum` it does not."""
-    xp = namespace(terms)
-    return xp.tensordot(xp.ones(len(terms), dtype=terms.dtype), terms, axes=1)
-
-
 def unrolled_sum(terms: Array, axis: int) -> Array:
     """A sum as additions, for terms too intricate for XLA to vectorise a `sum` of them."""
     return reduce(add, namespace(terms).unstack(terms, axis=axis))

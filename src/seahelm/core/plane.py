@@ -2,8 +2,8 @@
 
 import math
 
-from seahelm.core.arrays import Scalar, Vector, column, in_training, materialise, namespace
-from seahelm.core.trigonometry import arctangent, cosine
+from seahelm.core.arrays import Scalar, Vector, column, namespace
+from seahelm.core.speedups import arctangent, cosine, in_training, materialise
 
 
 def vector(east: Scalar, north: Scalar) -> Vector:

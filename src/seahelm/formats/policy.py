@@ -37,14 +37,10 @@ class _PolicyHeader(Struct):
 
 def encode_policy(policy: Policy) -> bytes:
     actor = policy.actor
-    parts = {f"layer.{number}": layer for number, layer in enumerate(actor.layers)}
+    arrays = layer_arrays("layer", actor.layers)
     if actor.lstm is not None:
-        parts["lstm"] = actor.lstm
-    arrays = {
-        f"{part}.{name}": np.asarray(array, np.float32)
-        for part, layer in parts.items()
-        for name, array in layer._asdict().items()
-    }
+        arrays |= {"lstm.weights": actor.lstm.weights, "lstm.bias": actor.lstm.bias}
+    arrays = {name: np.asarray(array, np.float32) for name, array in arrays.items()}
     about = _PolicyHeader(policy.features, policy.history_steps, len(actor.layers), policy.training)
     random, features = np.random.default_rng(0), len(policy.features)
     # Small inputs, so that the actions do not all saturate.
@@ -76,9 +72,21 @@ def read_pilot(path: Path) -> Learned:
     return Learned(OBSERVATIONS_BY_FEATURES[policy.features], policy.actor, policy.history_steps)
 
 
-def _actor(arrays: dict[str, Array], about: _PolicyHeader) -> Network:
-    def layer(part: str) -> Layer:
-        return Layer(*(arrays[f"{part}.{name}"].astype(float) for name in Layer._fields))
+def layer_arrays(part: str, layers: tuple[Layer, ...]) -> dict[str, Array]:
+    return {
+        f"{part}.{number}.{name}": array
+        for number, layer in enumerate(layers)
+        for name, array in layer._asdict().items()
+    }
 
-    layers = tuple(layer(f"layer.{number}") for number in range(about.layers))
-    return Network(layers, layer("lstm") if about.history_steps else None)
+
+def stored_layers(arrays: dict[str, Array], part: str, count: int) -> tuple[Layer, ...]:
+    """The inverse of `layer_arrays`."""
+    names = (f"{part}.{number}" for number in range(count))
+    return tuple(Layer(arrays[f"{name}.weights"], arrays[f"{name}.bias"]) for name in names)
+
+
+def _actor(arrays: dict[str, Array], about: _PolicyHeader) -> Network:
+    arrays = {name: array.astype(float) for name, array in arrays.items()}
+    lstm = Layer(arrays["lstm.weights"], arrays["lstm.bias"]) if about.history_steps else None
+    return Network(stored_layers(arrays, "layer", about.layers), lstm)

@@ -2,9 +2,10 @@
 
 from typing import Annotated, TypeAlias
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
 from seahelm.core.errors import InputError
+from seahelm.learn.settings import Chance, SettingsTable
 
 MAX_SIDE = 1000
 MAX_THINGS = 256
@@ -13,13 +14,12 @@ MAX_BATTERY = 10_000
 Cell: TypeAlias = tuple[int, int]
 Side: TypeAlias = Annotated[int, Meta(ge=1, le=MAX_SIDE)]
 Battery: TypeAlias = Annotated[int, Meta(ge=1, le=MAX_BATTERY)]
-Chance: TypeAlias = Annotated[float, Meta(ge=0, le=1)]
 MoveChance: TypeAlias = Annotated[float, Meta(gt=0, le=1)]
 Penalty: TypeAlias = Annotated[float, Meta(ge=0, le=10_000)]
 Cells: TypeAlias = Annotated[tuple[Cell, ...], Meta(max_length=MAX_THINGS)]
 
 
-class Board(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class Board(SettingsTable, frozen=True, kw_only=True):
     """`battery` counts steps. A drift is the chance, each step, of moving one cell."""
 
     width: Side

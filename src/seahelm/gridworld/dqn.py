@@ -15,11 +15,11 @@ from seahelm.gridworld.environment import GridEnvironment, at_action, explore
 from seahelm.gridworld.features import PIECE_FEATURES, ROBOT_FEATURES
 from seahelm.gridworld.network import NetworkAgent, QNetwork
 from seahelm.gridworld.task import PICK_UP_REWARD, Episodes, step
-from seahelm.learn.learner import Count, Discount, Units, episode_scalars
+from seahelm.learn.environment import Outcome
+from seahelm.learn.learner import episode_scalars
 from seahelm.learn.networks import init_network
 from seahelm.learn.replay import Replay
-from seahelm.sim.environment import Outcome
-from seahelm.sim.sampler import Chance, Positive, Settings
+from seahelm.learn.settings import Chance, Count, Discount, Positive, SettingsTable, Units
 
 Layers = Annotated[tuple[Units, ...], Meta(min_length=1, max_length=8)]
 
@@ -30,7 +30,7 @@ _RISK_WEIGHT = 20.0
 """Of the loss in the chance of stranding, against that in points of reward."""
 
 
-class DQNSettings(Settings, frozen=True):
+class DQNSettings(SettingsTable, frozen=True):
     environments: Count = 32
     n_steps: Annotated[int, Meta(ge=1, le=100)] = field(default=2, name="stretch_steps")
     """The most steps of real reward in a target. With 1 it is plain one-step Q-learning."""

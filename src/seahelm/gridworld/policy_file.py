@@ -15,7 +15,6 @@ from seahelm.gridworld.network import NetworkAgent, QNetwork
 from seahelm.gridworld.scenario import SCENARIOS
 from seahelm.gridworld.table import TableAgent, TableLayout
 from seahelm.gridworld.task import Episodes, begin
-from seahelm.pilots.network import Layer
 
 FORMAT = TensorFormat("grid-policy", version=1, max_bytes=64 * 2**20)
 SHIPPED = policy.SHIPPED.with_name("grid.safetensors")
@@ -44,26 +43,22 @@ class _GridPolicyHeader(Struct):
 def encode_grid_policy(agent: LearnedAgent, training: str) -> bytes:
     """`training` is the whole of the settings that made it, as TOML."""
     if isinstance(agent, TableAgent):
-        return encode_tensors(
-            FORMAT, {"best": agent.best}, _GridPolicyHeader(_TableHeader(agent.layout), training)
-        )
-    parts = agent.network._asdict()
-    arrays = {
-        f"{part}.{number}.{name}": array
-        for part, layers in parts.items()
-        for number, layer in enumerate(layers)
-        for name, array in layer._asdict().items()
-    }
+        about = _GridPolicyHeader(_TableHeader(agent.layout), training)
+        return encode_tensors(FORMAT, {"best": agent.best}, about)
+    piece, head = agent.network
+    arrays = policy.layer_arrays("piece", piece) | policy.layer_arrays("head", head)
     # The test vector starts from boards, so it guards the features as well as the weights.
     episodes = begin(SCENARIOS["varied"].boards(_TEST_CASES, seed=0))
     test = episodes._asdict() | {"estimate": np.array(agent.network.estimate(episodes))}
     arrays |= {f"test.{name}": array for name, array in test.items()}
-    sizes = {part: len(layers) for part, layers in parts.items()}
+    sizes = {"piece": len(piece), "head": len(head)}
     about = _GridPolicyHeader(_NetworkHeader(_FEATURES, sizes, agent.stranding_penalty), training)
     return encode_tensors(FORMAT, arrays, about)
 
 
 def read_grid_policy(path: Path) -> LearnedAgent:
+    """From a policy file, or a training run's folder."""
+    path = path / policy.FILE_NAME if path.is_dir() else path
     arrays, about = read_tensors(FORMAT, path, _GridPolicyHeader)
     try:
         if isinstance(about.agent, _TableHeader):
@@ -80,15 +75,8 @@ def _table(arrays: dict[str, Array], about: _TableHeader) -> TableAgent:
 
 
 def _network(arrays: dict[str, Array], about: _NetworkHeader) -> NetworkAgent:
-    def layer(name: str) -> Layer:
-        return Layer(*(arrays[f"{name}.{field}"] for field in Layer._fields))
-
-    network = QNetwork(
-        *(
-            tuple(layer(f"{part}.{n}") for n in range(about.layers[part]))
-            for part in QNetwork._fields
-        )
-    )
+    parts = (policy.stored_layers(arrays, part, about.layers[part]) for part in QNetwork._fields)
+    network = QNetwork(*parts)
     estimate = network.estimate(Episodes(*(arrays[f"test.{name}"] for name in Episodes._fields)))
     if about.features != _FEATURES or not np.allclose(estimate, arrays["test.estimate"], atol=1e-6):
         raise ValueError("it fails its own test vector")

@@ -13,14 +13,13 @@ from seahelm.core.errors import InputError
 from seahelm.gridworld.environment import GridEnvironment, explore
 from seahelm.gridworld.table import TableAgent, TableLayout
 from seahelm.gridworld.task import ACTIONS, Episodes, step
-from seahelm.learn.learner import Count
 from seahelm.learn.replay import Replay
-from seahelm.sim.sampler import Chance, Settings
+from seahelm.learn.settings import Chance, Count, SettingsTable
 
 MAX_BATCH_STEPS = 1_000_000
 
 
-class QLearningSettings(Settings, frozen=True):
+class QLearningSettings(SettingsTable, frozen=True):
     method: Literal["backward", "watkins"] = "backward"
     trace_decay: Chance = 0.7
     """Watkins' lambda."""

@@ -3,13 +3,14 @@
 from typing import Annotated, Literal, TypeAlias
 
 import numpy as np
-from msgspec import Meta, Struct
+from msgspec import Meta
 
 from seahelm.core.arrays import Array, Mask, Scalar, namespace
 from seahelm.core.errors import InputError
-from seahelm.gridworld.board import Battery, Board, Cell, Chance, MoveChance, Penalty, Side
+from seahelm.gridworld.board import Battery, Board, Cell, MoveChance, Penalty, Side
 from seahelm.gridworld.distances import moves
 from seahelm.gridworld.task import REAL_FIELDS, Episodes
+from seahelm.learn.settings import Chance, SettingsTable
 
 Pieces: TypeAlias = Annotated[int, Meta(ge=1, le=64)]
 Creatures: TypeAlias = Annotated[int, Meta(ge=0, le=64)]
@@ -18,7 +19,7 @@ _SIZES, _COUNTS = ("width", "height", "battery"), ("pieces", "creatures")
 SPANS = (*_SIZES, *_COUNTS, "move_prob", "trash_drift", "creature_drift")
 
 
-class GridScenario(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class GridScenario(SettingsTable, frozen=True, kw_only=True):
     """The defaults are the paper's case A. A pair is a span, drawn from evenly.
 
     Sides and the battery are drawn evenly in the logarithm. Each hardship (the battery, the

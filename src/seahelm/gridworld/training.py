@@ -1,31 +1,23 @@
 """The settings of a run that trains the sea roomba."""
 
-from collections.abc import Callable
-from pathlib import Path
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Any, Literal, Self
 
-import msgspec
-from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from seahelm.core.errors import InputError
 from seahelm.formats.toml import checked
 from seahelm.gridworld.board import Board
+from seahelm.gridworld.board_files import scenario_of
 from seahelm.gridworld.dqn import DQN, DQNSettings
 from seahelm.gridworld.environment import GridEnvironment
 from seahelm.gridworld.policy_file import encode_grid_policy
 from seahelm.gridworld.q_learning import QLearning, QLearningSettings
-from seahelm.gridworld.scenario import GridScenario
-from seahelm.gridworld.settings_file import VERSION, scenario_of, settings_table
+from seahelm.gridworld.scenario import SCENARIOS, GridScenario
 from seahelm.gridworld.table import TableLayout
-from seahelm.learn.training import override
-from seahelm.sim.compiling import compiled
-from seahelm.sim.sampler import Amount
+from seahelm.learn.settings import Training, settings_table
 
 DQN_STEPS = 4_000_000
 STEPS_A_ROW, LEAST_TABLE_STEPS, MOST_TABLE_STEPS = 75, 25_000_000, 200_000_000
-
-LearnerName: TypeAlias = Literal["q-learning", "dqn"]
 
 PAPER: dict[str, Any] = {
     "agent": "q-learning",
@@ -44,18 +36,25 @@ PAPER: dict[str, Any] = {
 """The paper's settings, as overrides. It names no exploration, so only ties are random."""
 
 
-class GridTraining(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    agent: LearnerName = "q-learning"
-    steps: Annotated[int, Meta(ge=1, le=10**12)] = 1
-    seed: Annotated[int, Meta(ge=0, lt=2**32)] = 0
-    checkpoint_every_s: Amount = 20.0
+class GridTraining(Training, frozen=True, kw_only=True):
+    agent: Literal["q-learning", "dqn"] = "q-learning"
     scenario: GridScenario
     q_learning: QLearningSettings = QLearningSettings()
     dqn: DQNSettings = DQNSettings()
 
+    looks_up = True
+
     def __post_init__(self) -> None:
         if self.agent == "q-learning":
             self.layout.require_small()
+
+    @classmethod
+    def read(cls, source: str, overrides: dict[str, Any] | None = None) -> Self:
+        table = settings_table(source, SCENARIOS, overrides)
+        training = checked(
+            table | {"scenario": scenario_of(table["scenario"], source)}, cls, source
+        )
+        return training if "steps" in table else training.with_default_steps()
 
     @property
     def layout(self) -> TableLayout:
@@ -67,7 +66,7 @@ class GridTraining(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
         most = (min(span[1], width * height - 2) for span in (scenario.pieces, scenario.creatures))
         return TableLayout(width, height, scenario.start, scenario.end, *most)
 
-    def with_default_steps(self) -> "GridTraining":
+    def with_default_steps(self) -> Self:
         if self.agent == "dqn":
             return replace(self, steps=DQN_STEPS)
         wanted = STEPS_A_ROW * self.layout.rows
@@ -79,27 +78,8 @@ class GridTraining(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
             return DQN(environment, self.dqn, self.steps)
         return QLearning(environment, self.layout, self.q_learning, self.steps)
 
-    def compile(self, train_round: Callable[..., Any]) -> Callable[..., Any]:
-        return compiled(train_round, consumes_first=True, looks_up=True)
-
     def policy_file(self, state: Any) -> bytes:
         return encode_grid_policy(self.learner().agent(state), self.to_toml())
-
-    def is_in(self, path: Path) -> bool:
-        return read_grid_training(str(path)) == self
-
-    def to_toml(self) -> str:
-        """A file that `read_grid_training` turns back into these settings."""
-        return f"version = {VERSION}\n{msgspec.toml.encode(self).decode()}"
-
-
-def read_grid_training(scenario: str, overrides: dict[str, Any] | None = None) -> GridTraining:
-    """From a scenario's name or a TOML file. Overrides have dotted keys, such as `dqn.batch`."""
-    table = settings_table(scenario)
-    override(table, overrides or {}, scenario)
-    table["scenario"] = scenario_of(table["scenario"], scenario)
-    training = checked(table, GridTraining, scenario)
-    return training if "steps" in table else training.with_default_steps()
 
 
 def table_training(layout: TableLayout, boards: list[Board], seed: int) -> GridTraining:

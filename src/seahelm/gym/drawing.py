@@ -12,18 +12,18 @@ SIZE_PX = 480
 _SEA, _VEHICLE, _TARGET, _ESTIMATE = "#f8fafc", "#0072b2", "#16232e", "#d55e00"
 
 
-class Snapshot(NamedTuple):
+class EpisodeFrame(NamedTuple):
     vehicle_m: Vector
     target_m: Vector
     estimate_m: Vector
     covariance_m2: Matrix
 
 
-def draw(trail: list[Snapshot]) -> Annotated[Array, "row column rgb"]:
+def draw(trail: list[EpisodeFrame]) -> Annotated[Array, "row column rgb"]:
     """North is up, and the view widens to hold both tracks."""
     now = trail[-1]
-    vehicle_m = np.array([snapshot.vehicle_m for snapshot in trail])
-    target_m = np.array([snapshot.target_m for snapshot in trail])
+    vehicle_m = np.array([frame.vehicle_m for frame in trail])
+    target_m = np.array([frame.target_m for frame in trail])
     both_m = np.concatenate([vehicle_m, target_m])
     centre_m = (both_m.min(axis=0) + both_m.max(axis=0)) / 2
     width_m = 1.25 * np.ptp(both_m, axis=0).max() + 1

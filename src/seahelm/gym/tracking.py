@@ -1,88 +1,96 @@
-"""The compiled tracking tasks behind Gymnasium's single and vector interfaces."""
+"""The compiled tracking tasks, for Gymnasium."""
 
+from collections.abc import Callable
+from functools import cache
 from typing import Any
 
+import jax
 import numpy as np
-from gymnasium import Env
 from gymnasium.spaces import Box
-from gymnasium.vector import AutoresetMode, VectorEnv
-from gymnasium.vector.utils import batch_space
 
-from seahelm.core.arrays import Array
+from seahelm.core.arrays import Array, Mask, Scalar, choose
 from seahelm.core.errors import InputError
-from seahelm.gym.batch import OBSERVATION_LIMIT, Batch
-from seahelm.learn.training import read_training
+from seahelm.core.plane import length
+from seahelm.gym.adapters import METADATA, BatchEnv, Info, SingleEnv
+from seahelm.gym.drawing import EpisodeFrame, draw
+from seahelm.learn.environment import Outcome
+from seahelm.learn.speedups import compiled
+from seahelm.sim.rollout import TrackingEnvironment
+from seahelm.sim.scenario import EnvState, Scenario
+from seahelm.sim.training import TrackingTraining
 
-Info = dict[str, Any]
-
-_METADATA = {"render_modes": ["rgb_array"], "render_fps": 20}
-
-
-class TrackingEnv(Env[Array, Array]):
-    """`scenario` is default, paper or a TOML file. `info["error_m"]` is the estimate's error."""
-
-    metadata = _METADATA
-
-    def __init__(self, scenario: str = "default", render_mode: str | None = None) -> None:
-        self._batch = _batch(scenario, 1, render_mode)
-        self.render_mode = render_mode
-        self.observation_space, self.action_space = _spaces(self._batch)
-
-    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Array, Info]:
-        super().reset(seed=seed)
-        seen = self._batch.reset(self.np_random)
-        return seen.observation[0], {"error_m": float(seen.error_m[0])}
-
-    def step(self, action: Array) -> tuple[Array, float, bool, bool, Info]:
-        seen, (reward, terminated, truncated) = self._batch.step(action)
-        info = {"error_m": float(seen.error_m[0])}
-        return seen.observation[0], float(reward[0]), bool(terminated[0]), bool(truncated[0]), info
-
-    def render(self) -> Any:
-        return self._batch.frames()[0] if self.render_mode else None
+OBSERVATION_LIMIT = 1e4
 
 
-class TrackingVectorEnv(VectorEnv[Array, Array, Array]):
-    """All the episodes in one compiled call. One that ends is reset by the next step."""
+class TrackingVectorEnv(BatchEnv):
+    """`scenario` is as for `seahelm train`. `info["error_m"]` is the estimate's error."""
 
-    metadata = _METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
+    metadata = METADATA | {"render_fps": 20}
 
     def __init__(
         self, num_envs: int = 1, scenario: str = "default", render_mode: str | None = None
     ) -> None:
-        self._batch = _batch(scenario, num_envs, render_mode)
-        self.num_envs, self.render_mode = num_envs, render_mode
-        self._ended = np.zeros(num_envs, bool)
-        self.single_observation_space, self.single_action_space = _spaces(self._batch)
-        self.observation_space = batch_space(self.single_observation_space, num_envs)
-        self.action_space = batch_space(self.single_action_space, num_envs)
+        chosen = TrackingTraining.read(str(scenario)).scenario
+        seen = Box(-OBSERVATION_LIMIT, OBSERVATION_LIMIT, (len(chosen.observation_spec.features),))
+        super().__init__(num_envs, render_mode, seen, Box(-1.0, 1.0, (1,)))
+        self._reset, self._step, self._sense = _compile(chosen, num_envs)
+        self._trails: list[list[EpisodeFrame]] = [[] for _ in range(num_envs)]
 
-    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Array, Info]:
-        super().reset(seed=seed)
-        seen = self._batch.reset(self.np_random)
-        self._ended = np.zeros(self.num_envs, bool)
-        return seen.observation, self._info(seen.error_m)
+    def _start(self) -> None:
+        self._state, self._key = None, jax.random.key(int(self.np_random.integers(2**31)))
+        self._restart(np.ones(self.num_envs, bool))
 
-    def step(self, actions: Array) -> tuple[Array, Array, Array, Array, Info]:
-        seen, outcome = self._batch.step(actions)
-        if self._ended.any():
-            seen = self._batch.restart(self._ended)
-        reward, terminated, truncated = (field * ~self._ended for field in outcome)
-        self._ended = terminated | truncated
-        return seen.observation, reward, terminated, truncated, self._info(seen.error_m)
+    def _restart(self, which: Mask) -> None:
+        self._state, self._key = self._reset(self._state, self._key, which)
+        for number in np.flatnonzero(which):
+            self._trails[number].clear()
+        self._record(which)
 
-    def render(self) -> tuple[Any, ...] | None:
-        return tuple(self._batch.frames()) if self.render_mode else None
+    def _advance(self, actions: Array) -> Outcome:
+        if not np.isfinite(actions).all():
+            raise InputError("an action is not a finite number")
+        actions = actions.astype(np.float32).clip(-1, 1)
+        self._state, self._key, outcome = self._step(self._state, self._key, actions)
+        self._record(np.ones(self.num_envs, bool))
+        return Outcome(*outcome)
 
-    def _info(self, error_m: Array) -> Info:
-        return {"error_m": error_m, "_error_m": np.ones(self.num_envs, bool)}
+    def _observe(self) -> tuple[Array, Info]:
+        observation, error_m = map(np.array, self._sense(self._state))
+        return observation.clip(-OBSERVATION_LIMIT, OBSERVATION_LIMIT), {"error_m": error_m}
+
+    def _frame(self, number: int) -> Array:
+        return draw(self._trails[number])
+
+    def _record(self, which: Mask) -> None:
+        if self.render_mode:
+            now: Any = self._state
+            world, belief = jax.device_get((now.world, now.view.belief))
+            places_m = world.vehicle.position_m, world.target.position_m, belief.position_m
+            for number in np.flatnonzero(which):
+                fields = (field[..., number] for field in (*places_m, belief.covariance[:2, :2]))
+                self._trails[number].append(EpisodeFrame(*fields))
 
 
-def _batch(scenario: str, size: int, render_mode: str | None) -> Batch:
-    if render_mode not in (None, "rgb_array"):
-        raise InputError(f"render_mode must be rgb_array or None, not {render_mode!r}")
-    return Batch(read_training(str(scenario)).scenario, size, drawn=render_mode is not None)
+class TrackingEnv(SingleEnv):
+    batched, metadata = TrackingVectorEnv, TrackingVectorEnv.metadata
 
 
-def _spaces(batch: Batch) -> tuple[Box, Box]:
-    return Box(-OBSERVATION_LIMIT, OBSERVATION_LIMIT, (batch.features,)), Box(-1.0, 1.0, (1,))
+@cache
+def _compile(scenario: Scenario, size: int) -> tuple[Callable[..., Any], ...]:
+    """Cached, so that a learner that makes many copies of one environment compiles it once."""
+    environment = TrackingEnvironment.for_training(scenario)
+
+    def reset(state: EnvState | None, key: jax.Array, which: Mask) -> tuple[EnvState, jax.Array]:
+        key, reset_key = jax.random.split(key)
+        fresh = environment.reset(reset_key, size)
+        return fresh if state is None else choose(which, fresh, state), key
+
+    def step(state: EnvState, key: jax.Array, action: Scalar) -> tuple[Any, ...]:
+        key, step_key = jax.random.split(key)
+        state, outcome = environment.step(state, action, step_key)
+        return state, key, outcome
+
+    def sense(state: EnvState) -> tuple[Array, Scalar]:
+        return environment.observe(state), length(state.error_m)
+
+    return compiled(reset), compiled(step), compiled(sense)

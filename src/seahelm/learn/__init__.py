@@ -1,1 +1,1 @@
-"""Learners and their runs."""
+"""Learning algorithms, runs and sweeps. They know no task."""

@@ -8,13 +8,12 @@ import optax
 from msgspec import Meta
 
 from seahelm.core.arrays import Array, Mask, Scalar
-from seahelm.learn.learner import Count, Discount, Units
+from seahelm.learn.environment import Observations
+from seahelm.learn.settings import Amount, Chance, Count, Discount, Positive, SettingsTable, Units
 from seahelm.pilots.network import History, Network, forward
-from seahelm.sim.environment import Observations
-from seahelm.sim.sampler import Amount, Chance, Positive, Settings
 
 
-class OffPolicySettings(Settings, frozen=True):
+class OffPolicySettings(SettingsTable, frozen=True):
     environments: Count = 64
     rollout_steps: Count = 200
     updates_a_step: Count = 4

@@ -1,7 +1,7 @@
 """A learner's whole state, saved so that a killed run carries on as if it had not been."""
 
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 import jax
 from msgspec import Struct
@@ -26,33 +26,23 @@ Curve: TypeAlias = list[dict[str, int | float]]
 """The figures of each round so far."""
 
 
-class Checkpoint(NamedTuple):
-    state: Any
-    curve: Curve
-
-
 class _CheckpointHeader(Struct):
     curve: Curve
 
 
-def write_checkpoint(path: Path, checkpoint: Checkpoint) -> None:
-    write_atomically(
-        path, encode_tensors(FORMAT, _named(checkpoint.state), _CheckpointHeader(checkpoint.curve))
-    )
+def write_checkpoint(path: Path, state: Any, curve: Curve) -> None:
+    write_atomically(path, encode_tensors(FORMAT, _named(state), _CheckpointHeader(curve)))
 
 
-def read_checkpoint(path: Path, like: Any) -> Checkpoint:
+def read_checkpoint(path: Path, like: Any) -> tuple[Any, Curve]:
     """`like` gives the structure, shapes and types that the state must have."""
-    arrays, about = read_tensors(FORMAT, path, _CheckpointHeader)
+    arrays, header = read_tensors(FORMAT, path, _CheckpointHeader)
     wanted = _named(like)
     for name, leaf in wanted.items():
-        if name not in arrays or (arrays[name].shape, arrays[name].dtype) != (
-            leaf.shape,
-            leaf.dtype,
-        ):
+        stored = arrays.get(name)
+        if stored is None or (stored.shape, stored.dtype) != (leaf.shape, leaf.dtype):
             raise InputError(f"{path}: the checkpoint does not fit these settings, at {name}")
-    state = jax.tree.unflatten(jax.tree.structure(like), [arrays[name] for name in wanted])
-    return Checkpoint(state, about.curve)
+    return jax.tree.unflatten(jax.tree.structure(like), map(arrays.get, wanted)), header.curve
 
 
 def _named(state: Any) -> dict[str, Any]:

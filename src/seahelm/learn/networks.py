@@ -1,4 +1,4 @@
-"""Fresh weights for the networks that `core.network` runs."""
+"""Fresh weights for the networks that `pilots.network` runs."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -6,8 +6,8 @@ from itertools import pairwise
 import jax
 import jax.numpy as jnp
 
+from seahelm.learn.speedups import normal, split
 from seahelm.pilots.network import Layer, Network
-from seahelm.sim.draws import normal, split
 
 
 def init_network(

@@ -16,12 +16,12 @@ from seahelm.learn.actor_critic import (
     TrainState,
     Transition,
 )
+from seahelm.learn.environment import Environment, draw_spares, restart_finished
 from seahelm.learn.learner import episode_scalars
 from seahelm.learn.networks import init_network
 from seahelm.learn.replay import Replay
+from seahelm.learn.speedups import normal, split
 from seahelm.pilots.network import Network, blank_history, remember
-from seahelm.sim.draws import normal, split
-from seahelm.sim.environment import Environment, draw_spares, restart_finished
 
 
 class OffPolicyState(NamedTuple):

@@ -10,21 +10,21 @@ import optax
 
 from seahelm.core.arrays import Array, Scalar
 from seahelm.core.errors import InputError
-from seahelm.learn.learner import Count, Discount, Units, episode_scalars
-from seahelm.learn.networks import init_network
-from seahelm.pilots.network import Network, forward
-from seahelm.sim.draws import normal, split
-from seahelm.sim.environment import (
+from seahelm.learn.environment import (
     Environment,
     Observations,
     Outcome,
     draw_spares,
     restart_finished,
 )
-from seahelm.sim.sampler import Chance, Positive, Settings
+from seahelm.learn.learner import episode_scalars
+from seahelm.learn.networks import init_network
+from seahelm.learn.settings import Chance, Count, Discount, Positive, SettingsTable, Units
+from seahelm.learn.speedups import normal, split
+from seahelm.pilots.network import Network, forward
 
 
-class PPOSettings(Settings, frozen=True):
+class PPOSettings(SettingsTable, frozen=True):
     environments: Count = 128
     rollout_steps: Count = 160
     epochs: Count = 3

@@ -7,7 +7,7 @@ import jax
 import jax.numpy as jnp
 
 from seahelm.core.arrays import Array, Scalar
-from seahelm.sim.draws import uniform
+from seahelm.learn.speedups import uniform
 
 Record = TypeVar("Record")
 

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 import jax
 from filelock import FileLock, Timeout
@@ -16,39 +16,14 @@ from tensorboardX import SummaryWriter
 from seahelm.core.errors import InputError
 from seahelm.formats import policy as policies
 from seahelm.formats.atomic import write_atomically
-from seahelm.learn.checkpoint import Checkpoint, Curve, read_checkpoint, write_checkpoint
-from seahelm.learn.learner import Improver
-from seahelm.sim.compiling import compiled
+from seahelm.learn.checkpoint import Curve, read_checkpoint, write_checkpoint
+from seahelm.learn.settings import Training
+from seahelm.learn.speedups import compiled
 
 SETTINGS, CHECKPOINT, CURVE = "settings.toml", "checkpoint.safetensors", "curve.csv"
 
 Watcher = Callable[[dict[str, float]], None]
 Probe = Callable[[Any], dict[str, float]]
-
-
-class Training(Protocol):
-    """All that a run's result depends on."""
-
-    @property
-    def steps(self) -> int: ...
-
-    @property
-    def seed(self) -> int: ...
-
-    @property
-    def checkpoint_every_s(self) -> float: ...
-
-    def learner(self) -> Improver[Any]: ...
-
-    def compile(self, train_round: Callable[..., Any]) -> Any:
-        """A `jax.jit` of it, which may consume the progress that it is given."""
-
-    def policy_file(self, state: Any) -> bytes: ...
-
-    def to_toml(self) -> str: ...
-
-    def is_in(self, path: Path) -> bool:
-        """Whether a settings file says the same."""
 
 
 def train(
@@ -70,7 +45,7 @@ def train(
 def claim(training: Training, folder: Path) -> None:
     """Record the settings, unless the folder holds somebody else's results."""
     if (folder / SETTINGS).exists():
-        if not training.is_in(folder / SETTINGS):
+        if training.read(str(folder / SETTINGS)) != training:
             raise InputError(f"{folder} holds a run with other settings; give another --out")
     elif any((folder / name).exists() for name in (policies.FILE_NAME, CHECKPOINT, CURVE)):
         raise InputError(f"{folder} already holds results; give another --out")
@@ -80,24 +55,18 @@ def claim(training: Training, folder: Path) -> None:
 
 
 def read_curve(folder: Path) -> Curve:
-    with (folder / CURVE).open(encoding="utf-8", newline="") as file:
-        try:
-            rows = [
-                {name: float(row[name]) for name in ("steps", "return")}
-                for row in csv.DictReader(file)
-            ]
-        except (KeyError, TypeError, ValueError, csv.Error):
-            raise InputError(
-                f"{folder / CURVE}: this is not a curve as training writes it"
-            ) from None
-    return rows
+    rows = csv.DictReader((folder / CURVE).read_text("utf-8", "replace").splitlines())
+    try:
+        return [{name: float(row[name]) for name in ("steps", "return")} for row in rows]
+    except (KeyError, TypeError, ValueError, csv.Error):
+        raise InputError(f"{folder / CURVE}: this is not a curve as training writes it") from None
 
 
 def _train(training: Training, folder: Path, watch: Watcher | None, probe: Probe | None) -> Curve:
     learner, seed_key = training.learner(), jax.random.key(training.seed)
-    start, train_round = (
-        compiled(learner.start, run_once=True),
-        training.compile(learner.train_round),
+    start = compiled(learner.start, run_once=True)
+    train_round: Any = compiled(
+        learner.train_round, consumes_first=True, looks_up=training.looks_up
     )
     like = jax.eval_shape(start, seed_key)
     if (folder / CHECKPOINT).exists():
@@ -127,19 +96,19 @@ def _train(training: Training, folder: Path, watch: Watcher | None, probe: Probe
             curve.append({"steps": steps, "seconds": time.monotonic() - began_s, **figures})
             if number < rounds and time.monotonic() - saved_s >= training.checkpoint_every_s:
                 board.flush()
-                _save(training, Checkpoint(state, curve), folder)
+                _save(training, state, curve, folder)
                 saved_s = time.monotonic()
             if watch:
                 watch(curve[-1])
-    _save(training, Checkpoint(state, curve), folder)
+    _save(training, state, curve, folder)
     return curve
 
 
-def _save(training: Training, checkpoint: Checkpoint, folder: Path) -> None:
-    write_checkpoint(folder / CHECKPOINT, checkpoint)
-    write_atomically(folder / policies.FILE_NAME, training.policy_file(checkpoint.state))
+def _save(training: Training, state: Any, curve: Curve, folder: Path) -> None:
+    write_checkpoint(folder / CHECKPOINT, state, curve)
+    write_atomically(folder / policies.FILE_NAME, training.policy_file(state))
     text = io.StringIO()
-    table = csv.DictWriter(text, checkpoint.curve[0])
+    table = csv.DictWriter(text, curve[0])
     table.writeheader()
-    table.writerows(checkpoint.curve)
+    table.writerows(curve)
     write_atomically(folder / CURVE, text.getvalue().encode())

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple, TypeAlias
 from seahelm.core.errors import InputError
 from seahelm.formats.atomic import write_atomically
 from seahelm.learn import run
-from seahelm.learn.training import Training, read_training
-from seahelm.sim.compiling import keep_to_one_thread
+from seahelm.learn.settings import Training
+from seahelm.learn.speedups import keep_to_one_thread
 
 MAX_RUNS = 10_000
 RETRIES = 3
@@ -29,7 +29,9 @@ Finished: TypeAlias = Iterator[tuple[Job, str | None]]
 """Each job as it ends, with what went wrong, if anything did."""
 
 
-def plan(scenario: str, choices: dict[str, list[Any]], folder: Path) -> list[Job]:
+def plan(
+    task: type[Training], scenario: str, choices: dict[str, list[Any]], folder: Path
+) -> list[Job]:
     """A job for each combination, in a folder named for the settings that vary and the seed."""
     if prod(map(len, choices.values())) > MAX_RUNS:
         raise InputError(f"a sweep may have at most {MAX_RUNS:,} runs")
@@ -41,7 +43,7 @@ def plan(scenario: str, choices: dict[str, list[Any]], folder: Path) -> list[Job
         name = re.sub(r"[^\w.=,+-]+", "_", ",".join(words)) or "run"
         if name in jobs:
             raise InputError(f"the sweep has {name} twice")
-        jobs[name] = Job(read_training(scenario, chosen), folder / name)
+        jobs[name] = Job(task.read(scenario, chosen), folder / name)
     for job in jobs.values():
         run.claim(*job)
     return list(jobs.values())

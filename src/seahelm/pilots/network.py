@@ -7,7 +7,8 @@ vectorises better than a few dozen units.
 import math
 from typing import Annotated, NamedTuple, TypeAlias
 
-from seahelm.core.arrays import Array, Scalar, materialise, namespace
+from seahelm.core.arrays import Array, Scalar, namespace
+from seahelm.core.speedups import materialise
 
 Inputs: TypeAlias = Annotated[Array, "*batch input"]
 Columns: TypeAlias = Annotated[Array, "unit batch"]

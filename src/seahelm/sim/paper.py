@@ -9,24 +9,14 @@ from msgspec import Meta
 from seahelm.core.arrays import Mask, Scalar
 from seahelm.core.plane import length, unit
 from seahelm.estimation.filters import Estimator, LeastSquares, ParticleFilter
+from seahelm.learn.settings import Amount, Chance, Positive
 from seahelm.models.acoustics import Channel
 from seahelm.models.mission import Mission
 from seahelm.models.motion import Pose
 from seahelm.models.tracking_world import Conditions, World
-from seahelm.pilots.learned import PAPER_OBSERVATION, ObservationSpec
-from seahelm.sim.environment import Observations
-from seahelm.sim.sampler import (
-    Amount,
-    Chance,
-    Frequencies,
-    Pings,
-    Positive,
-    Sampler,
-    Settings,
-    Span,
-    require_ordered_spans,
-)
-from seahelm.sim.scenario import EnvState, InitialState, NoiseSources
+from seahelm.pilots.learned import PAPER_OBSERVATION
+from seahelm.sim.sampler import Frequencies, Sampler, Span
+from seahelm.sim.scenario import EnvState, InitialState, NoiseSources, Pings, Scenario
 
 LEVY_INDEX = 1.9
 RANDOM_TURN_RAD = 1.0
@@ -40,7 +30,7 @@ class PaperTargets(Frequencies, frozen=True):
     levy: Amount = 0.0
 
 
-class PaperScenario(Settings, frozen=True, tag_field="base", tag="paper"):
+class PaperScenario(Scenario, frozen=True, tag="paper"):
     """Spans are drawn evenly. The reward's thresholds are in kilometres, as in the paper."""
 
     pings: Pings = 200
@@ -64,12 +54,7 @@ class PaperScenario(Settings, frozen=True, tag_field="base", tag="paper"):
     farthest_km: Amount = 1.0
     targets: PaperTargets = PaperTargets(still=1.0)
 
-    def __post_init__(self) -> None:
-        require_ordered_spans(self)
-
-    @property
-    def observation_spec(self) -> ObservationSpec:
-        return PAPER_OBSERVATION
+    observation_spec = PAPER_OBSERVATION
 
     @property
     def noise_sources(self) -> NoiseSources:
@@ -129,7 +114,3 @@ class PaperScenario(Settings, frozen=True, tag_field="base", tag="paper"):
         accurate = jnp.where(error_km > self.accurate_km, self.reward_slope * (0.5 - error_km), 1.0)
         strayed, collided = distance_km > self.farthest_km, distance_km < self.nearest_km
         return near + accurate - 100.0 * strayed - 1.0 * collided, strayed | collided
-
-    def privileged(self, state: EnvState) -> Observations:
-        """The paper's critic sees only what its actor does."""
-        return jnp.zeros((len(state.pings), 0))

@@ -9,25 +9,14 @@ from msgspec import Meta, field
 from seahelm.core.arrays import Mask, Scalar
 from seahelm.core.plane import dot, length, unit
 from seahelm.estimation.filters import Estimator, MultiHypothesis
+from seahelm.learn.environment import Observations
+from seahelm.learn.settings import Amount, Chance
 from seahelm.models.acoustics import Channel
 from seahelm.models.mission import Mission, lengths
 from seahelm.models.motion import Pose
 from seahelm.models.tracking_world import Conditions, World
-from seahelm.pilots.learned import BELIEF_OBSERVATION, ObservationSpec
-from seahelm.sim.environment import Observations
-from seahelm.sim.sampler import (
-    Amount,
-    Chance,
-    ChanceSpan,
-    Frequencies,
-    Pings,
-    PositiveSpan,
-    Sampler,
-    Settings,
-    Span,
-    require_ordered_spans,
-)
-from seahelm.sim.scenario import EnvState, InitialState, NoiseSources
+from seahelm.sim.sampler import ChanceSpan, Frequencies, PositiveSpan, Sampler, Span
+from seahelm.sim.scenario import EnvState, InitialState, Scenario
 
 SAFE_REACH_SHARE = 0.7
 """Beyond this share of the modem's reach, distance starts to cost."""
@@ -43,13 +32,12 @@ class Targets(Frequencies, frozen=True):
     stop_and_go: Amount = 0.0
 
 
-class RandomisedScenario(Settings, frozen=True, tag_field="base", tag="default"):
+class RandomisedScenario(Scenario, frozen=True, tag="default"):
     """Each span is drawn on its own: evenly in the logarithm, or evenly if it starts at 0.
 
     Shares of speed are of the vehicle's cruise speed.
     """
 
-    pings: Pings = 160
     hypotheses: Annotated[int, Meta(ge=3, le=256)] = 6
     speed_mps: PositiveSpan = (0.3, 2.5)
     turn_radius_m: PositiveSpan = (4.0, 130.0)
@@ -72,17 +60,6 @@ class RandomisedScenario(Settings, frozen=True, tag_field="base", tag="default")
     targets: Targets = Targets(
         moored=0.25, still=0.05, straight=0.15, turning=0.45, stop_and_go=0.1
     )
-
-    def __post_init__(self) -> None:
-        require_ordered_spans(self)
-
-    @property
-    def observation_spec(self) -> ObservationSpec:
-        return BELIEF_OBSERVATION
-
-    @property
-    def noise_sources(self) -> NoiseSources:
-        return NoiseSources()
 
     def training_estimator(self) -> Estimator[Any]:
         return MultiHypothesis(self.hypotheses)

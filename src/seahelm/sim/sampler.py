@@ -1,34 +1,20 @@
 """Independent draws for setting up a batch of missions."""
 
 import math
-from typing import Annotated, TypeAlias
+from typing import TypeAlias
 
 import jax
 import jax.numpy as jnp
-from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
 from seahelm.core.arrays import Mask, Scalar
 from seahelm.core.errors import InputError
-from seahelm.sim.draws import uniform
+from seahelm.learn.settings import Amount, Chance, Positive, SettingsTable
+from seahelm.learn.speedups import uniform
 
-Amount: TypeAlias = Annotated[float, Meta(ge=0, le=1e6)]
-Positive: TypeAlias = Annotated[float, Meta(gt=0, le=1e6)]
-Chance: TypeAlias = Annotated[float, Meta(ge=0, le=1)]
 Span: TypeAlias = tuple[Amount, Amount]
 PositiveSpan: TypeAlias = tuple[Positive, Positive]
 ChanceSpan: TypeAlias = tuple[Chance, Chance]
-Pings: TypeAlias = Annotated[int, Meta(ge=2, le=100_000)]
-
-
-class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """The base of a table of settings. It refuses unknown keys."""
-
-
-def require_ordered_spans(settings: Settings) -> None:
-    for name, span in asdict(settings).items():
-        if isinstance(span, tuple) and span[0] > span[1]:
-            raise InputError(f"{name} must be [lowest, highest]")
 
 
 class Sampler:
@@ -41,7 +27,7 @@ class Sampler:
         return lowest + (highest - lowest) * next(self._uniforms)
 
     def within(self, span: Span) -> Scalar:
-        """Even in the logarithm, unless the span starts at 0."""
+        """Uniform in the logarithm, unless the span starts at 0."""
         if span[0] == 0:
             return self.uniform(*span)
         return jnp.exp(self.uniform(math.log(span[0]), math.log(span[1])))
@@ -52,7 +38,7 @@ class Sampler:
     def bearing_rad(self) -> Scalar:
         return self.uniform(-math.pi, math.pi)
 
-    def kinds(self, frequencies: Settings) -> dict[str, Mask]:
+    def kinds(self, frequencies: "Frequencies") -> dict[str, Mask]:
         """One kind for each mission, as a mask for each field of `frequencies`."""
         table = asdict(frequencies)
         mark, below, masks = self.uniform(0.0, sum(table.values())), 0.0, {}
@@ -62,7 +48,7 @@ class Sampler:
         return masks
 
 
-class Frequencies(Settings, frozen=True):
+class Frequencies(SettingsTable, frozen=True):
     """Relative frequencies, one a field."""
 
     def __post_init__(self) -> None:

@@ -1,18 +1,22 @@
 """What makes one tracking task differ from another."""
 
-from collections.abc import Hashable
-from typing import Any, NamedTuple, Protocol
+from typing import Annotated, Any, ClassVar, NamedTuple, TypeAlias
 
 import jax
+from msgspec import Meta, structs
 
 from seahelm.core.arrays import Mask, Scalar, Vector
+from seahelm.core.errors import InputError
 from seahelm.estimation.current.local import Current
 from seahelm.estimation.filters import Estimator, Ping
+from seahelm.learn.environment import Observations
+from seahelm.learn.settings import SettingsTable
 from seahelm.models.mission import Mission
 from seahelm.models.tracking_world import Conditions, World
 from seahelm.pilots.interface import PilotInput
-from seahelm.pilots.learned import ObservationSpec
-from seahelm.sim.environment import Observations
+from seahelm.pilots.learned import BELIEF_OBSERVATION, ObservationSpec
+
+Pings: TypeAlias = Annotated[int, Meta(ge=2, le=100_000)]
 
 
 class InitialState(NamedTuple):
@@ -49,22 +53,32 @@ class EnvState(NamedTuple):
         return self.view.belief.position_m - self.world.target.position_m
 
 
-class Scenario(Hashable, Protocol):
-    @property
-    def pings(self) -> int: ...
+class Scenario(SettingsTable, frozen=True, tag_field="base"):
+    """A subclass draws missions and rewards them. A field that is a pair is a span."""
+
+    pings: Pings = 160
+
+    observation_spec: ClassVar[ObservationSpec] = BELIEF_OBSERVATION
+
+    def __post_init__(self) -> None:
+        for name, span in structs.asdict(self).items():
+            if isinstance(span, tuple) and span[0] > span[1]:
+                raise InputError(f"{name} must be [lowest, highest]")
 
     @property
-    def observation_spec(self) -> ObservationSpec: ...
+    def noise_sources(self) -> NoiseSources:
+        return NoiseSources()
 
-    @property
-    def noise_sources(self) -> NoiseSources: ...
+    def training_estimator(self) -> Estimator[Any]:
+        raise NotImplementedError
 
-    def training_estimator(self) -> Estimator[Any]: ...
-
-    def draw(self, key: jax.Array, batch: int) -> InitialState: ...
+    def draw(self, key: jax.Array, batch: int) -> InitialState:
+        raise NotImplementedError
 
     def reward(self, state: EnvState) -> tuple[Scalar, Mask]:
         """The reward for arriving here, and whether the episode is over."""
+        raise NotImplementedError
 
     def privileged(self, state: EnvState) -> Observations:
-        """Truths for a critic."""
+        """Truths for a critic. With none, it sees only what its actor does."""
+        return jax.numpy.zeros((len(state.pings), 0))

@@ -8,10 +8,10 @@ import numpy as np
 from seahelm.core.arrays import Array
 from seahelm.core.ellipse import holds
 from seahelm.estimation.filters import Estimator
+from seahelm.learn.speedups import compiled
 from seahelm.models.tracking_world import Conditions
 from seahelm.pilots.interface import Pilot
 from seahelm.sim.bound import error_bound_m
-from seahelm.sim.compiling import compiled
 from seahelm.sim.rollout import StepRecord, rollout
 from seahelm.sim.scenario import Scenario
 

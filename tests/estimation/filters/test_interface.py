@@ -6,7 +6,7 @@ import pytest
 from scripted_sea import circle, follow, mission, ping_at
 
 from seahelm.estimation.filters import LeastSquares, MultiHypothesis, ParticleFilter, Smoothed
-from seahelm.sim.compiling import compiled
+from seahelm.learn.speedups import compiled
 
 ESTIMATORS = [MultiHypothesis(), LeastSquares(), ParticleFilter(), Smoothed(LeastSquares(), 5)]
 TIMES_S = np.arange(60) * 20.0

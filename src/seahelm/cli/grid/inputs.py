@@ -10,14 +10,12 @@ from cyclopts import Parameter, validators
 from seahelm.cli.overrides import overrides
 from seahelm.core.errors import InputError
 from seahelm.core.extras import require_extra
-from seahelm.formats.policy import FILE_NAME
 from seahelm.gridworld.board import Board
-from seahelm.gridworld.board_files import MAX_BOARDS, read_boards
+from seahelm.gridworld.board_files import MAX_BOARDS, read_boards, read_scenario
 from seahelm.gridworld.exact import Exact, require_solvable
 from seahelm.gridworld.nearest import Nearest, random_agent
 from seahelm.gridworld.policy_file import SHIPPED, read_grid_policy
 from seahelm.gridworld.scenario import SCENARIOS
-from seahelm.gridworld.settings_file import read_scenario
 from seahelm.gridworld.table import MAX_ROWS, TableAgent, TableLayout, layouts
 from seahelm.gridworld.task import Agent
 
@@ -59,7 +57,7 @@ class Player:
         self._agent = _PLAIN.get(self.name)
         if policy or self.name == "dqn":
             path = policy or SHIPPED
-            self._agent = read_grid_policy(path / FILE_NAME if path.is_dir() else path)
+            self._agent = read_grid_policy(path)
             self.name = "q-learning" if isinstance(self._agent, TableAgent) else "dqn"
             if name not in (None, self.name):
                 raise InputError(f"{path} is a {self.name} policy, and --agent is {name}")
@@ -109,4 +107,4 @@ def _trained(layout: TableLayout, boards: list[Board], seed: int) -> Agent:
         training = table_training(layout, boards, seed)
         train_showing_progress(f"a table for {layout},", training, Path(folder))
         jax.clear_caches()  # type: ignore[no-untyped-call]
-        return read_grid_policy(Path(folder, FILE_NAME))
+        return read_grid_policy(Path(folder))

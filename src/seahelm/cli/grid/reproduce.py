@@ -11,7 +11,6 @@ from seahelm.cli.overrides import overrides
 from seahelm.core.errors import InputError
 from seahelm.core.extras import require_extra
 from seahelm.formats.folders import new_run_folder
-from seahelm.formats.policy import FILE_NAME
 from seahelm.gridworld.board import Board
 from seahelm.gridworld.exact import optimum
 from seahelm.gridworld.nearest import Nearest, random_agent
@@ -58,7 +57,7 @@ def reproduce(
         The folder for the runs and report.html. Default: a new one under runs/.
     """
     require_extra("train")
-    from seahelm.gridworld.training import PAPER, read_grid_training
+    from seahelm.gridworld.training import PAPER, GridTraining
     from seahelm.report.grid import OURS, PRESET, Case, write_grid_report
 
     flags = overrides(assignments, seed=seed, agent="q-learning")
@@ -66,7 +65,7 @@ def reproduce(
     tests = {case: boards_from(source, None, count, seed) for case, source in sources.items()}
     presets = {PRESET: ("paper", PAPER | flags), OURS: ("default", flags)}
     for case, boards in tests.items():
-        layout = read_grid_training(case, flags).layout
+        layout = GridTraining.read(case, flags).layout
         if not all(board.still and layout.holds(board) for board in boards):
             raise InputError(f"{sources[case]}: the paper's cases are still {layout}")
 
@@ -76,8 +75,8 @@ def reproduce(
         curves = {}
         for name, (short, settings) in presets.items():
             run = folder / f"{case}-{short}"
-            curves[name] = _train(read_grid_training(case, settings), boards, run)
-            learned[name] = read_grid_policy(run / FILE_NAME)
+            curves[name] = _train(GridTraining.read(case, settings), boards, run)
+            learned[name] = read_grid_policy(run)
         others: dict[str, Agent] = {
             "DQN, shipped": read_grid_policy(SHIPPED),
             "Nearest first": Nearest(),

@@ -43,13 +43,13 @@ def train(
     """
     require_extra("train")
     from seahelm.cli.progress import train_showing_progress
-    from seahelm.gridworld.training import PAPER, read_grid_training
+    from seahelm.gridworld.training import PAPER, GridTraining
 
     if paper and agent == "dqn":
         raise InputError("--paper is for q-learning; the paper has no network")
     flags = overrides(assignments, agent=agent, steps=steps, seed=seed)
     default = "varied" if flags.get("agent") == "dqn" else "b"
-    training = read_grid_training(scenario or default, PAPER | flags if paper else flags)
+    training = GridTraining.read(scenario or default, PAPER | flags if paper else flags)
     folder = out or new_run_folder("grid")
     train_showing_progress(training.agent, training, folder)
     print(folder / FILE_NAME)

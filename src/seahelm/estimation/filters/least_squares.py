@@ -3,20 +3,9 @@
 from dataclasses import dataclass
 from typing import Annotated, NamedTuple
 
-from seahelm.core.arrays import (
-    TINY,
-    Array,
-    Mask,
-    Matrix,
-    Scalar,
-    Vector,
-    choose,
-    materialise,
-    namespace,
-    outer,
-    total,
-)
+from seahelm.core.arrays import TINY, Array, Mask, Matrix, Scalar, Vector, choose, namespace, outer
 from seahelm.core.plane import dot, vector
+from seahelm.core.speedups import materialise, total
 from seahelm.estimation.filters.interface import Belief, Ping
 from seahelm.estimation.filters.ring import RANGE_SCALE_SD, depth_prior
 from seahelm.models.mission import Mission

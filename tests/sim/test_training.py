@@ -2,18 +2,18 @@ import pytest
 
 from seahelm.cli.overrides import alternatives
 from seahelm.core.errors import InputError
-from seahelm.learn.training import read_training
 from seahelm.sim.paper import PaperTargets
+from seahelm.sim.training import TrackingTraining
 
 
 def from_text(tmp_path, text, overrides=None):
     (tmp_path / "mine.toml").write_text(text)
-    return read_training(str(tmp_path / "mine.toml"), overrides)
+    return TrackingTraining.read(str(tmp_path / "mine.toml"), overrides)
 
 
 @pytest.mark.parametrize("name", ["default", "paper"])
 def test_saved_settings_give_the_same_training(tmp_path, name):
-    training = read_training(name, {"seed": 7, "off-policy.entropy_weight": 0.2})
+    training = TrackingTraining.read(name, {"seed": 7, "off-policy.entropy_weight": 0.2})
     assert from_text(tmp_path, training.to_toml()) == training
 
 
@@ -66,4 +66,4 @@ def test_set_takes_toml_values_and_bare_words():
     ],
 )
 def test_only_light_work_is_kept_to_one_thread(scenario, overrides, suits):
-    assert read_training(scenario, overrides).suits_one_thread == suits
+    assert TrackingTraining.read(scenario, overrides).suits_one_thread == suits

@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple, Protocol, TypeVar
 import jax
 
 from seahelm.core.arrays import Array, Mask, Scalar, choose
-from seahelm.sim.draws import uniform
+from seahelm.learn.speedups import uniform
 
 State = TypeVar("State")
 Observations = Annotated[Array, "batch feature"]

@@ -2,7 +2,7 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
-from seahelm.sim.environment import Outcome, draw_spares, restart_finished
+from seahelm.learn.environment import Outcome, draw_spares, restart_finished
 
 BATCH = 4
 

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from scipy.stats import kstest, norm
 
-from seahelm.sim import draws
-from seahelm.sim.draws import normal, split, uniform
+from seahelm.learn import speedups
+from seahelm.learn.speedups import normal, split, uniform
 
 KEYS = [jax.random.key(0), jax.random.fold_in(jax.random.key(2**31), 7)]
 
@@ -34,6 +34,6 @@ def test_normal_numbers_are_standard_and_independent(key):
 
 @pytest.mark.parametrize("word", [0, 2**32 - 1])
 def test_the_generators_extreme_words_give_finite_normal_numbers(monkeypatch, word):
-    monkeypatch.setattr(draws, "_threefry", lambda *_: (jnp.uint32(word), jnp.uint32(0)))
+    monkeypatch.setattr(speedups, "_threefry", lambda *_: (jnp.uint32(word), jnp.uint32(0)))
     with jax.disable_jit():
         assert 0 <= normal(KEYS[0], ()) < 6

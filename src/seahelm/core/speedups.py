@@ -1,13 +1,13 @@
-"""Series that are good to float32's rounding, for training.
+"""Arithmetic that XLA runs faster on a CPU, for training. `learn.speedups` has what needs JAX.
 
-On a CPU, XLA calls the C library for each sine and arctangent in turn, which also stops it from
-vectorising whatever surrounds them. Plain arithmetic does not.
+XLA calls the C library for each sine and arctangent in turn, which also stops it from vectorising
+whatever surrounds them. These series do not, and are good to float32's rounding.
 """
 
 import math
 from collections.abc import Sequence
 
-from seahelm.core.arrays import Scalar, namespace
+from seahelm.core.arrays import Array, Scalar, namespace
 
 _COSINE = [(-1) ** term / math.factorial(2 * term) for term in range(7)]
 _ARCTANGENT = [(-1) ** term / (2 * term + 1) for term in range(8)]
@@ -15,6 +15,22 @@ _ARCTANGENT = [(-1) ** term / (2 * term + 1) for term in range(8)]
 _SHORT_PI = 3.140625
 """It has so few bits that its multiples are exact."""
 _SMALLEST = 1e-37
+
+
+def in_training(array: Array) -> bool:
+    """Training is in float32, and may trade the last bit for speed. The vehicle is in float64."""
+    return bool(array.dtype == namespace(array).float32)
+
+
+def materialise(values: Array) -> Array:
+    """The same finite values, as a quotient, which XLA computes once and not for each user."""
+    return values / (0 * values + 1) if in_training(values) else values
+
+
+def total(terms: Array) -> Array:
+    """A sum over a long first axis. XLA vectorises it as a product, and as a `sum` it does not."""
+    xp = namespace(terms)
+    return xp.tensordot(xp.ones(len(terms), dtype=terms.dtype), terms, axes=1)
 
 
 def cosine(angle_rad: Scalar, lag_half_turns: Scalar = 0.0) -> Scalar:
