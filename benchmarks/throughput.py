@@ -36,7 +36,8 @@ def timings(run, state, actions):
         yield np.array([time.process_time() - cpu_s, time.perf_counter() - wall_s]) / actions.size
 
 
-def seahelm(name, batch, steps=STEPS, **settings):
+def simulator(name, batch, steps=STEPS, **settings):
+    """A compiled run of some steps, the state to start it from, and its actions."""
     overrides = {f"scenario.{key}": value for key, value in settings.items()}
     environment = TrackingEnvironment.for_training(TrackingTraining.read(name, overrides).scenario)
 
@@ -54,7 +55,11 @@ def seahelm(name, batch, steps=STEPS, **settings):
 
     key = jax.random.key(0)
     state = compiled(lambda key: environment.reset(key, batch), run_once=True)(key)
-    return timings(compiled(run), state, jax.random.uniform(key, (steps, batch), minval=-1))
+    return compiled(run), state, jax.random.uniform(key, (steps, batch), minval=-1)
+
+
+def seahelm(*arguments, **settings):
+    return timings(*simulator(*arguments, **settings))
 
 
 def jaxmarl(checkout, method, batch, steps=STEPS, compiler=jax.jit):
