@@ -7,10 +7,10 @@ import os
 from geographiclib.geodesic import Geodesic
 
 from seahelm.core.chart import Chart
-from seahelm.core.messages import Hold, Nav, Routes, Waypoint
+from seahelm.core.messages import Hold, Nav, Routes, Stop, Waypoint
 from seahelm.guidance.collecting.collector import Collector
 from seahelm.guidance.collecting.context import CollectContext
-from seahelm.guidance.collecting.pilots import Answer, make_pilot
+from seahelm.guidance.collecting.pilots import RoutePlan, make_pilot
 from seahelm.guidance.collecting.settings import RunSettings
 from seahelm.models.debris import Piece
 from seahelm.models.sea import Sea
@@ -76,7 +76,7 @@ class InOrder:
     def route(self, asked):
         if len(asked.debris.ids) == 3:
             os._exit(1)
-        return Answer([[list(range(len(asked.debris.ids)))]])
+        return RoutePlan([[list(range(len(asked.debris.ids)))]])
 
 
 class Skiff:
@@ -107,9 +107,13 @@ class Skiff:
         return reply
 
     def route(self, *trips):
-        fleet = self.state or self.collector.first
-        left = [boat.trips_left for boat in fleet.boats]
-        return self.tell(Routes(self.time, [list(map(list, trips))], fleet.news + 1, left))
+        mission = (self.state or self.collector.first).mission
+        left = [boat.trips_left for boat in mission.boats]
+        return self.tell(Routes(self.time, [list(map(list, trips))], mission.revision + 1, left))
+
+    def debris(self):
+        """As a stop would list it."""
+        return self.collector.step(self.state, Stop(self.time))[1].debris
 
     def fix(self):
         heading = (90 - math.degrees(cmath.phase(self.heading))) % 360

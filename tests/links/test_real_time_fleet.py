@@ -80,6 +80,9 @@ def test_an_nmea_boat_is_steered_to_a_piece():
     harbour = Harbour()
     boats = {"1": harbour.launch("1", 0j, NmeaBoat, EmulatedBoat)}
     mission = context(pieces_at(60j), sea=Forecast(Uniform(CURRENT_MPS)), pickup_time=0.0)
-    fleet = sail(mission, RealTimeFleet(boats, harbour, duration_s=400))
-    assert (fleet.tracks.fate[0], fleet.boats[0].reply.state) == ("unconfirmed", "done")
+    state = sail(mission, RealTimeFleet(boats, harbour, duration_s=400))
+    assert (state.mission.tracks.fate[0], state.fleet.vehicles[0].reply.state) == (
+        "unconfirmed",
+        "done",
+    )
     assert harbour.seas[0].position() == pytest.approx(HOME, abs=2e-4)

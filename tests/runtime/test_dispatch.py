@@ -7,13 +7,13 @@ import pytest
 from fleet_missions import START, InOrder, Skiff, context, pieces_at, place
 
 from seahelm.core.messages import Control, Sighting, Waypoint
-from seahelm.guidance.collecting.pilots import Answer
+from seahelm.guidance.collecting.pilots import RoutePlan
 from seahelm.guidance.collecting.replanning import request
 from seahelm.runtime.dispatch import Dispatcher, PlanningError
 from seahelm.runtime.planning_process import PlanningProcess
 
 
-class SlowOffice:
+class SlowExecutor:
     def __init__(self):
         self.asked, self.ready, self.broken = [], False, False
 
@@ -28,7 +28,7 @@ class SlowOffice:
 
 class Voyage:
     def __init__(self):
-        self.skiff, self.executor = Skiff(context(pieces_at(3_000))), SlowOffice()
+        self.skiff, self.executor = Skiff(context(pieces_at(3_000))), SlowExecutor()
         self.dispatcher = Dispatcher(self.skiff.collector, InOrder(), self.executor)
         self.hear()
 
@@ -48,10 +48,10 @@ def test_a_boat_sails_on_by_its_old_route_until_the_new_one_comes():
     voyage.sail(200)
     assert len(voyage.executor.asked) == 2
     assert voyage.skiff.position_m == pytest.approx(196, abs=2)
-    assert voyage.skiff.state.boats[0].calls == (0,)
+    assert voyage.skiff.state.mission.boats[0].calls == (0,)
     voyage.executor.ready = True
     voyage.sail(4)
-    assert voyage.skiff.state.boats[0].calls == (0, 1)
+    assert voyage.skiff.state.mission.boats[0].calls == (0, 1)
 
 
 def test_news_brings_a_plan_sooner_than_routine_does():
@@ -73,7 +73,7 @@ def test_a_failed_planner_is_reported_and_asked_again_while_the_boat_sails_on():
     voyage.executor.broken = True
     voyage.sail(200)
     assert voyage.dispatcher.trouble == "on fire"
-    assert isinstance(voyage.skiff.state.boats[0].command, Waypoint)
+    assert isinstance(voyage.skiff.state.fleet.vehicles[0].command, Waypoint)
     voyage.executor.broken, voyage.executor.ready = False, True
     voyage.sail(64)
     assert voyage.dispatcher.trouble is None
@@ -84,19 +84,19 @@ def test_a_boat_that_is_long_in_other_hands_is_left_out_of_the_plan():
     skiff.tell(Control(START, granted=False))
     skiff.step()
     skiff.step(500)
-    assert request(skiff.collector.context, skiff.state).numbers == [0]
+    assert request(skiff.collector.context, *skiff.state).numbers == [0]
     skiff.step(200)
-    assert request(skiff.collector.context, skiff.state) is None
+    assert request(skiff.collector.context, *skiff.state) is None
 
 
 def test_a_planning_process_that_dies_is_replaced():
     def asking(*points_m):
         skiff = Skiff(context(pieces_at(*points_m)))
-        executor.ask(request(skiff.collector.context, skiff.collector.first))
+        executor.ask(request(skiff.collector.context, *skiff.collector.first))
         return partial(executor.answer, wait=True)
 
     with closing(PlanningProcess(InOrder, patience_s=60.0)) as executor:
-        assert asking(100, 200)() == Answer([[[0, 1]]])
+        assert asking(100, 200)() == RoutePlan([[[0, 1]]])
         with pytest.raises(PlanningError, match="its process ended"):
             asking(100, 200, 300)()
-        assert asking(100)() == Answer([[[0]]])
+        assert asking(100)() == RoutePlan([[[0]]])

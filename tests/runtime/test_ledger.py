@@ -38,10 +38,10 @@ def test_a_simulated_run_reads_as_it_really_went(tmp_path):
         )
         session.sail(link)
 
-    ledger, fleet = read_fleet_history(Journal(tmp_path)).ledger, session.state
-    assert ledger.clock_s == fleet.clock_s
+    ledger, state = read_fleet_history(Journal(tmp_path)).ledger, session.state
+    assert ledger.clock_s == state.clock_s
     assert {each.id: each.fate for each in ledger.pieces.values()} == dict(
-        zip(fleet.tracks.ids, fleet.tracks.fate, strict=True)
+        zip(state.mission.tracks.ids, state.mission.tracks.fate, strict=True)
     )
     hauls = np.array(list(ledger.hauls().values()))
     assert hauls.sum(axis=0) == pytest.approx([link.tally.pieces, link.tally.value])
@@ -59,7 +59,7 @@ def test_the_clock_keeps_with_guidances_when_boats_clocks_differ_and_step():
             entry = fix(time_s, 100j * int(boat), boat=boat)
             state, reply = collector.step(state, entry.event)
             ledger.add(told(entry.event, boat=boat, error=reply.error))
-        assert ledger.clock_s == pytest.approx(state.clock_s, abs=3)
+        assert ledger.clock_s == pytest.approx(state.fleet.clock_s, abs=3)
     assert ledger.refused > 0
 
 

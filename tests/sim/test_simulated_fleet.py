@@ -24,17 +24,17 @@ def test_boats_neither_meet_nor_chase_one_piece_and_all_come_home(seed, pilot):
     mission = context(pieces, CHART, sea, pilot=pilot, seed=seed, **stated)
     link, apart_m = SimulatedFleet(mission), []
 
-    def watch(fleet, _):
-        wanted = [piece for boat in fleet.boats for trip in boat.trips for piece in trip]
+    def watch(state, _):
+        wanted = [piece for boat in state.mission.boats for trip in boat.trips for piece in trip]
         assert len(wanted) == len(set(wanted))
         for one, other in combinations(link.boats.values(), 2):
             apart_m.append(abs(one.position_m - other.position_m))
 
-    fleet, tally = sail(mission, link, watch), link.tally
+    state, tally = sail(mission, link, watch), link.tally
     assert not tally.stranded | tally.aground
     assert 8 < tally.closest_m <= min(apart_m)
     assert max(abs(boat.position_m) for boat in link.boats.values()) < 120
-    assert 10 <= tally.pieces == np.sum(fleet.tracks.fate == "collected") <= 12
+    assert 10 <= tally.pieces == np.sum(state.mission.tracks.fate == "collected") <= 12
 
 
 def test_the_planner_takes_up_a_piece_that_nobody_listed():
@@ -47,8 +47,8 @@ def test_the_planner_takes_up_a_piece_that_nobody_listed():
 def test_it_declines_a_current_that_is_too_strong():
     mission = context(pieces_at(300, -300), sea=Sea(Uniform(0.95j)))
     link = SimulatedFleet(mission)
-    fleet = sail(mission, link)
-    assert "too strong for a safe return" in fleet.boats[0].reply.reason
+    state = sail(mission, link)
+    assert "too strong for a safe return" in state.fleet.vehicles[0].reply.reason
     assert link.boats["1"].position_m == 0
 
 

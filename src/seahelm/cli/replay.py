@@ -20,7 +20,7 @@ from seahelm.runtime.session import Guidance
 SAME_WAYPOINT_M = 0.001
 """Another processor rounds differently. On the one that sailed, commands agree to the bit."""
 
-_EXACT = ("state", "ping", "boat", "piece", "collect")
+_EXACT = ("state", "ping", "piece", "collect")
 
 
 def replay(run: Path, /) -> None:

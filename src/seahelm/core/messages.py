@@ -245,8 +245,9 @@ class Reply(Struct, frozen=True, omit_defaults=True):
     is left, which is `counted` where no gauge measured it. `spare` is the seconds of battery beyond
     the way home and the reserve. `ground_speed` is what cruising makes good in this current.
 
+    `clock` counts seconds from the start, and never falls, whatever the events' times do.
     `piece` is the one being chased, and `collect` the order to pick it up now. `debris` comes with
-    each new plan, and at the end.
+    each new plan, and whenever the run stops, restarts or ends.
     """
 
     state: Status
@@ -261,6 +262,7 @@ class Reply(Struct, frozen=True, omit_defaults=True):
     collect: bool = False
     ground_speed: float | None = None
     spare: float | None = None
+    clock: float | None = None
     battery: float | None = None
     counted: bool = False
     fleet: tuple[BoatStatus, ...] = ()

@@ -5,10 +5,10 @@ from math import inf
 from typing import Protocol
 
 from seahelm.core.messages import Routes
-from seahelm.guidance.collecting.collector import Collector
-from seahelm.guidance.collecting.fleet import FleetState
-from seahelm.guidance.collecting.pilots import Answer, Pilot
-from seahelm.guidance.collecting.replanning import Request, request
+from seahelm.guidance.collecting.collector import Collector, CollectorState
+from seahelm.guidance.collecting.pilots import RoutePlan, Router
+from seahelm.guidance.collecting.replanning import RouteRequest, request
+from seahelm.guidance.collecting.state import CollectingState
 
 RETRY_S = 30.0
 
@@ -16,9 +16,9 @@ RETRY_S = 30.0
 class Executor(Protocol):
     """Where a pilot works, on one request at a time."""
 
-    def ask(self, asked: Request) -> None: ...
+    def ask(self, asked: RouteRequest) -> None: ...
 
-    def answer(self, wait: bool) -> Answer | None:
+    def answer(self, wait: bool) -> RoutePlan | None:
         """None until it is ready, unless told to `wait`. It raises `PlanningError` on a failure."""
 
 
@@ -27,36 +27,37 @@ class PlanningError(ChildProcessError):
 
 
 class InlineExecutor:
-    """An office in this thread, for a simulation: time stands still while the pilot works."""
+    """Plans in this thread, for a simulation: time stands still while the pilot works."""
 
-    def __init__(self, pilot: Pilot) -> None:
+    def __init__(self, pilot: Router) -> None:
         self._pilot = pilot
 
-    def ask(self, asked: Request) -> None:
+    def ask(self, asked: RouteRequest) -> None:
         self._answer = self._pilot.route(asked)
 
-    def answer(self, wait: bool) -> Answer:
+    def answer(self, wait: bool) -> RoutePlan:
         return self._answer
 
 
 class Dispatcher:
-    """A session's aside. It waits only for the first plan, before any boat has been heard.
+    """A source of events. It waits only for the first plan, before any boat has been heard.
 
     If the pilot fails, the boats keep their routes and still turn home in time.
     """
 
     role = "planner"
 
-    def __init__(self, collector: Collector, pilot: Pilot, executor: Executor) -> None:
+    def __init__(self, collector: Collector, pilot: Router, executor: Executor) -> None:
         self.trouble: str | None = None
         self._collector, self._pilot, self._executor = collector, pilot, executor
-        self._pending: Request | None = None
+        self._pending: RouteRequest | None = None
         self._asked_s = -inf
 
-    def __call__(self, state: FleetState | None, time: float) -> Iterator[Routes]:
-        fleet = state or self._collector.first
-        if self._pending is None and self._due(fleet):
-            self._pending, self._asked_s = request(self._collector.context, fleet), fleet.clock_s
+    def __call__(self, state: CollectorState | None, time: float) -> Iterator[Routes]:
+        fleet, mission = state or self._collector.first
+        if self._pending is None and self._due(mission, fleet.clock_s):
+            self._asked_s = fleet.clock_s
+            self._pending = request(self._collector.context, fleet, mission)
             if self._pending:
                 self._executor.ask(self._pending)
         if self._pending is None:
@@ -72,10 +73,10 @@ class Dispatcher:
             asked, self._pending, self.trouble = self._pending, None, None
             yield asked.answer(*answer, time)
 
-    def _due(self, fleet: FleetState) -> bool:
-        waited_s = fleet.clock_s - self._asked_s
-        if fleet.urgent > fleet.planned:
+    def _due(self, mission: CollectingState, clock_s: float) -> bool:
+        waited_s = clock_s - self._asked_s
+        if mission.urgent > mission.planned:
             return waited_s >= RETRY_S or not self.trouble
-        if fleet.news > fleet.planned:
+        if mission.revision > mission.planned:
             return waited_s >= self._pilot.soonest_s
         return waited_s >= self._pilot.latest_s

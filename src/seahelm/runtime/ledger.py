@@ -23,7 +23,7 @@ from seahelm.core.messages import (
     Stop,
     Waypoint,
 )
-from seahelm.guidance.collecting.settings import believed_late_s
+from seahelm.guidance.vehicle.fix_gate import believed_late_s
 from seahelm.guidance.vehicle.navigation import LONGEST_GAP_S
 from seahelm.runtime.journal import CollectHeader, Entry
 

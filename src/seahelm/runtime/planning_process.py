@@ -8,8 +8,8 @@ from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 
 from seahelm.core.workers import start_worker
-from seahelm.guidance.collecting.pilots import Answer, Pilot
-from seahelm.guidance.collecting.replanning import Request
+from seahelm.guidance.collecting.pilots import RoutePlan, Router
+from seahelm.guidance.collecting.replanning import RouteRequest
 from seahelm.runtime.dispatch import PlanningError
 
 NICENESS = 10
@@ -18,15 +18,15 @@ NICENESS = 10
 class PlanningProcess:
     """An executor. A thread does all the waiting, and starts a new process if one dies or hangs."""
 
-    def __init__(self, make_pilot: Callable[[], Pilot], patience_s: float) -> None:
+    def __init__(self, make_pilot: Callable[[], Router], patience_s: float) -> None:
         self._make_pilot, self._patience_s = make_pilot, patience_s
         self._thread = ThreadPoolExecutor(1)
         self._worker: tuple[BaseProcess, Connection] | None = None
 
-    def ask(self, asked: Request) -> None:
-        self._answer: Future[Answer] = self._thread.submit(self._exchange, asked)
+    def ask(self, asked: RouteRequest) -> None:
+        self._answer: Future[RoutePlan] = self._thread.submit(self._exchange, asked)
 
-    def answer(self, wait: bool) -> Answer | None:
+    def answer(self, wait: bool) -> RoutePlan | None:
         return self._answer.result() if wait or self._answer.done() else None
 
     def close(self) -> None:
@@ -34,11 +34,11 @@ class PlanningProcess:
         self._thread.shutdown()
         self._end_worker()
 
-    def _exchange(self, asked: Request) -> Answer:
+    def _exchange(self, asked: RouteRequest) -> RoutePlan:
         try:
             pipe = self._pipe()
             pipe.send(asked)
-            answer: Answer | str = "it took too long"
+            answer: RoutePlan | str = "it took too long"
             if pipe.poll(self._patience_s):
                 answer = pipe.recv()
         except (EOFError, OSError):
@@ -66,7 +66,7 @@ def _serve(pipe: Connection) -> None:
     os.nice(NICENESS)
     with suppress(EOFError, BrokenPipeError):
         try:
-            pilot: Pilot = pipe.recv()()
+            pilot: Router = pipe.recv()()
             while True:
                 pipe.send(pilot.route(pipe.recv()))
         except Exception as error:

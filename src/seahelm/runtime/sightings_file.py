@@ -8,14 +8,14 @@ from threading import Event, Thread
 from seahelm.core.errors import InputError
 from seahelm.core.messages import Sighting
 from seahelm.formats.sightings import read_sightings
-from seahelm.guidance.collecting.fleet import FleetState
+from seahelm.guidance.collecting.collector import CollectorState
 from seahelm.models.debris import Piece
 
 LOOK_EVERY_S = 2.0
 
 
 class SightingsFile:
-    """A session's aside. A row is news if no earlier one had its position; none is ever withdrawn.
+    """A source of events. A row is news if no earlier one had its position; none is ever withdrawn.
 
     `known` is the positions that guidance has had already, and `start` the departure in Unix time.
     """
@@ -24,14 +24,14 @@ class SightingsFile:
 
     def __init__(self, path: Path, known: Iterable[tuple[float, float]], start: float) -> None:
         self.trouble: str | None = None
-        self._path, self._known, self._start = path, set(known), start
+        self._path, self._known, self._start = path, known, start
         self._looked_at: tuple[int, int] | None = None
         self._news: SimpleQueue[Piece] = SimpleQueue()
         self._closing = Event()
 
-    def __call__(self, fleet: FleetState | None, time: float) -> Iterator[Sighting]:
+    def __call__(self, state: CollectorState | None, time: float) -> Iterator[Sighting]:
         """One at a time, so that a long list holds up no reply."""
-        if fleet is None or fleet.time is None or self._news.empty():
+        if state is None or (fleet := state.fleet).time is None or self._news.empty():
             return
         piece, now = self._news.get(), self._start + fleet.clock_s
         age_s = 0.0 if piece.time is None else max(now - piece.time, 0.0)
@@ -41,28 +41,29 @@ class SightingsFile:
 
     def watch(self) -> None:
         def keep_looking() -> None:
+            self.look()
             while not self._closing.wait(LOOK_EVERY_S):
                 self.look()
 
-        self.look()
         Thread(target=keep_looking, daemon=True).start()
 
     def close(self) -> None:
         self._closing.set()
 
     def look(self) -> None:
+        self._known = known = set(self._known)  # not before, as it may take a whole journal to read
         try:
             status = self._path.stat()
             if self._looked_at == (stamp := (status.st_mtime_ns, status.st_size)):
                 return
             self._looked_at = stamp
             # Rows get moved and removed, so a row's number must not pass for an earlier piece's.
-            pieces = read_sightings(self._path, row_prefix=f"{len(self._known)}+")
+            pieces = read_sightings(self._path, row_prefix=f"{len(known)}+")
         except (InputError, OSError) as error:
             self.trouble = str(error)
             return
         self.trouble = None
         for piece in pieces:
-            if (piece.lat, piece.lon) not in self._known:
-                self._known.add((piece.lat, piece.lon))
+            if (piece.lat, piece.lon) not in known:
+                known.add((piece.lat, piece.lon))
                 self._news.put(piece)

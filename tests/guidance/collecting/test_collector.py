@@ -30,7 +30,7 @@ def setting_out(pieces, *trips, current_mps=0j, holds_line=False, **settings):
 
 
 def fates(skiff):
-    return {each.id: each.fate for each in skiff.collector.estimates(skiff.state)}
+    return {each.id: each.fate for each in skiff.debris()}
 
 
 def test_no_boat_moves_until_there_are_routes():
@@ -90,11 +90,11 @@ def test_a_piece_that_a_lookout_does_not_see_is_given_up_until_it_is_sighted():
 def test_sightings_add_pieces_and_move_known_ones():
     skiff = setting_out(pieces_at(500, value=7.0), ["p0"])
     skiff.step()
-    news = skiff.state.news
+    news = skiff.state.mission.revision
     skiff.tell(Sighting(skiff.time, *place(500 + 200j), "p0"))
     skiff.tell(Sighting(skiff.time, *place(-400), value=2.0))
-    moved, added = skiff.collector.estimates(skiff.state)
-    assert (moved.value, added.value, skiff.state.news) == (7, 2, news + 2)
+    moved, added = skiff.debris()
+    assert (moved.value, added.value, skiff.state.mission.revision) == (7, 2, news + 2)
     assert point(added.lat, added.lon) == pytest.approx(-400, abs=0.2)
     skiff.until(lambda reply: reply.collect)
     assert abs(skiff.position_m - (500 + 200j)) < 5
@@ -155,7 +155,7 @@ def test_it_holds_when_the_fixes_stop_and_when_the_run_does():
 def test_a_first_fix_after_the_start_finds_the_debris_drifted(late_s, drifted_m):
     skiff = Skiff(context(pieces_at(500), sea=Sea(Uniform(0.1))))
     skiff.tell(Nav(START + late_s, *HOME, 0.0))
-    (piece,) = skiff.collector.estimates(skiff.state)
+    (piece,) = skiff.debris()
     assert point(piece.lat, piece.lon) == pytest.approx(500 + drifted_m, abs=0.2)
 
 

@@ -19,9 +19,8 @@ from seahelm.core.messages import CollectEvent, Sighting
 from seahelm.formats import sea_file
 from seahelm.formats.atomic import write_atomically
 from seahelm.formats.folders import new_run_folder
-from seahelm.guidance.collecting.collector import Collector
+from seahelm.guidance.collecting.collector import Collector, CollectorState
 from seahelm.guidance.collecting.context import CollectContext
-from seahelm.guidance.collecting.fleet import FleetState
 from seahelm.guidance.collecting.pilots import REPEATABLE, make_pilot
 from seahelm.links.clock import SteadyClock
 from seahelm.links.interface import Link
@@ -56,7 +55,7 @@ def sail(debris: Path | None, mission: MissionFlags, flags: RunFlags) -> None:
         observers, recall = open_displays(opened, header, not flags.simulated, False, flags.live)
         run = flags.out or new_run_folder("collect")
         journal = _open_run(opened, run, header, sea, flags.resume)
-        sources: list[EventSource[FleetState]] = [
+        sources: list[EventSource[CollectorState]] = [
             _dispatcher(opened, collector, header, sea, flags)
         ]
         if debris and not flags.simulated:

@@ -5,8 +5,10 @@ import math
 
 from seahelm.core.messages import Fate
 from seahelm.estimation.debris_search import HOPELESS, next_look, swept
-from seahelm.guidance.collecting.context import CollectContext
-from seahelm.guidance.collecting.fleet import FleetState, Setpoint, Task
+from seahelm.guidance.collecting.settings import RunSettings
+from seahelm.guidance.collecting.state import CollectingState, Task
+from seahelm.guidance.vehicle.mission import Setpoint
+from seahelm.guidance.vehicle.ownship import Ownship
 from seahelm.guidance.vehicle.path_following import follow, within_turn
 
 PICKING_UP = "picking up a piece"
@@ -18,102 +20,91 @@ _LOOKED_SHARE = 0.4  # of the sight: this near, a place has been looked at
 
 
 def chase(
-    context: CollectContext, fleet: FleetState, number: int
-) -> tuple[FleetState, Setpoint | None]:
-    """With no intent, something has changed and the boat's first call is to be taken anew."""
-    boat, tracks, settings = fleet.boats[number], fleet.tracks, context.settings
-    piece = boat.calls[0]
+    settings: RunSettings, state: CollectingState, own: Ownship
+) -> tuple[CollectingState, Setpoint | None]:
+    """With no setpoint, something has changed and the boat's first call is to be taken anew."""
+    tracks, piece = state.tracks, state.boats[own.number].calls[0]
     if tracks.fate[piece] != "afloat":
-        return _struck_off(fleet, number), None
-    if fleet.load_kg(boat) + tracks.mass_kg[piece] > settings.capacity_kg * (1 + 1e-9):
-        return _struck_off(fleet, number).with_news(), None
-    apart_m = abs(tracks.at(piece, fleet.clock_s) + tracks.look_m[piece] - boat.position_m)
-    if settings.sight and fleet.clock_s - tracks.seen_s[piece] > _IN_VIEW_S:
+        return _struck_off(state, own.number), None
+    if state.load_kg(own.number) + tracks.mass_kg[piece] > settings.capacity_kg * (1 + 1e-9):
+        return _struck_off(state, own.number).revised(), None
+    apart_m = abs(_goal_m(state, piece, own.clock_s) - own.position_m)
+    if settings.sight and own.clock_s - tracks.seen_s[piece] > _IN_VIEW_S:
         if apart_m < max(_LOOKED_SHARE * settings.sight, settings.reach):
-            return _look_elsewhere(context, fleet, number), None
+            return _look_elsewhere(settings, state, own), None
     elif apart_m < _SURE_REACH * settings.reach:
-        return _pick_up(context, fleet, number)
-    return _close_in(context, fleet, number, apart_m)
+        return _pick_up(state, own.number, own.clock_s + settings.pickup_time)
+    return _close_in(settings, state, own, apart_m)
 
 
-def keep_lookout(context: CollectContext, fleet: FleetState, number: int) -> FleetState:
+def keep_lookout(sight_m: float, state: CollectingState, own: Ownship) -> CollectingState:
     """Rule out the water round a boat, each time that it has moved on."""
-    boat, sight_m = fleet.boats[number], context.settings.sight
-    if not 0 < _LOOKED_SHARE * sight_m < abs(boat.position_m - boat.looked_from_m):
-        return fleet
-    tracks = swept(fleet.tracks, boat.position_m, fleet.clock_s, sight_m)
-    boat = boat._replace(looked_from_m=boat.position_m)
-    return fleet.with_boat(number, boat)._replace(tracks=tracks)
+    moved_m = abs(own.position_m - state.boats[own.number].looked_from_m)
+    if not 0 < _LOOKED_SHARE * sight_m < moved_m:
+        return state
+    tracks = swept(state.tracks, own.position_m, own.clock_s, sight_m)
+    return state.with_boat(own.number, looked_from_m=own.position_m)._replace(tracks=tracks)
 
 
-def _look_elsewhere(context: CollectContext, fleet: FleetState, number: int) -> FleetState:
+def _goal_m(state: CollectingState, piece: int, clock_s: float) -> complex:
+    """Where a piece is next to be looked for."""
+    return complex(state.tracks.at(piece, clock_s) + state.tracks.look_m[piece])
+
+
+def _look_elsewhere(settings: RunSettings, state: CollectingState, own: Ownship) -> CollectingState:
     """A search that does not pay for now is left to the pilot, who may have time for it later."""
-    boat, settings = fleet.boats[number], context.settings
-    piece, sight_m = boat.calls[0], max(settings.sight, 2 * settings.reach)
-    tracks = swept(fleet.tracks, boat.position_m, fleet.clock_s, sight_m)
-    tracks = next_look(tracks, piece, boat.position_m, fleet.clock_s, sight_m)
-    fleet = fleet.with_boat(number, boat._replace(task=None))._replace(tracks=tracks)
+    piece, sight_m = state.boats[own.number].calls[0], max(settings.sight, 2 * settings.reach)
+    tracks = swept(state.tracks, own.position_m, own.clock_s, sight_m)
+    tracks = next_look(tracks, piece, own.position_m, own.clock_s, sight_m)
+    state = state.with_boat(own.number, task=None)._replace(tracks=tracks)
     if tracks.chance[piece] < HOPELESS:
-        return _given_up(fleet, number, "not found")
-    way_m = abs(tracks.at(piece, fleet.clock_s) + tracks.look_m[piece] - boat.position_m)
-    cost = fleet.value_ps() * way_m / settings.speed
-    pays = tracks.chance[piece] * tracks.value[piece] >= cost
-    return fleet if pays else _struck_off(fleet, number).with_news()
+        return _given_up(state, own.number, "not found")
+    way_s = abs(_goal_m(state, piece, own.clock_s) - own.position_m) / settings.speed
+    pays = tracks.chance[piece] * tracks.value[piece] >= state.value_ps(own.clock_s) * way_s
+    return state if pays else _struck_off(state, own.number).revised()
 
 
 def _close_in(
-    context: CollectContext, fleet: FleetState, number: int, apart_m: float
-) -> tuple[FleetState, Setpoint | None]:
-    boat, tracks, settings = fleet.boats[number], fleet.tracks, context.settings
-    assert boat.navigation
-    piece, here_m, clock_s = boat.calls[0], boat.position_m, fleet.clock_s
-    task = boat.task if boat.task and boat.task.piece == piece else Task(piece)
-    if clock_s > task.until_s:
-        return _given_up(fleet, number, "out of reach"), None
+    settings: RunSettings, state: CollectingState, own: Ownship, apart_m: float
+) -> tuple[CollectingState, Setpoint | None]:
+    boat, here_m, clock_s, lead_m = state.boats[own.number], own.position_m, own.clock_s, own.lead_m
+    piece, waterway = boat.calls[0], own.waters.waterway
+    _, until_s, path = boat.task if boat.task and boat.task.piece == piece else Task(piece)
     # Boat and piece ride the same current. Meeting at a fix lets the pick-up be ordered at once.
-    interval_s = boat.navigation.interval_s
+    interval_s, yaw_rad = own.navigation.interval_s, own.navigation.pose.yaw_rad
     meeting_s = clock_s + interval_s * math.ceil(apart_m / settings.speed / interval_s)
-    goal_m = complex(tracks.at(piece, meeting_s) + tracks.look_m[piece])
-    lead_m = context.lead_m(boat)
-    course = follow(task.course, context.waterway, here_m, goal_m, lead_m, clock_s)
-    if course is None:  # it may be the straight-line guess at its drift that ends ashore
-        goal_m = complex(tracks.at(piece, clock_s) + tracks.look_m[piece])
-        course = follow(None, context.waterway, here_m, goal_m, lead_m, clock_s)
-    if course is None or course.aim_m is None:
-        return _given_up(fleet, number, "out of reach"), None
-
-    aim_m, until_s, yaw_rad = course.aim_m, task.until_s, boat.navigation.pose.yaw_rad
+    path = follow(path, waterway, here_m, _goal_m(state, piece, meeting_s), lead_m, clock_s)
+    if path is None:  # it may be the straight-line guess at its drift that ends ashore
+        path = follow(None, waterway, here_m, _goal_m(state, piece, clock_s), lead_m, clock_s)
+    if clock_s > until_s or path is None or (aim_m := path.aim_m) is None:
+        return _given_up(state, own.number, "out of reach"), None
     if apart_m < 2 * lead_m:
         until_s = min(until_s, clock_s + _PATIENCE_S + 10 * lead_m / settings.speed)
     near_enough = abs(aim_m - here_m) <= _SURE_REACH * settings.reach
     if not near_enough and within_turn(here_m, yaw_rad, aim_m, settings.turn_radius):
         run_m = max(settings.turn_radius, settings.speed * interval_s) + settings.reach
         aim_m = here_m + cmath.rect(run_m, yaw_rad)
-    boat = boat._replace(task=Task(piece, until_s, course))
-    return fleet.with_boat(number, boat), Setpoint("sailing", aim_m, piece=piece)
+    state = state.with_boat(own.number, task=Task(piece, until_s, path))
+    return state, Setpoint("sailing", aim_m, piece=state.tracks.ids[piece])
 
 
 def _pick_up(
-    context: CollectContext, fleet: FleetState, number: int
-) -> tuple[FleetState, Setpoint]:
-    piece, fleet = fleet.boats[number].calls[0], _struck_off(fleet, number)
-    boat = fleet.boats[number]._replace(
-        mode="collecting",
-        free_s=fleet.clock_s + context.settings.pickup_time,
-        task=Task(piece),
-        aboard=(*fleet.boats[number].aboard, piece),
-    )
-    fleet = fleet._replace(tracks=fleet.tracks.tried(piece).with_fate(piece, "unconfirmed"))
-    setpoint = Setpoint("collecting", reason=PICKING_UP, piece=piece, collect=True)
-    return fleet.with_boat(number, boat), setpoint
+    state: CollectingState, number: int, until_s: float
+) -> tuple[CollectingState, Setpoint]:
+    boat = state.boats[number]
+    piece, state = boat.calls[0], _struck_off(state, number)
+    state = state.with_boat(number, in_hand=piece, free_s=until_s, aboard=(*boat.aboard, piece))
+    tracks = state.tracks.tried(piece).with_fate(piece, "unconfirmed")
+    setpoint = Setpoint("collecting", reason=PICKING_UP, piece=tracks.ids[piece], collect=True)
+    return state._replace(tracks=tracks), setpoint
 
 
-def _given_up(fleet: FleetState, number: int, fate: Fate) -> FleetState:
-    tracks = fleet.tracks.with_fate(fleet.boats[number].calls[0], fate)
-    return _struck_off(fleet._replace(tracks=tracks), number).with_news()
+def _given_up(state: CollectingState, number: int, fate: Fate) -> CollectingState:
+    tracks = state.tracks.with_fate(state.boats[number].calls[0], fate)
+    return _struck_off(state._replace(tracks=tracks), number).revised()
 
 
-def _struck_off(fleet: FleetState, number: int) -> FleetState:
-    boat = fleet.boats[number]
-    fleet = fleet.with_boat(number, boat.with_calls(boat.calls[1:])._replace(task=None))
-    return fleet if len(boat.calls) > 1 else fleet.wanting_plan(number)
+def _struck_off(state: CollectingState, number: int) -> CollectingState:
+    _, *rest = state.boats[number].calls
+    state = state.with_calls(number, tuple(rest)).with_boat(number, task=None)
+    return state if rest else state.wanting_plan(number)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from seahelm.guidance.collecting.context import CollectContext
-from seahelm.guidance.collecting.replanning import Calls, Request
+from seahelm.guidance.collecting.replanning import Calls, RouteRequest
 from seahelm.planning import baselines, search
 from seahelm.planning.orienteering import Effort
 
@@ -12,18 +12,18 @@ REPEATABLE = Effort(iterations=2_000), Effort(iterations=100)
 """For the first plan and for later ones, where a seed must repeat a simulated mission."""
 
 
-class Answer(NamedTuple):
+class RoutePlan(NamedTuple):
     calls: Calls
     declined: str | None = None
 
 
-class Pilot(Protocol):
-    """It is asked again `soonest_s` after the last time if there is news, and else `latest_s`."""
+class Router(Protocol):
+    """It is asked again after `soonest_s` if anything has changed, and else after `latest_s`."""
 
     soonest_s: float
     latest_s: float
 
-    def route(self, asked: Request) -> Answer: ...
+    def route(self, asked: RouteRequest) -> RoutePlan: ...
 
 
 @dataclass
@@ -36,14 +36,16 @@ class Planner:
     soonest_s: float = 200.0
     latest_s: float = 900.0
 
-    def route(self, asked: Request) -> Answer:
-        effort = self.later if asked.news else self.first
-        plan = search.plan(asked.problem(self.context), effort, asked.calls if asked.news else None)
+    def route(self, asked: RouteRequest) -> RoutePlan:
+        effort = self.later if asked.revision else self.first
+        plan = search.plan(
+            asked.problem(self.context), effort, asked.calls if asked.revision else None
+        )
         calls = [
             [[mark.piece for mark in trip if mark.piece is not None] for trip in trips]
             for trips in plan.routes
         ]
-        return Answer(calls, plan.declined)
+        return RoutePlan(calls, plan.declined)
 
 
 @dataclass
@@ -53,10 +55,10 @@ class Baseline:
     soonest_s: float = 60.0
     latest_s: float = 180.0
 
-    def route(self, asked: Request) -> Answer:
+    def route(self, asked: RouteRequest) -> RoutePlan:
         """An empty second trip brings a boat in to recharge, where it has one to make."""
         calls = baselines.next_calls(asked.problem(self.context), self.rule)
-        return Answer(
+        return RoutePlan(
             [
                 [pieces, []] if boat.trips > 1 else [pieces]
                 for boat, pieces in zip(asked.boats, calls, strict=True)
@@ -64,7 +66,7 @@ class Baseline:
         )
 
 
-def make_pilot(context: CollectContext, first: Effort, later: Effort) -> Pilot:
+def make_pilot(context: CollectContext, first: Effort, later: Effort) -> Router:
     """The pilot that the settings name."""
     if context.settings.pilot == "planner":
         return Planner(context, first, later)

@@ -6,9 +6,11 @@ import numpy as np
 
 from seahelm.core.errors import InputError
 from seahelm.core.messages import FINDABLE, Pickup, Sighting
+from seahelm.estimation.current.correction import Correction
 from seahelm.estimation.debris_tracks import DebrisTracks
 from seahelm.guidance.collecting.context import CollectContext
-from seahelm.guidance.collecting.fleet import FleetState
+from seahelm.guidance.collecting.state import CollectingState
+from seahelm.guidance.vehicle.state import FleetState
 from seahelm.models.debris import MAX_PIECES, Debris
 
 MAX_TRIES = 3
@@ -17,14 +19,16 @@ _FURTHEST_AHEAD_S = 600.0
 _NEWSWORTHY_M = 30.0
 
 
-def take_sighting(context: CollectContext, fleet: FleetState, sighting: Sighting) -> FleetState:
+def take_sighting(
+    context: CollectContext, state: CollectingState, fleet: FleetState, sighting: Sighting
+) -> CollectingState:
     ahead_s = 0.0 if fleet.time is None else sighting.time - fleet.time
     if ahead_s > _FURTHEST_AHEAD_S:
         raise InputError(f"this sighting is stamped {ahead_s:g} s after the last fix")
     if sighting.age - ahead_s > OLDEST_SIGHTING_S:
         raise InputError(f"a sighting may be at most {OLDEST_SIGHTING_S / 86_400:g} days old")
-    tracks, seen_s = fleet.tracks, fleet.clock_s + ahead_s - sighting.age
-    found = _found(context, fleet, sighting, seen_s)
+    tracks, seen_s = state.tracks, fleet.clock_s + ahead_s - sighting.age
+    found = _found(context, tracks, fleet.correction, sighting, seen_s)
     if sighting.id is None:
         piece = tracks.match(found)
     else:
@@ -33,9 +37,9 @@ def take_sighting(context: CollectContext, fleet: FleetState, sighting: Sighting
     if piece is None:
         if len(tracks.ids) >= MAX_PIECES:
             raise InputError(f"a mission may have at most {MAX_PIECES:,} pieces")
-        return fleet._replace(tracks=tracks.joined(found)).with_urgent_news()
+        return state._replace(tracks=tracks.joined(found)).urgently_revised()
     if tracks.fate[piece] not in FINDABLE or seen_s < tracks.seen_s[piece]:
-        return fleet
+        return state
     if sighting.value is None:
         found = found._replace(value=tracks.value[[piece]])
     if sighting.mass_kg is None:
@@ -46,13 +50,13 @@ def take_sighting(context: CollectContext, fleet: FleetState, sighting: Sighting
         or found.value[0] != tracks.value[piece]
         or found.mass_kg[0] != tracks.mass_kg[piece]
     )
-    fleet = fleet._replace(tracks=tracks.seen_again(piece, found))
-    return fleet.with_news() if changed else fleet
+    state = state._replace(tracks=tracks.seen_again(piece, found))
+    return state.revised() if changed else state
 
 
-def take_pickup(fleet: FleetState, pickup: Pickup) -> FleetState:
+def take_pickup(state: CollectingState, clock_s: float, pickup: Pickup) -> CollectingState:
     """A report may come after the boat has gone on. One in time lets it try again at once."""
-    tracks, name = fleet.tracks, str(pickup.piece)
+    tracks, name = state.tracks, str(pickup.piece)
     if name not in tracks.ids:
         raise InputError(f"there is no piece {name!r}")
     piece = tracks.ids.index(name)
@@ -64,21 +68,25 @@ def take_pickup(fleet: FleetState, pickup: Pickup) -> FleetState:
         tracks = tracks.with_fate(piece, "collected")
     else:
         tracks = tracks.with_fate(piece, "would not come aboard" if worn_out else "afloat")
-    fleet = fleet._replace(tracks=tracks)
-    for number, boat in enumerate(fleet.boats):
+    state = state._replace(tracks=tracks)
+    for number, boat in enumerate(state.boats):
         if not pickup.collected:
-            boat = boat._replace(aboard=tuple(each for each in boat.aboard if each != piece))
+            aboard = tuple(each for each in boat.aboard if each != piece)
+            state = state.with_boat(number, aboard=aboard)
         if boat.in_hand == piece:
-            boat = boat.with_calls((piece, *boat.calls))._replace(free_s=fleet.clock_s)
-        fleet = fleet.with_boat(number, boat)
-    return fleet if pickup.collected else fleet.with_news()
+            state = state.with_calls(number, (piece, *boat.calls)).with_boat(number, free_s=clock_s)
+    return state if pickup.collected else state.revised()
 
 
 def _found(
-    context: CollectContext, fleet: FleetState, sighting: Sighting, seen_s: float
+    context: CollectContext,
+    tracks: DebrisTracks,
+    correction: Correction,
+    sighting: Sighting,
+    seen_s: float,
 ) -> DebrisTracks:
     """The sighting as a new piece. One of unknown mass is taken to be as heavy as the median."""
-    tracks, mass_kg = fleet.tracks, sighting.mass_kg
+    mass_kg = sighting.mass_kg
     if mass_kg is None:
         mass_kg = float(np.median(tracks.mass_kg)) if tracks.ids else 0.0
     unused = (name for n in count(len(tracks.ids) + 1) if (name := f"s{n}") not in tracks.ids)
@@ -89,4 +97,4 @@ def _found(
         np.array([1.0 if sighting.value is None else sighting.value]),
         np.array([mass_kg]),
     )
-    return DebrisTracks.of(debris, context.waters(fleet.correction), tracks.clock_s)
+    return DebrisTracks.of(debris, context.drift_field(correction), tracks.clock_s)

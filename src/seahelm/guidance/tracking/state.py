@@ -1,57 +1,50 @@
-"""The state of the tracking mission's step."""
+"""What the tracking mission remembers."""
 
 from math import inf
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
-from seahelm.core.messages import Reply
-from seahelm.guidance.safety import SafetyLayer
-from seahelm.guidance.tracking.helm import CommandState
+from seahelm.core.messages import Sounding, TargetEstimate
+from seahelm.estimation.filters import Belief
 from seahelm.guidance.tracking.track import Track
-from seahelm.guidance.vehicle.navigation import Navigation, RejectedFixes
-from seahelm.guidance.vehicle.supervisor import Supervisor
 
 PINGS_TO_CONFIRM_ACCURACY = 5
 
 
-class TrackingState(NamedTuple):
-    """All that guidance remembers once it has a first fix. `reply` is the last one given."""
+class Steering(NamedTuple):
+    """The last decision: a waypoint, or else a `fault`. `decided_at_m` is by the odometer."""
 
-    navigation: Navigation
-    safety: SafetyLayer
+    wanted_m: complex | None = None
+    decided_s: float = 0.0
+    decided_at_m: float = 0.0
+    pilot_memory: Any = None
+    fault: str | None = None
+
+
+OVERDUE = Steering(decided_s=-inf)
+
+
+class TrackingState(NamedTuple):
+    """`belief`, `estimate` and `sounding` are for the latest event."""
+
     track: Track
-    supervisor: Supervisor = Supervisor()
-    helm: CommandState = CommandState()
-    reply: Reply = Reply("waiting", [], None, [])
-    clock_s: float = 0.0
+    steering: Steering = Steering()
+    belief: Belief | None = None
+    estimate: TargetEstimate | None = None
+    sounding: Sounding | None = None
     pinged_s: float = -inf
     ranged_s: float = -inf
     granted_s: float = 0.0
     accurate_pings: int = 0
-    rejected: RejectedFixes | None = None
+    low_battery: bool = False
 
     @property
     def done(self) -> bool:
         return self.accurate_pings >= PINGS_TO_CONFIRM_ACCURACY
 
-    @property
-    def silence_s(self) -> float:
+    def silence_s(self, clock_s: float) -> float:
         """Time under the operator's hand, on the way out from the dock, does not count."""
-        return self.clock_s - max(self.track.heard_s, self.granted_s)
+        return clock_s - max(self.track.heard_s, self.granted_s)
 
-    def deciding_afresh(self) -> "TrackingState":
-        """The standing waypoint is forgotten, and a decision is overdue."""
-        return self._replace(helm=CommandState(decided_s=-inf, command=self.helm.command))
-
-    def with_nothing_sent(self) -> "TrackingState":
-        """The next command goes out even if it is the same as the last."""
-        return self._replace(helm=self.helm._replace(command=None))
-
-    def handed_control(self) -> "TrackingState":
-        track = self.track
-        if not track.heard:
-            track = track._replace(heard_from_m=self.navigation.pose.position_m)
-        return self._replace(track=track, granted_s=self.clock_s).deciding_afresh()
-
-
-State: TypeAlias = TrackingState | Supervisor | None
-"""None at first. Until the first fix there is nothing to remember but the watch."""
+    def holding(self, fault: str | None = None) -> "TrackingState":
+        """With no waypoint, until the next decision."""
+        return self._replace(steering=self.steering._replace(wanted_m=None, fault=fault))

@@ -1,5 +1,6 @@
 """One target, as guidance knows it: the estimator's state, and when it was last heard."""
 
+import math
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -43,21 +44,28 @@ class TrackFilter:
         return Track(self.estimator.start(self.mission), estimate_s=0.0)
 
     def update(self, track: Track, ping: Ping, clock_s: float) -> tuple[Track, bool]:
-        """The contact after a ping, answered or not, and whether its range was kept."""
+        """The track after a ping, answered or not, and whether its range was accepted."""
         # Seeding by the ping's number keeps the step pure, and so a replay exact.
         random = np.random.default_rng([self.seed, track.pings])
         draws = random.standard_normal(self.estimator.draws_shape)
-        estimate, kept = self.estimator.correct(
+        estimate, accepted = self.estimator.correct(
             self._predicted(track, clock_s), self.mission, ping, draws
         )
         track = track._replace(estimate=estimate, estimate_s=clock_s, pings=track.pings + 1)
         if not ping.heard:
             return track._replace(misses=track.misses + 1), False
         track = track._replace(misses=0, heard=True, heard_s=clock_s)
-        return track._replace(heard_from_m=ping.position_m, range_m=ping.range_m), bool(kept)
+        return track._replace(heard_from_m=ping.position_m, range_m=ping.range_m), bool(accepted)
 
     def belief(self, track: Track, clock_s: float) -> Belief | None:
-        return self.estimator.belief(self._predicted(track, clock_s)) if track.heard else None
+        """None until a range is heard. One that is not finite raises `FloatingPointError`."""
+        if not track.heard:
+            return None
+        belief = self.estimator.belief(self._predicted(track, clock_s))
+        arrays = belief.position_m, belief.covariance, belief.depth_m, belief.range_scale
+        if not math.isfinite(sum(array.sum() for array in arrays)):
+            raise FloatingPointError
+        return belief
 
     def stated_belief(self) -> Belief:
         """What the operator said, to steer by until a range is heard."""
@@ -97,8 +105,8 @@ class TrackFilter:
         return "still" if sd_mps <= 0.05 * most_mps else "unknown"
 
 
-def sounding(ping: Ping, kept: bool, belief: Belief, frame: LocalFrame) -> Sounding:
+def sounding(ping: Ping, accepted: bool, belief: Belief, frame: LocalFrame) -> Sounding:
     lat, lon = frame.to_geodetic(ping.position_m)
     distance_m = slant_m(belief.position_m - ping.position_m, belief.depth_m - ping.depth_m)
     residual_m = ping.range_m - belief.range_scale * distance_m
-    return Sounding(float(lat), float(lon), float(ping.depth_m), kept, float(residual_m))
+    return Sounding(float(lat), float(lon), float(ping.depth_m), accepted, float(residual_m))

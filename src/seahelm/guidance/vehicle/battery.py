@@ -3,7 +3,8 @@
 import math
 from typing import NamedTuple
 
-from seahelm.guidance.vehicle.supervisor import BATTERY_RECOVERY
+BATTERY_RECOVERY = 0.05
+"""A battery reads higher once the motors stop, and that must not start them again."""
 
 _MEMORY_S = 3_600.0
 _PRIOR_SHARE = 0.03

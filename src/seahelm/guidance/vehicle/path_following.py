@@ -16,7 +16,7 @@ _RENEW_SHARE = 0.7
 """A waypoint is renewed when this much of the lead is left, before the autopilot brakes for it."""
 
 
-class Course(NamedTuple):
+class Path(NamedTuple):
     """`corners_m` begins where the present leg does. The goal moves, and is not among them."""
 
     corners_m: tuple[complex, ...]
@@ -25,34 +25,34 @@ class Course(NamedTuple):
 
 
 def follow(
-    course: Course | None,
+    path: Path | None,
     waterway: Waterway,
     here_m: complex,
     goal_m: complex,
     lead_m: float,
     clock_s: float,
-) -> Course | None:
-    """The course with its aim brought up to date, or None if there is no way."""
-    if course is None or _off_course_m(course, here_m, goal_m) > lead_m:
-        course = _drawn(None, waterway, here_m, goal_m, clock_s)
-    elif clock_s - course.drawn_s > _REDRAW_S:
-        course = _drawn(course, waterway, here_m, goal_m, clock_s)
-    if course is None:
+) -> Path | None:
+    """The path with its aim brought up to date, or None if there is no way."""
+    if path is None or _off_path_m(path, here_m, goal_m) > lead_m:
+        path = _drawn(None, waterway, here_m, goal_m, clock_s)
+    elif clock_s - path.drawn_s > _REDRAW_S:
+        path = _drawn(path, waterway, here_m, goal_m, clock_s)
+    if path is None:
         return None
-    if len(course.corners_m) == 1 and abs(goal_m - here_m) <= lead_m:
-        return course._replace(aim_m=goal_m)
+    if len(path.corners_m) == 1 and abs(goal_m - here_m) <= lead_m:
+        return path._replace(aim_m=goal_m)
 
-    way_m = [*course.corners_m, goal_m]
+    way_m = [*path.corners_m, goal_m]
     while len(way_m) > 2 and _has_rounded(here_m, way_m, lead_m):
         del way_m[0]
-    aim_m = course.aim_m
+    aim_m = path.aim_m
     if (
         aim_m is None
         or abs(aim_m - here_m) < _RENEW_SHARE * lead_m
         or _passed(here_m, aim_m, way_m)
     ):
         aim_m = _along([_foot_m(here_m, *way_m[:2]), *way_m[1:]], lead_m)
-    return Course(tuple(way_m[:-1]), course.drawn_s, aim_m)
+    return Path(tuple(way_m[:-1]), path.drawn_s, aim_m)
 
 
 def within_turn(here_m: complex, yaw_rad: float, aim_m: complex, turn_radius_m: float) -> bool:
@@ -62,18 +62,18 @@ def within_turn(here_m: complex, yaw_rad: float, aim_m: complex, turn_radius_m: 
 
 
 def _drawn(
-    before: Course | None, waterway: Waterway, here_m: complex, goal_m: complex, clock_s: float
-) -> Course | None:
-    path_m = waterway.path(here_m, goal_m)
-    if path_m is None:
+    before: Path | None, waterway: Waterway, here_m: complex, goal_m: complex, clock_s: float
+) -> Path | None:
+    corners_m = waterway.path(here_m, goal_m)
+    if corners_m is None:
         return None
-    if before and len(before.corners_m) == 1 and len(path_m) == 2:
+    if before and len(before.corners_m) == 1 and len(corners_m) == 2:
         return before._replace(drawn_s=clock_s)  # a new line would undo the crabbing
-    return Course(tuple(map(complex, path_m[:-1])), clock_s)
+    return Path(tuple(map(complex, corners_m[:-1])), clock_s)
 
 
-def _off_course_m(course: Course, here_m: complex, goal_m: complex) -> float:
-    return abs(here_m - _foot_m(here_m, *(*course.corners_m, goal_m)[:2]))
+def _off_path_m(path: Path, here_m: complex, goal_m: complex) -> float:
+    return abs(here_m - _foot_m(here_m, *(*path.corners_m, goal_m)[:2]))
 
 
 def _has_rounded(here_m: complex, way_m: list[complex], lead_m: float) -> bool:

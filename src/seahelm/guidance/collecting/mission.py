@@ -1,0 +1,148 @@
+"""The collecting mission: when each boat sets out, what it goes for, and where it comes in."""
+
+import numpy as np
+from msgspec.structs import replace
+
+from seahelm.core.errors import InputError
+from seahelm.core.messages import (
+    Event,
+    Nav,
+    Pickup,
+    PieceEstimate,
+    Reply,
+    Restart,
+    Routes,
+    Sighting,
+    Stop,
+)
+from seahelm.estimation.current.correction import Correction
+from seahelm.estimation.debris_tracks import DRIFT_EVERY_S, DebrisTracks
+from seahelm.guidance.collecting.chase import PICKING_UP, chase, keep_lookout
+from seahelm.guidance.collecting.context import HOME_M, CollectContext
+from seahelm.guidance.collecting.replanning import take_routes
+from seahelm.guidance.collecting.sightings import take_pickup, take_sighting
+from seahelm.guidance.collecting.state import Assignment, CollectingState
+from seahelm.guidance.vehicle.mission import Setpoint
+from seahelm.guidance.vehicle.ownship import Ownship
+
+FIT_TO_SAIL = 0.05
+"""The share of the battery, beyond the reserve, that a boat needs to leave its berth."""
+
+
+class Collecting:
+    def __init__(self, context: CollectContext) -> None:
+        self._context, self._settings = context, context.settings
+
+    def start(self) -> CollectingState:
+        settings, field = self._settings, self._context.drift_field(Correction.unknown(0))
+        tracks = DebrisTracks.of(self._context.problem.debris, field, 0.0)
+        return CollectingState((Assignment(settings.trips),) * settings.boats, tracks)
+
+    def update(
+        self, state: CollectingState, before: Ownship, own: Ownship, event: Event
+    ) -> CollectingState:
+        vehicle, number = own.vehicle, own.number
+        if isinstance(event, Nav):
+            state = self._drifted(state, before.fleet.correction, own)
+        if isinstance(event, Nav) and before.vehicle.navigation is None:
+            state = state.revised()
+        if vehicle.homing.reason and not vehicle.moored and state.boats[number].calls:
+            state = state.with_calls(number, ()).revised()
+        if vehicle.supervisor.interruption:
+            changed = vehicle.supervisor.stopped != before.vehicle.supervisor.stopped
+            return (state.revised() if changed else state).with_boat(number, task=None)
+        if not isinstance(event, Nav):
+            return state
+        if state.boats[number].is_absent(own.clock_s):
+            state = state.wanting_plan(number)
+        if own.clock_s >= state.boats[number].free_s:
+            state = state.with_boat(number, in_hand=None)
+        return state.with_boat(number, steered_s=own.clock_s)
+
+    def take(
+        self, state: CollectingState, own: Ownship, event: Event
+    ) -> tuple[CollectingState, None]:
+        match event:
+            case Routes():
+                return take_routes(state, event), None
+            case Sighting():
+                return take_sighting(self._context, state, own.fleet, event), None
+            case Pickup():
+                return take_pickup(state, own.clock_s, event), None
+        raise InputError("this event is not for a collecting mission")
+
+    def pause(self, state: CollectingState, own: Ownship) -> Setpoint | None:
+        if (piece := state.boats[own.number].in_hand) is not None:
+            return Setpoint("collecting", reason=PICKING_UP, piece=state.tracks.ids[piece])
+        return self._staying_in(state, own) if own.vehicle.moored else None
+
+    def steer(
+        self, state: CollectingState, own: Ownship, event: Event
+    ) -> tuple[CollectingState, Setpoint | None]:
+        state, setpoint = keep_lookout(self._settings.sight, state, own), None
+        while state.boats[own.number].calls and setpoint is None:
+            state, setpoint = chase(self._settings, state, own)
+        return state, setpoint
+
+    def harbour_m(self, state: CollectingState, own: Ownship) -> complex:
+        boat = state.boats[own.number]
+        goes_out_again = boat.trips_left > 1 and len(boat.trips) > 1
+        return HOME_M if goes_out_again else self._context.problem.finish_m
+
+    def moor(self, state: CollectingState, own: Ownship) -> tuple[CollectingState, Setpoint]:
+        boat = state.boats[own.number]
+        trips_left = boat.trips_left - 1 if self.harbour_m(state, own) == HOME_M else 0
+        state = state.with_boat(
+            own.number,
+            free_s=own.clock_s + self._settings.recharge_time,
+            trips=boat.trips[1:],
+            trips_left=trips_left,
+            task=None,
+            aboard=(),
+        )
+        if not trips_left:
+            return state, Setpoint("done", reason=own.vehicle.homing.reason)
+        return state.wanting_plan(own.number), Setpoint("recharging")
+
+    def is_done(self, state: CollectingState, own: Ownship) -> bool:
+        return own.vehicle.moored and not state.boats[own.number].trips_left
+
+    def describe(
+        self, state: CollectingState, own: Ownship, event: Event | None, reply: Reply
+    ) -> Reply:
+        working = [each for each in own.fleet.vehicles if each.reply.state != "done"]
+        ended = reply.state == "done" and len(working) == 1 and working[0] is own.vehicle
+        if not (ended or isinstance(event, Routes | Stop | Restart)):
+            return reply
+        return replace(reply, debris=self._estimates(state, own.clock_s))
+
+    def _estimates(self, state: CollectingState, clock_s: float) -> list[PieceEstimate]:
+        tracks = state.tracks
+        points_m = tracks.at(slice(None), clock_s)
+        lats, lons = np.round(self._context.frame.from_point(points_m), 6).tolist()
+        values, fates = tracks.value.tolist(), tracks.fate.tolist()
+        return list(map(PieceEstimate, tracks.ids, lats, lons, values, fates))
+
+    def _drifted(self, state: CollectingState, before: Correction, own: Ownship) -> CollectingState:
+        tracks, after = state.tracks, own.fleet.correction
+        if own.clock_s - tracks.clock_s >= DRIFT_EVERY_S:
+            tracks = tracks.drifted(self._context.drift_field(before), own.clock_s)
+        if after is not before:
+            tracks = tracks.corrected(after.weights_mps - before.weights_mps)
+        return state._replace(tracks=tracks)
+
+    def _staying_in(self, state: CollectingState, own: Ownship) -> Setpoint | None:
+        boat, vehicle = state.boats[own.number], own.vehicle
+        recharging = Setpoint("recharging") if own.clock_s < boat.free_s else None
+        if not boat.trips_left:
+            return Setpoint("done", reason=vehicle.homing.reason)
+        if any(boat.trips) and not state.declined:
+            if not recharging and vehicle.battery.share < self._settings.reserve + FIT_TO_SAIL:
+                return Setpoint("recharging", reason="the battery is too low to set out")
+            return recharging
+        if state.planned < boat.revision:
+            return recharging or Setpoint("waiting")
+        at_finish = own.has_berthed(self._context.problem.finish_m)
+        if at_finish or (state.declined and own.has_berthed(HOME_M)):
+            return Setpoint("done", reason=state.declined or "nothing more is within reach")
+        return recharging

@@ -1,0 +1,171 @@
+"""The tracking mission: when to ping, what each range shows, and when the work is done."""
+
+import numpy as np
+from msgspec.structs import replace
+
+from seahelm.core.errors import InputError
+from seahelm.core.messages import Event, Nav, Range, Reply
+from seahelm.estimation.filters import named_estimator
+from seahelm.guidance.settings import TrackSettings
+from seahelm.guidance.tracking.state import OVERDUE, TrackingState
+from seahelm.guidance.tracking.track import TrackFilter, sounding
+from seahelm.guidance.tracking.transducer import fix_at, ping_from
+from seahelm.guidance.tracking.waypoints import WaypointController
+from seahelm.guidance.vehicle.battery import BATTERY_RECOVERY
+from seahelm.guidance.vehicle.mission import Setpoint
+from seahelm.guidance.vehicle.navigation import LONGEST_GAP_S
+from seahelm.guidance.vehicle.ownship import Ownship
+from seahelm.pilots.interface import Pilot
+
+CLOCK_TOLERANCE_S = 1e-3
+_BREAKDOWNS = (FloatingPointError, np.linalg.LinAlgError)
+
+
+class Tracking:
+    def __init__(self, settings: TrackSettings, pilot: Pilot) -> None:
+        self._settings = settings
+        estimator = named_estimator(settings.estimator, settings.smoothing)
+        self._filter = TrackFilter(settings.target, settings.mission(), estimator, settings.seed)
+        self._controller = WaypointController(settings, self._filter, pilot)
+
+    def start(self) -> TrackingState:
+        return TrackingState(self._filter.start())
+
+    def update(
+        self, state: TrackingState, before: Ownship, own: Ownship, event: Event
+    ) -> TrackingState:
+        if own.vehicle.navigation is None:
+            return state
+        if own.fleet.origin != before.fleet.origin:
+            state = self.start()
+        elif before.vehicle.supervisor.takeover and not own.vehicle.supervisor.takeover:
+            state = _handed_back(state, own)
+        elif before.vehicle.supervisor.blind and isinstance(event, Nav):
+            state = state._replace(steering=OVERDUE)
+        elif own.vehicle.supervisor.interruption:
+            state = state.holding()
+        if isinstance(event, Nav):
+            return self._predicted(self._after_fix(state, own, event), own, own.clock_s)
+        unfixed_s = min(event.time - own.navigation.fix.time, LONGEST_GAP_S)
+        return self._predicted(state, own, max(own.clock_s, own.navigation.clock_s + unfixed_s))
+
+    def take(
+        self, state: TrackingState, own: Ownship, event: Event
+    ) -> tuple[TrackingState, Ownship]:
+        if not isinstance(event, Range):
+            raise InputError("this event is not for a tracking mission")
+        self._require_usable(state, own, event)
+        navigation, supervisor = own.navigation, own.vehicle.supervisor
+        clock_s, state = navigation.clock_at(event.time), state._replace(sounding=None)
+        longest_s = max(3 * navigation.interval_s, self._settings.ping_interval, 5.0)
+        if supervisor.blind or clock_s - navigation.clock_s > longest_s:
+            # The clock stays put, as it may be this range's time that is wrong.
+            blind = own.updated(supervisor=supervisor._replace(blind=True))
+            return self._predicted(state, own, clock_s), blind
+        own = own.advanced(clock_s, event.time)
+        try:
+            return self._take_range(state, own, event, longest_s), own
+        except _BREAKDOWNS:
+            return self._broken_down(state, own), own
+
+    def pause(self, state: TrackingState, own: Ownship) -> Setpoint | None:
+        return None
+
+    def steer(
+        self, state: TrackingState, own: Ownship, event: Event
+    ) -> tuple[TrackingState, Setpoint]:
+        if state.done:
+            return state.holding(), Setpoint("done", reason="the wanted accuracy is reached")
+        if state.low_battery:
+            return state.holding(), Setpoint("holding", reason="the battery is low")
+        if state.silence_s(own.clock_s) > self._settings.hold_after_s():
+            reason = "the target has been silent for too long"
+            return state.holding(), Setpoint("holding", reason=reason)
+        return self._controller.steer(state, own, pinged=isinstance(event, Range))
+
+    def harbour_m(self, state: TrackingState, own: Ownship) -> complex:
+        return 0j
+
+    def moor(self, state: TrackingState, own: Ownship) -> tuple[TrackingState, Setpoint]:
+        return state.holding(), Setpoint("holding", reason=own.vehicle.homing.reason)
+
+    def is_done(self, state: TrackingState, own: Ownship) -> bool:
+        return state.done
+
+    def describe(
+        self, state: TrackingState, own: Ownship, event: Event | None, reply: Reply
+    ) -> Reply:
+        pings = isinstance(event, Nav) and state.pinged_s == own.clock_s
+        return replace(
+            reply,
+            ping=[self._settings.target] if pings else [],
+            targets=[state.estimate] if state.estimate else [],
+            sounding=state.sounding if isinstance(event, Range) else None,
+        )
+
+    def _after_fix(self, state: TrackingState, own: Ownship, fix: Nav) -> TrackingState:
+        if fix.battery is not None:
+            least = self._settings.reserve + BATTERY_RECOVERY * state.low_battery
+            state = state._replace(low_battery=fix.battery < least)
+        waited_s = own.clock_s - state.pinged_s + CLOCK_TOLERANCE_S
+        if state.done or waited_s < self._settings.ping_interval:
+            return state
+        return state._replace(pinged_s=own.clock_s)
+
+    def _require_usable(self, state: TrackingState, own: Ownship, event: Range) -> None:
+        target = self._settings.target
+        if own.vehicle.navigation is None:
+            raise InputError("a range came before the first fix")
+        if str(event.target) != target:
+            raise InputError(f"this mission tracks target {target!r}, not {event.target!r}")
+        clock_s = own.navigation.clock_at(event.time)
+        if clock_s < own.clock_s:
+            raise InputError(f"time went back by {own.clock_s - clock_s:g} s")
+        if clock_s - own.clock_s > LONGEST_GAP_S:
+            raise InputError(f"time jumped forward by {clock_s - own.clock_s:g} s")
+        if clock_s - event.age == state.ranged_s:
+            raise InputError("this range repeats the time of the last")
+        if clock_s - event.age < state.ranged_s:
+            raise InputError("this range is older than the last")
+
+    def _take_range(
+        self, state: TrackingState, own: Ownship, event: Range, longest_unfixed_s: float
+    ) -> TrackingState:
+        ranged_s = own.clock_s - event.age
+        place = fix_at(own, ranged_s)
+        if place is None or place.unfixed_s > longest_unfixed_s:
+            raise InputError("there is no fix near the time of this ping")
+        ping = ping_from(self._settings, place, event.range)
+        track, accepted = self._filter.update(state.track, ping, ranged_s)
+        state = self._predicted(state._replace(track=track, ranged_s=ranged_s), own, ranged_s)
+        if ping.heard and state.belief and (estimate := state.estimate):
+            state = state._replace(
+                sounding=sounding(ping, accepted, state.belief, own.waters.frame)
+            )
+            if self._settings.accuracy and not state.done:
+                accurate = estimate.accuracy <= self._settings.accuracy
+                state = state._replace(accurate_pings=(state.accurate_pings + accepted) * accurate)
+        return self._predicted(state, own, own.clock_s) if event.age else state
+
+    def _predicted(self, state: TrackingState, own: Ownship, clock_s: float) -> TrackingState:
+        """With the belief for a time, in the frame and as a reply gives it."""
+        try:
+            belief = self._filter.belief(state.track, clock_s)
+        except _BREAKDOWNS:
+            return self._broken_down(state, own)
+        estimate = self._filter.describe(belief, own.waters.frame) if belief else None
+        return state._replace(belief=belief, estimate=estimate)
+
+    def _broken_down(self, state: TrackingState, own: Ownship) -> TrackingState:
+        track = self._filter.start()._replace(
+            estimate_s=own.clock_s, heard_s=own.clock_s, heard_from_m=own.navigation.pose.position_m
+        )
+        state = state._replace(track=track, belief=None, estimate=None, accurate_pings=0)
+        return state.holding("the estimate broke down, and starts afresh")
+
+
+def _handed_back(state: TrackingState, own: Ownship) -> TrackingState:
+    track = state.track
+    if not track.heard:
+        track = track._replace(heard_from_m=own.navigation.pose.position_m)
+    return state._replace(track=track, granted_s=own.clock_s, steering=OVERDUE)

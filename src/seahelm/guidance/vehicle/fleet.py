@@ -1,0 +1,138 @@
+"""Guidance for a fleet, as a pure step: `(state, event) -> (state, reply)`."""
+
+from math import inf
+from typing import Generic, NamedTuple
+
+from msgspec.structs import replace
+
+from seahelm.core.errors import InputError
+from seahelm.core.messages import (
+    BoatStatus,
+    Control,
+    Event,
+    Hold,
+    Nav,
+    Reply,
+    Restart,
+    Signal,
+    Stop,
+    Tick,
+)
+from seahelm.estimation.current.correction import Correction
+from seahelm.guidance.vehicle.command_gate import answer
+from seahelm.guidance.vehicle.context import Context
+from seahelm.guidance.vehicle.fix_gate import take_fix
+from seahelm.guidance.vehicle.mission import Mission, Setpoint, State
+from seahelm.guidance.vehicle.ownship import Ownship
+from seahelm.guidance.vehicle.priorities import decide, interrupted
+from seahelm.guidance.vehicle.state import FleetState, VehicleState
+
+
+class GuidanceState(NamedTuple, Generic[State]):
+    """All that guidance remembers."""
+
+    fleet: FleetState
+    mission: State
+
+
+class FleetGuidance(Generic[State]):
+    """It owns no clock, socket, file or planner. The first state is None, or `first`."""
+
+    def __init__(self, context: Context, mission: Mission[State]) -> None:
+        self._context, self._mission = context, mission
+        self._numbers = {name: number for number, name in enumerate(context.settings.boat_names())}
+        boats = len(self._numbers)
+        fleet = FleetState((VehicleState(),) * boats, Correction.unknown(boats), context.origin)
+        self.first = GuidanceState(fleet, mission.start())
+
+    def step(
+        self, state: GuidanceState[State] | None, event: Event
+    ) -> tuple[GuidanceState[State] | None, Reply]:
+        fleet, mission = state or self.first
+        try:
+            own = Ownship(self._context, fleet, self._number(event))
+            mission, own, reply = self._step(mission, own, event)
+        except InputError as error:
+            return state, self.refuse(state, str(error))
+        reply = self._mission.describe(mission, own, None if reply.error else event, reply)
+        if reply.boat and not reply.error:
+            own = own.updated(reply=reply)
+        clock_s = None if own.fleet.time is None else own.clock_s
+        return GuidanceState(own.fleet, mission), replace(reply, clock=clock_s)
+
+    def refuse(self, state: GuidanceState[State] | None, error: str) -> Reply:
+        """The reply to a line that cannot be used."""
+        fleet, mission = state or self.first
+        reply = replace(_for_all(fleet), error=error)
+        return self._mission.describe(mission, Ownship(self._context, fleet, 0), None, reply)
+
+    def _number(self, event: Event) -> int:
+        if not isinstance(event, Nav | Tick | Control):
+            return 0
+        if str(event.boat) not in self._numbers:
+            raise InputError(f"boat must be from 1 to {len(self._numbers)}, not {event.boat!r}")
+        return self._numbers[str(event.boat)]
+
+    def _step(self, state: State, own: Ownship, event: Event) -> tuple[State, Ownship, Reply]:
+        if isinstance(event, Stop | Restart):
+            return self._break_off(state, own, event)
+        if isinstance(event, Tick | Control):
+            return self._take_signal(state, own, event)
+        if isinstance(event, Nav):
+            moved, error = take_fix(own, event)
+            if error:
+                return state, moved, replace(_carrying_on(own), error=error)
+            state, own = self._mission.update(state, own, moved, event), moved
+        else:
+            state, concerned = self._mission.take(state, own, event)
+            if concerned is None:
+                return state, own, _for_all(own.fleet)
+            own = concerned
+        state, own, setpoint = decide(self._mission, state, own, event)
+        return state, *answer(own, setpoint)
+
+    def _take_signal(
+        self, state: State, before: Ownship, signal: Signal
+    ) -> tuple[State, Ownship, Reply]:
+        """A signal is obeyed whatever its time, and never moves the clock."""
+        vehicle, supervisor = before.vehicle, before.vehicle.supervisor.after(signal)
+        if (
+            isinstance(signal, Tick)
+            and vehicle.navigation
+            and vehicle.navigation.overdue(signal.time)
+        ):
+            supervisor = supervisor._replace(blind=True)
+        own = before.updated(supervisor=supervisor)
+        if supervisor.interruption:  # it may be anywhere by the time that it is steered again
+            own = own.updated(homing=vehicle.homing._replace(check_s=-inf, path=None))
+        state = self._mission.update(state, before, own, signal)
+        if setpoint := interrupted(self._mission, state, own):
+            return state, *answer(own, setpoint)
+        if vehicle.supervisor.takeover:
+            return state, *answer(own, Setpoint(vehicle.reply.state, carry_on=True))
+        return state, own, _carrying_on(own)
+
+    def _break_off(
+        self, state: State, own: Ownship, signal: Stop | Restart
+    ) -> tuple[State, Ownship, Reply]:
+        """On a restart no link is open yet, so the next command goes out even if it is the last."""
+        statuses = []
+        for number in self._numbers.values():
+            state, own, reply = self._take_signal(state, own._replace(number=number), signal)
+            command = own.vehicle.command if isinstance(signal, Stop) else None
+            own = own.updated(command=command, reply=reply)
+            statuses.append(BoatStatus(own.name, reply.state, reply.reason))
+        hold = Hold() if any(vehicle.command for vehicle in own.fleet.vehicles) else None
+        return state, own, replace(_for_all(own.fleet), command=hold, fleet=tuple(statuses))
+
+
+def _carrying_on(own: Ownship) -> Reply:
+    once = {"command": None, "collect": False, "ground_speed": None, "debris": None}
+    return replace(own.vehicle.reply, boat=own.name, **once)
+
+
+def _for_all(fleet: FleetState) -> Reply:
+    """The fleet's state is that of the first vehicle that is not done."""
+    replies = [vehicle.reply for vehicle in fleet.vehicles]
+    last = next((reply for reply in replies if reply.state != "done"), replies[0])
+    return Reply(last.state, [], None, [], reason=last.reason)
