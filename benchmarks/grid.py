@@ -7,10 +7,9 @@ import sys
 from pathlib import Path
 
 from seahelm.gridworld.board_files import read_scenario
-from seahelm.gridworld.exact import optimum
 from seahelm.gridworld.nearest import Nearest
 from seahelm.gridworld.policy_file import SHIPPED, read_grid_policy
-from seahelm.gridworld.scoring import sampled
+from seahelm.gridworld.scoring import optimum, sampled
 
 SEED = 2020
 ANYWHERE = {"start": "random", "end": "random", "move_prob": [0.7, 1.0]}

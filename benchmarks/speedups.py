@@ -72,7 +72,7 @@ def stepping(name, batch):
 def training(task, name):
     settings, began_s = task.read(name), time.process_time()
     learner = settings.learner()
-    state = jax.block_until_ready(speedups.compiled(learner.start, run_once=True)(KEY))
+    state = jax.block_until_ready(speedups.compiled(learner.start)(KEY))
     run = speedups.compiled(learner.train_round, consumes_first=True, looks_up=settings.looks_up)
     ready, rounds = run.lower(state, KEY).compile(), settings.steps / learner.steps_per_round
     return ready, state, time.process_time() - began_s, math.ceil(rounds)

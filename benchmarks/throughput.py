@@ -54,7 +54,7 @@ def simulator(name, batch, steps=STEPS, **settings):
         return jax.lax.scan(step, state, (actions, split(key, (steps, 2))))
 
     key = jax.random.key(0)
-    state = compiled(lambda key: environment.reset(key, batch), run_once=True)(key)
+    state = compiled(lambda key: environment.reset(key, batch))(key)
     return compiled(run), state, jax.random.uniform(key, (steps, batch), minval=-1)
 
 

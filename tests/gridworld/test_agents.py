@@ -9,11 +9,10 @@ from msgspec.structs import replace
 
 from seahelm.gridworld.board import Board
 from seahelm.gridworld.board_files import read_boards
-from seahelm.gridworld.exact import optimum
 from seahelm.gridworld.nearest import Nearest, random_agent
 from seahelm.gridworld.policy_file import SHIPPED, read_grid_policy
 from seahelm.gridworld.scenario import SCENARIOS, GridScenario
-from seahelm.gridworld.scoring import expected, sampled, score
+from seahelm.gridworld.scoring import expected, optimum, sampled, score
 from seahelm.gridworld.table import TableLayout
 from seahelm.gridworld.task import begin
 

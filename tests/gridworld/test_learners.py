@@ -5,11 +5,10 @@ import numpy as np
 import pytest
 
 from seahelm.gridworld.dqn import NStepTransition, n_step_returns
-from seahelm.gridworld.exact import optimum
 from seahelm.gridworld.nearest import random_agent
 from seahelm.gridworld.policy_file import read_grid_policy
 from seahelm.gridworld.q_learning import TableSteps, backward_pass, watkins
-from seahelm.gridworld.scoring import score
+from seahelm.gridworld.scoring import optimum, score
 from seahelm.gridworld.training import GridTraining
 from seahelm.learn import run
 

@@ -66,7 +66,7 @@ class Puzzles:
 
 def trained(learner, rounds):
     state, train_round = (
-        compiled(learner.start, run_once=True)(jax.random.key(0)),
+        compiled(learner.start)(jax.random.key(0)),
         compiled(learner.train_round),
     )
     for number in range(rounds):
@@ -120,7 +120,7 @@ def test_off_policy_learners_reach_the_known_values(algorithm, lstm):
 
 def test_a_saturated_actor_finds_its_way_back():
     learner = off_policy(ddpg, False)
-    state = compiled(learner.start, run_once=True)(jax.random.key(0))
+    state = compiled(learner.start)(jax.random.key(0))
     actor = state.agent.actor
     *hidden, last = actor.weights.layers
     stuck = Network((*hidden, last._replace(bias=last.bias + 20)))

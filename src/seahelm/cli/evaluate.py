@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from seahelm.cli.overrides import overrides
+from seahelm.cli.overrides import Assignments, Seed, overrides
 from seahelm.core.errors import InputError
 from seahelm.core.extras import require_extra
 from seahelm.estimation.filters import EstimatorName, named_estimator
@@ -35,8 +35,8 @@ def evaluate(
     pilots: Annotated[tuple[str, ...], Several] = ("learned", "orbit", "greedy"),
     estimators: Annotated[tuple[EstimatorName, ...], Several] = ("multi-hypothesis",),
     missions: Annotated[int, Parameter(validator=validators.Number(gte=2))] = 256,
-    seed: Annotated[int, Parameter(validator=validators.Number(gte=0, lt=2**32))] = 0,
-    assignments: Annotated[list[str] | None, Parameter(name="--set")] = None,
+    seed: Seed = 0,
+    assignments: Assignments = None,
     json: bool = False,
     out: Path | None = None,
 ) -> None:

@@ -1,9 +1,14 @@
-"""`--set KEY=VALUE`, with values spelled as in TOML."""
+"""Flags that the training commands share. `--set KEY=VALUE` spells its values as in TOML."""
 
 import tomllib
-from typing import Any
+from typing import Annotated, Any, TypeAlias
+
+from cyclopts import Parameter, validators
 
 from seahelm.core.errors import InputError
+
+Assignments: TypeAlias = Annotated[list[str] | None, Parameter(name="--set")]
+Seed: TypeAlias = Annotated[int, Parameter(validator=validators.Number(gte=0, lt=2**32))]
 
 
 def alternatives(assignments: list[str] | None) -> dict[str, list[Any]]:

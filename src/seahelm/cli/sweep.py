@@ -7,7 +7,7 @@ from typing import Annotated
 
 from cyclopts import Parameter, validators
 
-from seahelm.cli.overrides import alternatives
+from seahelm.cli.overrides import Assignments, alternatives
 from seahelm.core.extras import require_extra
 from seahelm.formats.folders import new_run_folder
 
@@ -17,7 +17,7 @@ def sweep(
     /,
     *,
     seeds: Annotated[tuple[int, ...], Parameter(consume_multiple=True)] = (0, 1, 2),
-    assignments: Annotated[list[str] | None, Parameter(name="--set")] = None,
+    assignments: Assignments = None,
     workers: Annotated[int | None, Parameter(validator=validators.Number(gt=0))] = None,
     ray: str | None = None,
     gpus: Annotated[float, Parameter(validator=validators.Number(gte=0))] = 0.0,

@@ -1,11 +1,9 @@
 """`seahelm train`"""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Literal
 
-from cyclopts import Parameter
-
-from seahelm.cli.overrides import overrides
+from seahelm.cli.overrides import Assignments, overrides
 from seahelm.core.extras import require_extra
 from seahelm.formats.folders import new_run_folder
 
@@ -18,7 +16,7 @@ def train(
     lstm: bool | None = None,
     steps: int | None = None,
     seed: int | None = None,
-    assignments: Annotated[list[str] | None, Parameter(name="--set")] = None,
+    assignments: Assignments = None,
     out: Path | None = None,
 ) -> None:
     """Train a pilot. The same command with the same --out resumes a run that was stopped.

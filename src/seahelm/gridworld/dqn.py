@@ -11,9 +11,10 @@ from msgspec import Meta, field
 
 from seahelm.core.arrays import Array, Mask, Scalar, choose
 from seahelm.core.errors import InputError
-from seahelm.gridworld.environment import GridEnvironment, at_action, explore
+from seahelm.gridworld.environment import at_action, explore, reset, rollout_draws
 from seahelm.gridworld.features import PIECE_FEATURES, ROBOT_FEATURES
 from seahelm.gridworld.network import NetworkAgent, QNetwork
+from seahelm.gridworld.scenario import GridScenario
 from seahelm.gridworld.task import PICK_UP_REWARD, Episodes, step
 from seahelm.learn.environment import Outcome
 from seahelm.learn.learner import episode_scalars
@@ -80,7 +81,7 @@ class DQNState(NamedTuple):
 
 @dataclass(frozen=True)
 class DQN:
-    environment: GridEnvironment
+    scenario: GridScenario
     settings: DQNSettings
     steps: int
 
@@ -96,7 +97,7 @@ class DQN:
         pooled = settings.piece_units[-1] + len(ROBOT_FEATURES)
         head = init_network(head_key, (pooled, *settings.head_units, 2), 0.1)
         network = QNetwork(piece.layers, head.layers)
-        episodes = self.environment.reset(reset_key, settings.environments)
+        episodes = reset(self.scenario, reset_key, settings.environments)
         zero = episodes.move_prob
         one = NStepTransition(episodes, zero, zero, zero, zero, zero, zero, episodes)
         like = jax.tree.map(lambda part: _as_rows(jnp.stack([part] * settings.n_steps)), one)
@@ -105,10 +106,10 @@ class DQN:
 
     def train_round(self, state: DQNState, key: jax.Array) -> tuple[DQNState, dict[str, Scalar]]:
         shape = self.settings.rollouts_a_round, self.settings.n_steps
-        environment, steps = self.environment, shape[0] * shape[1]
+        scenario, steps = self.scenario, shape[0] * shape[1]
         spare_key, draw_key, sample_key = jax.random.split(key, 3)
-        spares = environment.reset(spare_key, self.settings.environments + _SPARES_A_STEP * steps)
-        draws = environment.draws(draw_key, steps, state.episodes)
+        spares = reset(scenario, spare_key, self.settings.environments + _SPARES_A_STEP * steps)
+        draws = rollout_draws(scenario, draw_key, steps, state.episodes)
         given = (
             _SPARES_A_STEP * jnp.arange(steps).reshape(shape),
             draws.reshape(*shape, *draws.shape[1:]),
@@ -121,11 +122,7 @@ class DQN:
 
     def agent(self, state: DQNState) -> NetworkAgent:
         """The target network, which is the steadier for being an average."""
-        return NetworkAgent(jax.device_get(state.target), self._stranding_penalty)
-
-    @property
-    def _stranding_penalty(self) -> float:
-        return self.environment.scenario.stranding_penalty
+        return NetworkAgent(jax.device_get(state.target), self.scenario.stranding_penalty)
 
     @property
     def _optimiser(self) -> Any:
@@ -147,7 +144,7 @@ class DQN:
             rows = replay.sample(sample_key, settings.n_steps * settings.batch, like=latest)
             batches = jax.tree.map(partial(_as_batches, settings.n_steps), rows)
         (network, target, optimiser), loss = jax.lax.scan(self._update, state[:3], batches)
-        reward = steps.gain - self._stranding_penalty * steps.stranded
+        reward = steps.gain - self.scenario.stranding_penalty * steps.stranded
         outcomes = Outcome(reward, steps.home, steps.stranded)
         return DQNState(network, target, optimiser, replay, episodes), (outcomes, loss)
 
@@ -155,11 +152,11 @@ class DQN:
         self, network: QNetwork, spares: Episodes, before: Episodes, given: Any
     ) -> tuple[Episodes, NStepTransition]:
         first_spare, draws, exploration = given
-        q = network.estimate(before).q(self._stranding_penalty)
+        q = network.estimate(before).q(self.scenario.stranding_penalty)
         action, _ = explore(q, exploration, draws)
         after, effect = step(before, action, draws[2:])
         regret = q.max(axis=0) - at_action(q, action)
-        gain = effect.reward + self._stranding_penalty * effect.stranded
+        gain = effect.reward + self.scenario.stranding_penalty * effect.stranded
         discount = jnp.full_like(gain, self.settings.discount)
         fresh = jax.tree.map(
             lambda part: jax.lax.dynamic_slice_in_dim(part, first_spare, len(action), -1), spares
@@ -180,7 +177,7 @@ class DQN:
     def _loss(self, network: QNetwork, target: QNetwork, batch: NStepTransition) -> Scalar:
         """The network sees the battery, so a flat one is an end like any other: nothing follows."""
         settings, later = self.settings, target.estimate(batch.after)
-        best = later.q(self._stranding_penalty).argmax(axis=0)
+        best = later.q(self.scenario.stranding_penalty).argmax(axis=0)
         goes_on = ~batch.over
         gain = (
             batch.gain

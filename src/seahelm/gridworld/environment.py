@@ -1,7 +1,5 @@
 """Batches of the sea roomba's episodes, as pure functions of a key."""
 
-from dataclasses import dataclass
-
 import jax
 import jax.numpy as jnp
 
@@ -10,20 +8,17 @@ from seahelm.gridworld.scenario import GridScenario
 from seahelm.gridworld.task import ByAction, Episodes, pick
 
 
-@dataclass(frozen=True)
-class GridEnvironment:
-    scenario: GridScenario
+def reset(scenario: GridScenario, key: jax.Array, batch: int, crowded: Mask = False) -> Episodes:
+    return scenario.sample(jax.random.uniform(key, (scenario.draws, batch)), crowded)
 
-    def reset(self, key: jax.Array, batch: int, crowded: Mask = False) -> Episodes:
-        return self.scenario.sample(jax.random.uniform(key, (self.scenario.draws, batch)), crowded)
 
-    def draws(self, key: jax.Array, steps: int, episodes: Episodes) -> Array:
-        """For each of some steps, two rows for `explore` and then those for `task.step`.
+def rollout_draws(scenario: GridScenario, key: jax.Array, steps: int, first: Episodes) -> Array:
+    """For each step, two rows for `explore` and then those for `task.step`.
 
-        A whole rollout's at once cost a fraction of what they would one step at a time.
-        """
-        rows, batch = episodes.draws
-        return jax.random.uniform(key, (steps, 2 + (1 if self.scenario.still else rows), batch))
+    A whole rollout's at once cost a fraction of what they would one step at a time.
+    """
+    rows, batch = first.draws
+    return jax.random.uniform(key, (steps, 2 + (1 if scenario.still else rows), batch))
 
 
 def explore(q: ByAction, exploration: Scalar | float, draws: Array) -> tuple[Scalar, Mask]:

@@ -1,13 +1,10 @@
 """The best that any agent can do on a board where nothing drifts, by backward induction."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from seahelm.core.errors import InputError
 from seahelm.gridworld.board import Board
 from seahelm.gridworld.chain import FAILURE, Chain, count_states
-from seahelm.gridworld.scoring import Scores, expected
 from seahelm.gridworld.task import ByAction, Episodes, only
 
 MAX_STATES = 2**21
@@ -28,10 +25,6 @@ def require_solvable(board: Board) -> None:
             f"{len(board.trash)} pieces on {board.width}x{board.height} cells make {states:.3g} "
             f"states, and with this battery the exact solver takes {most:,}; use dqn or nearest"
         )
-
-
-def optimum(boards: Sequence[Board]) -> Scores:
-    return Scores(*np.array([expected(Exact(board), board) for board in boards]).T)
 
 
 class Exact:

@@ -10,7 +10,8 @@ from msgspec import Meta
 
 from seahelm.core.arrays import Array, Mask, Scalar, choose
 from seahelm.core.errors import InputError
-from seahelm.gridworld.environment import GridEnvironment, explore
+from seahelm.gridworld.environment import explore, reset, rollout_draws
+from seahelm.gridworld.scenario import GridScenario
 from seahelm.gridworld.table import TableAgent, TableLayout
 from seahelm.gridworld.task import ACTIONS, Episodes, step
 from seahelm.learn.replay import Replay
@@ -63,7 +64,7 @@ class QLearningState(NamedTuple):
 
 @dataclass(frozen=True)
 class QLearning:
-    environment: GridEnvironment
+    scenario: GridScenario
     layout: TableLayout
     settings: QLearningSettings
     steps: int
@@ -124,7 +125,7 @@ class QLearning:
         board_key, start_key = jax.random.split(key)
         chance, place = jax.random.uniform(start_key, (2, batch))
         exploring = chance < self.settings.exploring_starts
-        episodes = self.environment.reset(board_key, batch, crowded=exploring)
+        episodes = reset(self.scenario, board_key, batch, crowded=exploring)
         cell = (place * (layout.width * layout.height - 1)).astype(int)
         cell += cell >= layout.end[1] * layout.width + layout.end[0]
         robot = jnp.stack([cell % layout.width, cell // layout.width])
@@ -150,7 +151,7 @@ class QLearning:
             return carried, (steps, greedy, live * effect.reward)
 
         carried = first, self.layout.row(first), jnp.ones_like(exploring), exploring
-        draws = self.environment.draws(key, settings.episode_steps, first)
+        draws = rollout_draws(self.scenario, key, settings.episode_steps, first)
         _, (steps, greedy, reward) = jax.lax.scan(move, carried, draws)
         return steps, greedy, {"return": reward.sum() / len(exploring)}
 

@@ -8,6 +8,7 @@ import numpy as np
 from seahelm.core.arrays import Array, Scalar
 from seahelm.gridworld.board import Board
 from seahelm.gridworld.chain import FAILURE, Chain, count_states
+from seahelm.gridworld.exact import Exact
 from seahelm.gridworld.network import NetworkAgent
 from seahelm.gridworld.task import Agent, Episodes, StepResult, begin, pick, step
 from seahelm.gridworld.visits import VisitHistory
@@ -60,13 +61,18 @@ def is_quick(board: Board) -> bool:
 def score(agent: Agent, boards: Sequence[Board], episodes: int, seed: int) -> Scores:
     """In expectation on each board where that is quick, and over `episodes` on each other."""
     table = np.empty((len(Scores._fields), len(boards)))
+    quick = np.array([is_quick(board) or isinstance(agent, Exact) for board in boards])
     # The network's agent remembers its visits, which the chain's states do not hold.
-    quick = np.array([is_quick(board) and not isinstance(agent, NetworkAgent) for board in boards])
+    quick &= not isinstance(agent, NetworkAgent)
     for number in np.flatnonzero(quick).tolist():
         table[:, number] = expected(agent, boards[number])
     if others := [boards[number] for number in np.flatnonzero(~quick).tolist()]:
         table[:, ~quick] = sampled(agent, others, episodes, seed)
     return Scores(*table)
+
+
+def optimum(boards: Sequence[Board]) -> Scores:
+    return Scores(*np.array([expected(Exact(board), board) for board in boards]).T)
 
 
 def expected(agent: Agent, board: Board) -> Scores:

@@ -9,7 +9,6 @@ from seahelm.formats.toml import checked
 from seahelm.gridworld.board import Board
 from seahelm.gridworld.board_files import scenario_of
 from seahelm.gridworld.dqn import DQN, DQNSettings
-from seahelm.gridworld.environment import GridEnvironment
 from seahelm.gridworld.policy_file import encode_grid_policy
 from seahelm.gridworld.q_learning import QLearning, QLearningSettings
 from seahelm.gridworld.scenario import SCENARIOS, GridScenario
@@ -73,10 +72,9 @@ class GridTraining(Training, frozen=True, kw_only=True):
         return replace(self, steps=min(max(wanted, LEAST_TABLE_STEPS), MOST_TABLE_STEPS))
 
     def learner(self) -> QLearning | DQN:
-        environment = GridEnvironment(self.scenario)
         if self.agent == "dqn":
-            return DQN(environment, self.dqn, self.steps)
-        return QLearning(environment, self.layout, self.q_learning, self.steps)
+            return DQN(self.scenario, self.dqn, self.steps)
+        return QLearning(self.scenario, self.layout, self.q_learning, self.steps)
 
     def policy_file(self, state: Any) -> bytes:
         return encode_grid_policy(self.learner().agent(state), self.to_toml())

@@ -64,7 +64,7 @@ def read_curve(folder: Path) -> Curve:
 
 def _train(training: Training, folder: Path, watch: Watcher | None, probe: Probe | None) -> Curve:
     learner, seed_key = training.learner(), jax.random.key(training.seed)
-    start = compiled(learner.start, run_once=True)
+    start = compiled(learner.start)
     train_round: Any = compiled(
         learner.train_round, consumes_first=True, looks_up=training.looks_up
     )

@@ -24,25 +24,20 @@ _CPU_OPTIONS: dict[str, str | int] = {
     "xla_cpu_experimental_ynn_fusion_type": "LIBRARY_FUSION_TYPE_INDIVIDUAL_DOT",
 }
 _OLDER_EMITTERS: dict[str, str | int] = {"xla_cpu_use_fusion_emitters": False}
-# The older emitters take a quarter as long over a kernel that is not to be optimised.
-_HASTY_OPTIONS = _OLDER_EMITTERS | {"xla_backend_optimization_level": 0}
 
 _ROTATIONS = (13, 15, 26, 6), (17, 29, 16, 24)
 _PARITY = 0x1BD11BDA
 
 
 def compiled(
-    function: Callable[Arguments, Result],
-    run_once: bool = False,
-    consumes_first: bool = False,
-    looks_up: bool = False,
+    function: Callable[Arguments, Result], consumes_first: bool = False, looks_up: bool = False
 ) -> Callable[Arguments, Result]:
-    """Optimising a function that is to `run_once` would take longer than running it.
+    """`jax.jit`, with the options that suit many small filters.
 
     One that `consumes_first` reuses its first argument's memory, which saves copying a replay.
     One that mostly `looks_up` a table runs twice as fast, in 150 MB less, on XLA's older emitters.
     """
-    options = _CPU_OPTIONS | (_HASTY_OPTIONS if run_once else _OLDER_EMITTERS if looks_up else {})
+    options = _CPU_OPTIONS | (_OLDER_EMITTERS if looks_up else {})
     return jax.jit(function, compiler_options=options, donate_argnums=(0,) * consumes_first)
 
 

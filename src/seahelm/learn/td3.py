@@ -57,9 +57,8 @@ class TD3:
 
         agent = agent._replace(critics=critics, extra=agent.extra + 1)
         due = agent.extra % self.actor_delay == 0
-        return jax.lax.cond(due, update_actor, lambda same: same, agent), {
-            "critic_loss": critic_loss
-        }
+        agent = jax.lax.cond(due, update_actor, lambda same: same, agent)
+        return agent, {"critic_loss": critic_loss}
 
 
 def ddpg(settings: OffPolicySettings) -> TD3:

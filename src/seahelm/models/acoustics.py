@@ -28,8 +28,10 @@ class ChannelDraws(NamedTuple):
     detour: Scalar
 
 
-def slant_m(offset_m: Vector, depth_difference_m: Scalar) -> Scalar:
-    return namespace(offset_m).sqrt(dot(offset_m, offset_m) + depth_difference_m**2)
+def slant_m(offset_m: Vector, depth_difference_m: Scalar, floor_m2: float = 0.0) -> Scalar:
+    """A `floor_m2` under the root keeps the gradient finite at the target itself."""
+    squared_m2 = dot(offset_m, offset_m) + depth_difference_m**2 + floor_m2
+    return namespace(squared_m2).sqrt(squared_m2)
 
 
 def measure(channel: Channel, distance_m: Scalar, draws: ChannelDraws) -> tuple[Scalar, Mask]:

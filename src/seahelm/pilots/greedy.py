@@ -7,6 +7,7 @@ from itertools import product
 from seahelm.core.arrays import TINY, Array, Scalar, column, namespace, outer
 from seahelm.core.plane import dot, length, to_port
 from seahelm.estimation.filters.gaussians import congruence
+from seahelm.models.acoustics import slant_m
 from seahelm.models.motion import passage
 from seahelm.pilots.interface import Decision, PilotInput, turn_limit_rad
 
@@ -64,7 +65,6 @@ def _coast(elapsed_s: Scalar, rows: Array) -> Array:
 
 
 def _after_range(covariance: Array, offset_m: Array, vertical_m: Scalar, noise_m2: Scalar) -> Array:
-    xp = namespace(covariance)
-    gradient = offset_m / xp.sqrt(dot(offset_m, offset_m) + vertical_m**2 + TINY)
+    xp, gradient = namespace(covariance), offset_m / slant_m(offset_m, vertical_m, TINY)
     cross = dot(covariance, gradient)
     return covariance - outer(cross, cross) / (xp.maximum(dot(cross, gradient), 0.0) + noise_m2)

@@ -70,10 +70,8 @@ def write_evaluation_report(
 def _errors(entrants: list[Entrant]) -> Plot:
     figure = look.figure("Ping", "Position error (m)", 480).update_yaxes(type="log", dtick="D2")
     for entrant, colour in zip(entrants, cycle(_COLOURS)):
-        name, (low, middle, high) = (
-            look.literal(entrant.name),
-            np.percentile(entrant.trial.error_m, [25, 50, 75], axis=1),
-        )
+        name = look.literal(entrant.name)
+        low, middle, high = np.percentile(entrant.trial.error_m, [25, 50, 75], axis=1)
         quiet = {"legendgroup": name, "showlegend": False, "mode": "lines", "hoverinfo": "skip"}
         figure.add_scatter(y=low, line_width=0, **quiet)
         figure.add_scatter(
@@ -92,10 +90,8 @@ def _errors(entrants: list[Entrant]) -> Plot:
 def _tracks(entrants: list[Entrant], mission: int) -> Plot:
     figure = look.map_figure(520)
     for entrant, colour in zip(entrants, cycle(_COLOURS)):
-        name, (east_m, north_m) = (
-            look.literal(entrant.name),
-            entrant.trial.vehicle_m[..., mission].T,
-        )
+        name = look.literal(entrant.name)
+        east_m, north_m = entrant.trial.vehicle_m[..., mission].T
         figure.add_scatter(x=east_m, y=north_m, name=name, line={"color": colour, "width": 1.2})
     east_m, north_m = entrants[0].trial.target_m[..., mission].T
     figure.add_scatter(x=east_m, y=north_m, name="target", line={"color": look.INK, "width": 2.5})

@@ -2,7 +2,7 @@
 
 This is the recursion of Tichavský, Muravchik and Nehorai (1998), linearised at the truth. It is
 told how the target moves and that no range is an echo, so no estimator can quite reach it. It
-shares no arithmetic with the filter that it judges.
+shares only the range model with the filter that it judges.
 """
 
 from typing import Annotated
@@ -12,6 +12,7 @@ import numpy as np
 from seahelm.core.arrays import Array
 from seahelm.estimation.filters.motion_models import VELOCITY_SD_SHARE
 from seahelm.estimation.filters.ring import DEPTH_SD_FLOOR_M, DEPTH_SD_SHARE, RANGE_SCALE_SD
+from seahelm.models import acoustics
 from seahelm.models.tracking_world import Conditions
 from seahelm.sim.rollout import StepRecord
 
@@ -40,7 +41,7 @@ def error_bound_m(conditions: Conditions, records: StepRecord) -> Annotated[Arra
             covariance = (
                 transition @ covariance @ transition.mT + swerve[:, None] * swerve[..., None]
             )
-        slant_m = np.sqrt(east_m**2 + north_m**2 + depth_m**2)
+        slant_m = acoustics.slant_m((east_m, north_m), depth_m)
         gradient = (
             np.stack([east_m, north_m, zero, zero, slant_m**2, depth_m], -1) / slant_m[:, None]
         )

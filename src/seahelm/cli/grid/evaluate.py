@@ -7,10 +7,10 @@ import msgspec
 import numpy as np
 from cyclopts import Parameter, validators
 
-from seahelm.cli.grid.inputs import AgentName, Assignments, BoardCount, Player, Seed, boards_from
+from seahelm.cli.grid.inputs import AgentName, BoardCount, Player, boards_from
+from seahelm.cli.overrides import Assignments, Seed
 from seahelm.core.errors import InputError
-from seahelm.gridworld.exact import optimum
-from seahelm.gridworld.scoring import Scores, expected, is_quick, score
+from seahelm.gridworld.scoring import Scores, is_quick, optimum, score
 
 DEFAULT_EPISODES_IN_ALL = 4000
 MAX_EPISODES_IN_ALL = 10**7
@@ -63,30 +63,20 @@ def evaluate(
 
     scores = _scores(player, episodes, seed)
     result: dict[str, Any] = {"agent": player.name, "boards": len(played), **scores.summary()}
-    if player.name == "exact":
-        result["optimum"] = result["mean"]
-    else:
-        result["optimum"] = (
-            optimum(played).summary()["mean"] if all(map(is_quick, played)) else None
-        )
+    result["optimum"] = result["mean"] if player.name == "exact" else None
+    if player.name != "exact" and all(map(is_quick, played)):
+        result["optimum"] = optimum(played).summary()["mean"]
     if rival:
         theirs = _scores(rival, episodes, seed)
-        result["versus"] = {
-            "agent": rival.name,
-            **theirs.summary(),
-            "lead": scores.lead_over(theirs),
-        }
+        lead = scores.lead_over(theirs)
+        result["versus"] = {"agent": rival.name, **theirs.summary(), "lead": lead}
     print(msgspec.json.encode(result).decode() if json else _worded(result))
 
 
 def _scores(player: Player, episodes: int, seed: int) -> Scores:
     table = np.empty((len(Scores._fields), len(player.boards)))
     for agent, places in player.agents(seed):
-        boards = [player.boards[place] for place in places]
-        if player.name == "exact":
-            table[:, places[0]] = expected(agent, boards[0])
-        else:
-            table[:, places] = score(agent, boards, episodes, seed)
+        table[:, places] = score(agent, [player.boards[place] for place in places], episodes, seed)
     return Scores(*table)
 
 

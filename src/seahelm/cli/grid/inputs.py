@@ -26,8 +26,6 @@ MAX_ROWS_IN_ALL = 3 * MAX_ROWS
 _PLAIN: dict[str, Agent] = {"random": random_agent, "nearest": Nearest()}
 
 AgentName: TypeAlias = Literal["random", "nearest", "q-learning", "dqn", "exact"]
-Assignments: TypeAlias = Annotated[list[str] | None, Parameter(name="--set")]
-Seed: TypeAlias = Annotated[int, Parameter(validator=validators.Number(gte=0, lt=2**32))]
 BoardCount: TypeAlias = Annotated[
     int, Parameter(validator=validators.Number(gte=1, lte=MAX_BOARDS))
 ]
@@ -36,12 +34,9 @@ BoardCount: TypeAlias = Annotated[
 def boards_from(source: str, assignments: list[str] | None, count: int, seed: int) -> list[Board]:
     """Those in a JSON file, or `count` drawn from a scenario."""
     changes = {key.removeprefix("scenario."): each for key, each in overrides(assignments).items()}
-    if (
-        Path(source).is_file()
-        and Path(source).suffix.lower() != ".toml"
-        and source not in SCENARIOS
-    ):
-        return read_boards(Path(source), changes)
+    path = Path(source)
+    if path.is_file() and path.suffix.lower() != ".toml" and source not in SCENARIOS:
+        return read_boards(path, changes)
     return read_scenario(source, changes).boards(count, seed)
 
 

@@ -6,16 +6,15 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 from rich.console import Console
 
-from seahelm.cli.grid.inputs import Assignments, BoardCount, Seed, boards_from
-from seahelm.cli.overrides import overrides
+from seahelm.cli.grid.inputs import BoardCount, boards_from
+from seahelm.cli.overrides import Assignments, Seed, overrides
 from seahelm.core.errors import InputError
 from seahelm.core.extras import require_extra
 from seahelm.formats.folders import new_run_folder
 from seahelm.gridworld.board import Board
-from seahelm.gridworld.exact import optimum
 from seahelm.gridworld.nearest import Nearest, random_agent
 from seahelm.gridworld.policy_file import SHIPPED, read_grid_policy
-from seahelm.gridworld.scoring import sampled, score
+from seahelm.gridworld.scoring import optimum, sampled, score
 from seahelm.gridworld.task import Agent
 
 if TYPE_CHECKING:

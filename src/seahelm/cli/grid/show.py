@@ -11,7 +11,8 @@ from rich.console import Console
 from rich.live import Live
 from rich.text import Text
 
-from seahelm.cli.grid.inputs import AgentName, Assignments, BoardCount, Player, Seed, boards_from
+from seahelm.cli.grid.inputs import AgentName, BoardCount, Player, boards_from
+from seahelm.cli.overrides import Assignments, Seed
 from seahelm.core.errors import InputError
 from seahelm.core.extras import require_extra
 from seahelm.gridworld.board import Board

@@ -3,8 +3,7 @@
 from pathlib import Path
 from typing import Literal
 
-from seahelm.cli.grid.inputs import Assignments
-from seahelm.cli.overrides import overrides
+from seahelm.cli.overrides import Assignments, overrides
 from seahelm.core.errors import InputError
 from seahelm.core.extras import require_extra
 from seahelm.formats.folders import new_run_folder

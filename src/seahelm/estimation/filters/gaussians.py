@@ -7,6 +7,7 @@ from seahelm.core.arrays import TINY, Array, Matrix, column, outer
 
 EAST, NORTH, EAST_VELOCITY, NORTH_VELOCITY, RANGE_SCALE, DEPTH = range(SIZE := 6)
 POSITION, VELOCITY, MOTION = slice(0, 2), slice(2, 4), slice(0, 4)
+CONSTANTS = slice(4, SIZE)
 
 
 class Gaussians(NamedTuple):
@@ -15,7 +16,7 @@ class Gaussians(NamedTuple):
 
     @property
     def position_variance_m2(self) -> Array:
-        return self.covariance[0, 0] + self.covariance[1, 1]
+        return self.covariance[EAST, EAST] + self.covariance[NORTH, NORTH]
 
     def for_every_model(self) -> "Gaussians":
         """With a new first component axis to broadcast along."""

@@ -43,6 +43,7 @@ def of_speed(gaussians: Gaussians, mission: Mission) -> Array:
     """Mirror images often have to move faster than the target can."""
     xp = namespace(gaussians.mean)
     excess_mps = xp.maximum(length(gaussians.mean[VELOCITY]) - mission.target_speed_mps, 0.0)
-    variance = abs(gaussians.covariance[2, 2] + gaussians.covariance[3, 3])
+    covariance = gaussians.covariance[VELOCITY, VELOCITY]
+    variance = abs(covariance[0, 0] + covariance[1, 1])
     slack = variance + (0.1 * mission.target_speed_mps) ** 2 + TINY
     return 1 / (1 + 2 * excess_mps**2 / slack)

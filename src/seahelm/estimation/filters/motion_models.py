@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 from seahelm.core.arrays import Array, Scalar, column, namespace, outer
 from seahelm.estimation.filters.gaussians import (
+    CONSTANTS,
     DEPTH,
     EAST,
     NORTH,
+    POSITION,
     RANGE_SCALE,
     VELOCITY,
     Gaussians,
@@ -67,7 +69,8 @@ def predict(gaussians: Gaussians, mission: Mission, elapsed_s: Scalar) -> Gaussi
     coasting_s = model.moves * elapsed_s * -xp.expm1(-exponent) / exponent
 
     def transition(rows: Array) -> Array:
-        return xp.concat([rows[:2] + coasting_s * rows[2:4], decay * rows[2:4], rows[4:]])
+        moved = rows[POSITION] + coasting_s * rows[VELOCITY]
+        return xp.concat([moved, decay * rows[VELOCITY], rows[CONSTANTS]])
 
     # Rounding leaves an antisymmetric part that no range corrects, and in float32 it takes over.
     covariance = (gaussians.covariance + gaussians.covariance.swapaxes(0, 1)) / 2

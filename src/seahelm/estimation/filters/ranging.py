@@ -21,6 +21,7 @@ from seahelm.estimation.filters.gaussians import (
     diagonal,
 )
 from seahelm.estimation.filters.interface import Ping
+from seahelm.models import acoustics
 
 CURVATURE_SHARE = 0.02
 """How much of the second-order variance is left once the update follows the arc."""
@@ -40,9 +41,9 @@ class MeasurementPrediction(NamedTuple):
 
 def predict_measurement(gaussians: Gaussians, ping: Ping) -> MeasurementPrediction:
     mean, covariance = gaussians
-    offset_m = vector(mean[0] - ping.position_m[0], mean[1] - ping.position_m[1])
+    offset_m = vector(mean[EAST] - ping.position_m[0], mean[NORTH] - ping.position_m[1])
     down_m, range_scale = mean[DEPTH] - ping.depth_m, mean[RANGE_SCALE]
-    slant_m = namespace(mean).sqrt(dot(offset_m, offset_m) + down_m**2 + 1e-6)
+    slant_m = acoustics.slant_m(offset_m, down_m, floor_m2=1e-6)
     sight, dip = offset_m / slant_m, down_m / slant_m
 
     def along_gradient(rows: Array) -> Array:

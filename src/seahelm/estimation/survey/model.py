@@ -13,7 +13,7 @@ import numpy as np
 
 from seahelm.core.arrays import Array
 from seahelm.estimation.survey.records import Known
-from seahelm.models.acoustics import NOMINAL_SOUND_SPEED_MPS
+from seahelm.models.acoustics import NOMINAL_SOUND_SPEED_MPS, slant_m
 
 UNKNOWNS = 4
 UP, LOG_RANGE_SCALE = 2, 3
@@ -80,8 +80,8 @@ def prior(states: Array, known: Known) -> Quadratic:
 
 def predicted_m(states: Array, track_m: Array) -> Array:
     """Ranges [batch, ping] from a track [ping, 3], or from one track for each state."""
-    squares_m2 = sum((states[:, axis, None] - track_m[..., axis]) ** 2 for axis in range(3))
-    return np.exp(states[:, LOG_RANGE_SCALE, None]) * np.sqrt(squares_m2 + 1e-12)
+    *offset_m, up_m = (states[:, axis, None] - track_m[..., axis] for axis in range(3))
+    return np.exp(states[:, LOG_RANGE_SCALE, None]) * slant_m(offset_m, up_m, floor_m2=1e-12)
 
 
 def jacobian(states: Array, track_m: Array, expected_m: Array) -> Array:
