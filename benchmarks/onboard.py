@@ -20,10 +20,13 @@ from msgspec.structs import replace
 from seahelm.core.chart import Chart
 from seahelm.core.messages import Range, Reply
 from seahelm.formats.profiles import read_profile
+from seahelm.guidance.settings import TrackSettings
 from seahelm.sim.simulated import SimulatedLink
 
 DAY_S, DAYS, STARTS = 86_400, 7, 9
-SETTINGS = replace(read_profile("wave-glider"), target_depth=100.0, target_speed=0.4)
+SETTINGS = replace(
+    TrackSettings(**read_profile("wave-glider")), target_depth=100.0, target_speed=0.4
+)
 FLAGS = ["--platform", "wave-glider", "--target-depth", "100", "--target-speed", "0.4"]
 
 
@@ -36,7 +39,7 @@ def memory_mb(process, kind):
 
 def exchanges(program, pings):
     """Each event, its reply, the seconds that took (the first with start-up), and the process."""
-    link = SimulatedLink(SETTINGS, Chart(), pings, start_time=0.0)
+    link = SimulatedLink(SETTINGS, Chart(), pings, start_s=0.0)
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     with tempfile.TemporaryDirectory() as folder:
         began_s = time.perf_counter()

@@ -9,12 +9,12 @@ import math
 import numpy as np
 from geographiclib.geodesic import Geodesic
 
-from seahelm.cli.assembly import assemble
 from seahelm.core.chart import Chart
 from seahelm.core.messages import Hold, Nav, Range, Waypoint
 from seahelm.estimation.filters import Ping
 from seahelm.formats.policy import SHIPPED
 from seahelm.guidance.settings import TrackSettings
+from seahelm.runtime.assembly import assemble
 
 EPOCH_S = 1.7e9
 

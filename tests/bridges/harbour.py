@@ -16,6 +16,7 @@ from synthetic_runs import START_S, away
 from seahelm.core.chart import Chart
 from seahelm.core.messages import Hold, Reply, Waypoint
 from seahelm.formats.profiles import read_profile
+from seahelm.guidance.settings import TrackSettings
 from seahelm.sim.simulated import SimulatedLink
 
 STAND_INS = Path(__file__).parent / "stand_ins"
@@ -76,7 +77,7 @@ def track_command(folder, name="run"):
 def sail(exchange, pings, seed=0):
     """`exchange` takes an event, and gives what the vehicle then knows, such as its `goal`."""
     stated = {"target_depth": TARGET_DEPTH_M, "target_speed": 0.0, "seed": seed}
-    settings = msgspec.structs.replace(read_profile("sparus2"), **stated)
+    settings = msgspec.structs.replace(TrackSettings(**read_profile("sparus2")), **stated)
     sea = SimulatedLink(settings, Chart(fence=[[RING]]), pings, START_S)
     positions = []
     for event in map(msgspec.to_builtins, sea.events()):

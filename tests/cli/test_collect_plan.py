@@ -12,7 +12,7 @@ import pytest
 import shapely
 from geographiclib.geodesic import Geodesic
 
-from seahelm.cli.collect import plan as command
+from seahelm.api import planning
 from seahelm.core import extras
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "debris"
@@ -43,8 +43,10 @@ def planned(plan):
 @pytest.fixture
 def missions(monkeypatch):
     """What the flags were read as."""
-    read, seen = command.read_mission, []
-    monkeypatch.setattr(command, "read_mission", lambda *both: seen.append(read(*both)) or seen[-1])
+    read, seen = planning.read_inputs, []
+    monkeypatch.setattr(
+        planning, "read_inputs", lambda *given: seen.append(read(*given)) or seen[-1]
+    )
     return seen
 
 

@@ -145,6 +145,7 @@ def test_check_fails_ports_that_are_not_there(tmp_path, capsys):
         ("track --vehicle stdio --modem nanomodem:socket://127.0.0.1", "HOST:PORT"),
         ("track --vehicle stdio --duration 5", "not for --vehicle stdio"),
         ("track --resume", "needs --out"),
+        ("track --vehicle stdio --modem nanomodem:loop:// --turnaround -1", "from 0 to 10"),
         ("emulate --fault flood:1:2", "KIND:START:LENGTH"),
         ("emulate --vehicle nmea:pty --fault takeover:1:2", "needs a MAVLink vehicle"),
         ("emulate --vehicle mavlink:tcp:127.0.0.2:0", "127.0.0.1 only"),

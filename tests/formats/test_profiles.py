@@ -2,14 +2,13 @@ import pytest
 
 from seahelm.core.errors import InputError
 from seahelm.formats.profiles import read_profile
-from seahelm.guidance.settings import TrackSettings
 
 
 @pytest.mark.parametrize(
     ("name", "radius_m"), [("wave-glider", 100), ("Sparus2", 5), ("blueboat", 5)]
 )
 def test_shipped_profiles_open_by_name(name, radius_m):
-    assert read_profile(name).turn_radius == radius_m
+    assert read_profile(name)["turn_radius"] == radius_m
 
 
 @pytest.mark.parametrize(
@@ -22,7 +21,7 @@ def test_shipped_profiles_open_by_name(name, radius_m):
 )
 def test_a_profile_reads_alike_however_it_is_typed(tmp_path, text):
     (tmp_path / "boat.toml").write_bytes(text.encode())
-    assert read_profile(str(tmp_path / "boat.toml")) == TrackSettings(turn_radius=7.0, target="3")
+    assert read_profile(str(tmp_path / "boat.toml")) == {"turn_radius": 7.0, "target": "3"}
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ import pytest
 
 from seahelm.formats.policy import read_pilot
 from seahelm.formats.profiles import read_profile
+from seahelm.guidance.settings import TrackSettings
 from seahelm.learn.checkpoint import read_checkpoint
 from seahelm.runtime.journal import Journal
 from seahelm.sim.training import TrackingTraining
@@ -31,7 +32,7 @@ def test_a_version_1_journal_opens_whole(name):
 
 
 def test_a_version_1_profile_opens():
-    assert read_profile(str(STORED / "profile-1.toml")).ping_interval == 5
+    assert TrackSettings(**read_profile(str(STORED / "profile-1.toml"))).ping_interval == 5
 
 
 @pytest.mark.parametrize("name", ["sac-1", "ppo-1"])

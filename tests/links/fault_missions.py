@@ -18,11 +18,12 @@ from seahelm.core.chart import Chart
 from seahelm.formats.policy import SHIPPED, read_pilot
 from seahelm.guidance.settings import TrackSettings
 from seahelm.links.emulation.faults import KINDS, Fault
-from seahelm.links.emulation.sea import Sea
 from seahelm.links.real_time import USUAL_LATENCY_S
 from seahelm.models.motion import Pose
 from seahelm.pilots.interface import Decision
 from seahelm.runtime.journal import FILE_NAME
+from seahelm.sim.target_world import TargetWorld
+from seahelm.sim.vehicle import Performance, SimulatedVehicle
 
 MISSION_S = 120.0
 STEP_S = 0.5
@@ -30,26 +31,31 @@ FAULT_KINDS = (*KINDS, "position-jump", "full-disk", "power-cut", "bad-pilot")
 LEARNED = read_pilot(SHIPPED)
 
 
-class BasinSea(Sea):
-    def __init__(self, settings, boat, target):
-        super().__init__(settings, Chart(), START_S)
-        self.frame, self.boat, self.track = safety_sea.FRAME, boat, [boat.position]
-        self.conditions = self.conditions._replace(fix_noise_m=np.float64(boat.fix_noise))
-        self.world = self.world._replace(target=Pose(safety_sea.vector(target), 0.0))
+class BasinBoat(SimulatedVehicle):
+    def __init__(self, boat, sea):
+        performance = Performance(boat.speed, sea.settings.turn_radius, boat.fix_noise)
+        berth, random = (boat.position, boat.yaw), np.random.default_rng(sea.settings.seed)
+        super().__init__("1", performance, safety_sea.FRAME, berth, random)
+        self._boat, self._sea, self.track = boat, sea, [boat.position]
         boat.way = 0.0
-        self._move(1e-9)
 
-    def fix(self):
-        fix = super().fix()
-        return replace(fix, lat=fix.lat + 0.002) if "position-jump" in self.faults else fix
+    def fix(self, time):
+        fix = super().fix(time)
+        return replace(fix, lat=fix.lat + 0.002) if "position-jump" in self._sea.faults else fix
 
-    def _move(self, elapsed_s):
-        boat, waypoint_m = self.boat, self.waypoint_m
-        boat.advance(None if waypoint_m is None else complex(*waypoint_m), elapsed_s)
-        self.track.append(boat.position)
-        pose = Pose(safety_sea.vector(boat.position), np.float64(boat.yaw))
-        self.world = self.world._replace(vehicle=pose)
-        self.velocity_mps = safety_sea.vector(self.track[-1] - self.track[-2]) / elapsed_s
+    def advance(self, elapsed_s):
+        for _ in range(2):
+            self._boat.advance(self.waypoint_m, elapsed_s / 2)
+            self.track.append(self._boat.position)
+        self.velocity_mps = (self._boat.position - self.position_m) / elapsed_s
+        self.position_m, self.yaw_rad = self._boat.position, self._boat.yaw
+
+
+def basin_sea(settings, boat, target):
+    sea = TargetWorld(settings, Chart(), START_S)
+    sea.vehicle = BasinBoat(boat, sea)
+    sea._world = sea._world._replace(target=Pose(safety_sea.vector(target), 0.0))
+    return sea
 
 
 class StrictAutopilot(WatchedAutopilot):
@@ -156,7 +162,7 @@ def fault_mission(seed, run):
         seed=seed,
         latency=USUAL_LATENCY_S,
     )
-    sea, faults = BasinSea(settings, boat, target), random_faults(rng)
+    sea, faults = basin_sea(settings, boat, target), random_faults(rng)
     fence = [
         [[(float(lon), float(lat)) for lon, lat in ring] for ring in rings]
         for rings in safety_sea.polygons(water)
@@ -175,7 +181,7 @@ def fault_mission(seed, run):
     for _ in range(round(20 / STEP_S)):
         rig.emulator.advance(sea.now_s + STEP_S)
 
-    track = shapely.LineString([safety_sea.vector(point) for point in sea.track])
+    track = shapely.LineString([safety_sea.vector(point) for point in sea.vehicle.track])
     return Outcome(
         faults,
         left_fence=not water.contains(track),

@@ -7,24 +7,23 @@ import msgspec
 from links.fault_missions import LEARNED
 from links.rig import NO_CHART, START_S, WatchedAutopilot, apart_m, sail
 
-from seahelm.cli.flags import ModemFlags
-from seahelm.cli.wiring import connect_modem, connect_vehicle
 from seahelm.core.messages import Range
 from seahelm.guidance.settings import TrackSettings
 from seahelm.guidance.tracking import Tracker
 from seahelm.links.emulation.emulator import Emulator, Lockstep, ServedDevice
 from seahelm.links.emulation.ends import serve
-from seahelm.links.emulation.sea import Sea
-from seahelm.links.modems.emulated import nanomodem
-from seahelm.links.real_time import RealTimeLink
+from seahelm.links.modems import nanomodem
+from seahelm.links.real_time import RealTimeLink, VehicleEndpoint
+from seahelm.links.registry import ModemFlags, connect_modem, connect_vehicle
 from seahelm.links.stdio import StdioLink
+from seahelm.sim.target_world import TargetWorld
 
 MISSION_S = 300
 BLUEBOAT = TrackSettings(turn_radius=5.0, ping_interval=5.0, range_noise=0.5, target_speed=0.0)
 
 
 def new_sea(**changes):
-    return Sea(msgspec.structs.replace(BLUEBOAT, **changes), NO_CHART, START_S)
+    return TargetWorld(msgspec.structs.replace(BLUEBOAT, **changes), NO_CHART, START_S)
 
 
 def error_m(last, sea):
@@ -42,13 +41,17 @@ class LineBoat:
         if self._pinged:
             return msgspec.json.encode(Range(sea.now_s, "1", sea.range_m())) + b"\n"
         sea.advance(sea.now_s + 0.25)
-        return msgspec.json.encode(sea.fix()) + b"\n" if sea.now_s < START_S + MISSION_S else b""
+        return (
+            msgspec.json.encode(sea.vehicle.fix(sea.now_s)) + b"\n"
+            if sea.now_s < START_S + MISSION_S
+            else b""
+        )
 
     def write(self, line):
         reply = json.loads(line)
         self._pinged = bool(reply["ping"])
         if command := reply["command"]:
-            self._sea.steer_to(command["lat"], command["lon"])
+            self._sea.vehicle.steer_to(command["lat"], command["lon"])
 
     def flush(self):
         pass
@@ -64,14 +67,17 @@ def over_stdio(run, sea):
 def over_mavlink(run, sea, vehicle_address, modem_address, kind=11):
     (helm, helm_at), (ranger, ranger_at) = serve(vehicle_address), serve(modem_address)
     modem, autopilot = ModemFlags(modem=f"nanomodem:{ranger_at}"), WatchedAutopilot(sea, kind=kind)
-    far_modem = nanomodem.far_end(sea, modem.options(sea.settings))
+    far_modem = nanomodem.emulator(sea, modem.options(sea.settings))
     with closing(
         Emulator(sea, ServedDevice(autopilot, helm), ServedDevice(far_modem, ranger))
     ) as emulator:
-        link = RealTimeLink(
-            connect_vehicle(f"mavlink:{helm_at}", sea.settings),
+        helm = connect_vehicle(f"mavlink:{helm_at}", sea.settings)
+        ranger, tracker = (
             connect_modem(modem, sea.settings),
-            Lockstep(emulator, 0.25),
-            MISSION_S,
+            Tracker(sea.settings, NO_CHART, LEARNED),
         )
-        return sail(run, link, Tracker(sea.settings, NO_CHART, LEARNED), sea.settings), autopilot
+        link = RealTimeLink(
+            {"1": VehicleEndpoint(helm, ranger)}, Lockstep(emulator, 0.25), MISSION_S
+        )
+        with closing(helm), closing(ranger):
+            return sail(run, link, tracker, sea.settings), autopilot

@@ -2,7 +2,7 @@
 
 import math
 import resource
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 
 from seahelm.core.chart import Chart
 from seahelm.core.geodesy import earth_centred
@@ -14,9 +14,8 @@ from seahelm.links.mavlink.driver import ArduPilot
 from seahelm.links.mavlink.emulated import EmulatedArduPilot
 from seahelm.links.mavlink.wire import Wire, dialect
 from seahelm.links.modems import nanomodem
-from seahelm.links.modems.emulated import nanomodem as emulated_nanomodem
 from seahelm.links.ports import ReconnectingPort
-from seahelm.links.real_time import RealTimeLink
+from seahelm.links.real_time import RealTimeLink, VehicleEndpoint
 from seahelm.runtime.journal import Journal, TrackHeader
 from seahelm.runtime.journal_writer import JournalWriter
 from seahelm.runtime.session import Session
@@ -80,18 +79,18 @@ class Rig:
         self.autopilot = autopilot or WatchedAutopilot(sea)
         self._options = ModemOptions(self.settings.target, self.settings.max_range)
         (self._helm, far_helm), (self._ranger, far_ranger) = pipe(), pipe()
-        modem = ServedDevice(emulated_nanomodem.far_end(sea, self._options), far_ranger)
+        modem = ServedDevice(nanomodem.emulator(sea, self._options), far_ranger)
         self.emulator = Emulator(sea, ServedDevice(self.autopilot, far_helm), modem, faults)
 
     def connections(self):
         helm, ranger = ReconnectingPort(lambda: self._helm), ReconnectingPort(lambda: self._ranger)
         return (
             Connection("vehicle", "pipe", ArduPilot(self.settings), helm),
-            Connection("modem", "pipe", nanomodem.driver(self._options), ranger),
+            Connection("modem", "pipe", nanomodem.KIND.driver(self._options), ranger),
         )
 
     def sail(self, run, pilot, clock, duration_s):
-        link = RealTimeLink(*self.connections(), clock, duration_s)
+        link = RealTimeLink({"1": VehicleEndpoint(*self.connections())}, clock, duration_s)
         return sail(run, link, Tracker(self.settings, self.chart, pilot), self.settings, self.chart)
 
 
@@ -102,7 +101,7 @@ def header(settings, chart=NO_CHART):
 
 
 def sail(run, link, tracker, settings, chart=NO_CHART):
-    with closing(link), JournalWriter(run, header(settings, chart)) as journal:
+    with JournalWriter(run, header(settings, chart)) as journal:
         session = Session(tracker, journal)
         if journal.resumed:
             session.resume(Journal(run))

@@ -8,10 +8,10 @@ from links.loopback import BLUEBOAT, error_m, new_sea, over_mavlink, over_stdio
 from links.rig import START_S, Rig, WatchedAutopilot, replays_exactly
 from peers import eventually
 
-from seahelm.cli.wiring import connect_vehicle
 from seahelm.links.emulation.emulator import Lockstep
 from seahelm.links.emulation.ends import serve
 from seahelm.links.emulation.faults import Fault
+from seahelm.links.registry import connect_vehicle
 from seahelm.runtime.journal import Journal
 
 
@@ -36,7 +36,7 @@ def test_a_mission_is_about_as_accurate_as_over_stdio(
     assert stdio_accuracy_m < 3
     assert last.reply.targets[0].accuracy < 1.5 * stdio_accuracy_m
     assert error_m(last, sea) < 1.5 * stdio_accuracy_m
-    assert sea.waypoint_m is None
+    assert sea.vehicle.waypoint_m is None
     # Nothing that could arm the vehicle or change its mode.
     assert {(each.get_msgId(), getattr(each, "command", 0)) for _, each in autopilot.heard} == {
         (0, 0),
@@ -93,7 +93,7 @@ def test_each_fault_has_its_outcome_and_the_mission_goes_on(tmp_path, fault, sta
 def test_a_run_ends_holding_once_it_is_accurate_enough(tmp_path):
     rig = Rig(new_sea(accuracy=3.0))
     last = rig.sail(tmp_path, LEARNED, Lockstep(rig.emulator, 0.25), 1_000)
-    assert (last.reply.state, rig.sea.waypoint_m) == ("done", None)
+    assert (last.reply.state, rig.sea.vehicle.waypoint_m) == ("done", None)
     assert last.event.time < START_S + 900
 
 

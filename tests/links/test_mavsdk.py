@@ -12,15 +12,15 @@ from peers import eventually
 from seahelm.core.messages import Reply, Waypoint
 from seahelm.guidance.settings import TrackSettings
 from seahelm.links.emulation.ends import serve
-from seahelm.links.emulation.sea import Sea
 from seahelm.links.mavlink.driver import ArduPilot
 from seahelm.links.mavlink.emulated import EmulatedArduPilot
+from seahelm.sim.target_world import TargetWorld
 
 
 @contextmanager
 def overheard(as_autopilot):
     """Our driver steers our emulated boat, and MAVSDK gets a copy of one side over UDP."""
-    sea = Sea(TrackSettings(speed=1.25), NO_CHART, START_S)
+    sea = TargetWorld(TrackSettings(speed=1.25), NO_CHART, START_S)
     autopilot, driver = EmulatedArduPilot(sea), ArduPilot(sea.settings)
     stream, address = serve("udpout:127.0.0.1:0")
     context = Configuration.create_manual(*((1, 1) if as_autopilot else (245, 190)), True)
@@ -47,12 +47,12 @@ def overheard(as_autopilot):
 def test_mavsdk_reads_the_emulated_boat():
     with overheard(as_autopilot=False) as (system, sea, until):
         telemetry = Telemetry(system)
-        until(lambda: telemetry.position().latitude_deg > 0 and telemetry.armed())
+        until(lambda: telemetry.vehicle.place().latitude_deg > 0 and telemetry.armed())
         until(lambda: telemetry.battery().remaining_percent == 80)
         until(lambda: telemetry.gps_info().fix_type.name == "FIX_3D")
         until(lambda: telemetry.flight_mode().name == "OFFBOARD")  # its word for GUIDED
-        position = telemetry.position()
-        assert apart_m((position.latitude_deg, position.longitude_deg), sea.position()) < 30
+        position = telemetry.vehicle.place()
+        assert apart_m((position.latitude_deg, position.longitude_deg), sea.vehicle.place()) < 30
 
 
 def test_mavsdk_reads_the_drivers_orders():

@@ -1,6 +1,5 @@
 """Collecting over MAVLink and NMEA, against emulated autopilots in lockstep."""
 
-import numpy as np
 import pytest
 from fleet_missions import HOME, START, context, pieces_at, place, point, sail
 from links.rig import WatchedAutopilot, pipe
@@ -9,15 +8,15 @@ from seahelm.core.chart import Chart
 from seahelm.core.geodesy import LocalFrame
 from seahelm.guidance.settings import TrackSettings
 from seahelm.links.connection import Connection
-from seahelm.links.emulation.sea import Sea
 from seahelm.links.mavlink.driver import ArduPilot
 from seahelm.links.mavlink.wire import dialect
 from seahelm.links.nmea.driver import NmeaBoat
 from seahelm.links.nmea.emulated import EmulatedBoat
 from seahelm.links.ports import ReconnectingPort
-from seahelm.links.real_time import RealTimeFleet
+from seahelm.links.real_time import RealTimeLink, VehicleEndpoint
 from seahelm.models.sea import Sea as Forecast
 from seahelm.models.sea import Uniform
+from seahelm.sim.target_world import TargetWorld
 
 CURRENT_MPS = 0.15
 
@@ -28,14 +27,15 @@ class Harbour:
     def __init__(self):
         self._now_s, self.boats, self.seas = START, [], []
 
-    def launch(self, name, berth_m, driver, far_end):
-        sea = Sea(TrackSettings(turn_radius=3.0, seed=len(self.seas)), Chart(), START)
-        sea.frame = LocalFrame(*place(berth_m))
-        sea.conditions = sea.conditions._replace(current_mps=np.array([CURRENT_MPS, 0]))
+    def launch(self, name, berth_m, driver, emulator):
+        sea = TargetWorld(TrackSettings(turn_radius=3.0, seed=len(self.seas)), Chart(), START)
+        sea.vehicle.frame = LocalFrame(*place(berth_m))
+        sea.vehicle.current_mps = CURRENT_MPS
         ours, theirs = pipe()
         self.seas.append(sea)
-        self.boats.append((far_end(sea), theirs))
-        return Connection(name, "pipe", driver(sea.settings), ReconnectingPort(lambda: ours))
+        self.boats.append((emulator(sea), theirs))
+        port = ReconnectingPort(lambda: ours)
+        return VehicleEndpoint(Connection(name, "pipe", driver(sea.settings), port))
 
     def now_s(self):
         return self._now_s
@@ -58,14 +58,14 @@ def test_two_ardupilot_boats_share_the_pieces_and_come_home():
 
     def watch(_, reply):
         if reply.collect:
-            here_m = point(*harbour.seas[int(reply.boat) - 1].position())
+            here_m = point(*harbour.seas[int(reply.boat) - 1].vehicle.place())
             picked[reply.piece] = reply.boat, here_m - CURRENT_MPS * (harbour.now_s() - START)
 
-    sail(mission, RealTimeFleet(boats, harbour, duration_s=400), watch)
+    sail(mission, RealTimeLink(boats, harbour, duration_s=400), watch)
     assert {boat for boat, _ in picked.values()} == {"1", "2"}
     assert [picked["p0"][1], picked["p1"][1]] == pytest.approx([40 + 30j, 40 - 50j], abs=5)
     assert harbour.now_s() < START + 300
-    assert max(abs(point(*sea.position())) for sea in harbour.seas) < 50
+    assert max(abs(point(*sea.vehicle.place())) for sea in harbour.seas) < 50
 
     speeds_mps = [
         order.param2
@@ -80,9 +80,9 @@ def test_an_nmea_boat_is_steered_to_a_piece():
     harbour = Harbour()
     boats = {"1": harbour.launch("1", 0j, NmeaBoat, EmulatedBoat)}
     mission = context(pieces_at(60j), sea=Forecast(Uniform(CURRENT_MPS)), pickup_time=0.0)
-    state = sail(mission, RealTimeFleet(boats, harbour, duration_s=400))
+    state = sail(mission, RealTimeLink(boats, harbour, duration_s=400))
     assert (state.mission.tracks.fate[0], state.fleet.vehicles[0].reply.state) == (
         "unconfirmed",
         "done",
     )
-    assert harbour.seas[0].position() == pytest.approx(HOME, abs=2e-4)
+    assert harbour.seas[0].vehicle.place() == pytest.approx(HOME, abs=2e-4)

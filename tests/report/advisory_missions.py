@@ -2,11 +2,12 @@
 
 from msgspec.structs import replace
 
-from seahelm.cli.assembly import assemble
 from seahelm.formats.chart import read_chart
 from seahelm.formats.policy import SHIPPED
 from seahelm.formats.profiles import read_profile
+from seahelm.guidance.settings import TrackSettings
 from seahelm.report.advisory.advice import Adviser
+from seahelm.runtime.assembly import assemble
 from seahelm.runtime.journal import Entry
 from seahelm.sim.simulated import SimulatedLink
 
@@ -23,7 +24,7 @@ def entries(settings, pings=1000):
 
 def forecasts_over_outcomes(platform, depth_m, wanted_noises, seed):
     """At each range from a moored target: the forecast, over the time that really remained."""
-    profile = read_profile(platform)
+    profile = TrackSettings(**read_profile(platform))
     wanted_m = wanted_noises * profile.range_noise
     settings = replace(profile, target_depth=depth_m, target_speed=0, accuracy=wanted_m, seed=seed)
     adviser, forecasts = Adviser(settings), []

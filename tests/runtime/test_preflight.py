@@ -6,8 +6,8 @@ from seahelm.guidance.settings import TrackSettings
 from seahelm.guidance.tracking import Tracker
 from seahelm.links.emulation.emulator import Lockstep
 from seahelm.links.emulation.faults import Fault
-from seahelm.links.emulation.sea import Sea
 from seahelm.runtime.preflight import findings, listen
+from seahelm.sim.target_world import TargetWorld
 
 
 @pytest.mark.parametrize(
@@ -22,7 +22,7 @@ from seahelm.runtime.preflight import findings, listen
 )
 def test_each_fault_is_found_and_nothing_is_ordered(fault, failures):
     settings = TrackSettings()
-    rig = Rig(Sea(settings, NO_CHART, START_S), [Fault(fault, 0, 100)])
+    rig = Rig(TargetWorld(settings, NO_CHART, START_S), [Fault(fault, 0, 100)])
     heard = listen(*rig.connections(), settings, Lockstep(rig.emulator), patience_s=30)
     found = findings(heard, settings, NO_CHART, Tracker(settings, NO_CHART, LEARNED))
     assert {each.subject for each in found if each.verdict == "FAIL"} == failures

@@ -14,13 +14,13 @@ from seahelm.core.messages import Nav, Range, Reply, Waypoint
 from seahelm.guidance.settings import TrackSettings
 from seahelm.guidance.tracking import Tracker
 from seahelm.links.emulation.emulator import Lockstep
-from seahelm.links.emulation.sea import Sea
-from seahelm.links.real_time import RealTimeLink
+from seahelm.links.real_time import RealTimeLink, VehicleEndpoint
 from seahelm.links.stdio import StdioLink
 from seahelm.links.with_modem import WithModem
 from seahelm.runtime import journal_writer, observers
 from seahelm.runtime.journal import Journal
 from seahelm.runtime.session import Session
+from seahelm.sim.target_world import TargetWorld
 
 SETTINGS = TrackSettings(ping_interval=5.0)
 
@@ -32,7 +32,7 @@ def tracker():
 
 @pytest.fixture
 def rig():
-    return Rig(Sea(SETTINGS, NO_CHART, START_S))
+    return Rig(TargetWorld(SETTINGS, NO_CHART, START_S))
 
 
 def lines(count):
@@ -49,7 +49,9 @@ def test_our_own_modem_keeps_one_line_out_for_each_line_in(tmp_path, tracker, ri
         def readline(self):
             rig.emulator.advance(rig.sea.now_s + 1)
             second = rig.sea.now_s - START_S
-            return {20: b"junk\n", 41: b""}.get(second, msgspec.json.encode(rig.sea.fix()) + b"\n")
+            return {20: b"junk\n", 41: b""}.get(
+                second, msgspec.json.encode(rig.sea.vehicle.fix(rig.sea.now_s)) + b"\n"
+            )
 
     sink = io.BytesIO()
     sail(
@@ -83,7 +85,7 @@ def test_a_range_is_dated_to_the_middle_of_its_round_trip(tmp_path, rig):
 
 def test_fixes_that_piled_up_during_a_stall_are_not_taken_for_news(rig):
     clock = Lockstep(rig.emulator)
-    link = RealTimeLink(*rig.connections(), clock)
+    link = RealTimeLink({"1": VehicleEndpoint(*rig.connections())}, clock)
     events = link.events()
     next(event for event in events if isinstance(event, Nav))
     link.send(Reply("tracking", [], Waypoint(36.81, -122.0), []))
@@ -91,7 +93,7 @@ def test_fixes_that_piled_up_during_a_stall_are_not_taken_for_news(rig):
     for _ in range(8 * 120):
         clock.wait()
     fix = next(event for event in events if isinstance(event, Nav))
-    assert fix.lat == pytest.approx(rig.sea.position()[0], abs=3e-5)
+    assert fix.lat == pytest.approx(rig.sea.vehicle.place()[0], abs=3e-5)
     assert fix.lat > 36.8003
 
 

@@ -2,61 +2,41 @@
 
 import sys
 from contextlib import ExitStack, closing
-from pathlib import Path
+from typing import Annotated, Any
 
-from seahelm.cli.assembly import assemble
-from seahelm.cli.flags import Flags, ModemFlags, Seconds, TimeScale
-from seahelm.cli.wiring import connect_modem, connect_vehicle
-from seahelm.formats import policy as policies
-from seahelm.formats.chart import read_chart
+from seahelm.api.flags import TRACKING, ClockFlags, PolicyFlags, SiteFlags, flags_in, read_group
+from seahelm.cli.flags import with_flags
+from seahelm.core.settings import Flag
+from seahelm.formats.policy import SHIPPED
+from seahelm.guidance.settings import TrackSettings
 from seahelm.links.clock import SteadyClock
+from seahelm.links.registry import ModemFlags, connect_modem, connect_vehicle
+from seahelm.runtime.assembly import assemble
 from seahelm.runtime.preflight import findings, listen
 
 FAILED_STATUS = 1
-PATIENCE_S = 30.0
 
 
-def check(
-    *,
-    vehicle: str | None = None,
-    modem: ModemFlags = ModemFlags(),
-    platform: str | None = None,
-    flags: Flags = Flags(),
-    fence: Path | None = None,
-    land: Path | None = None,
-    policy: Path | None = None,
-    timeout: Seconds = PATIENCE_S,
-    time_scale: TimeScale = 1.0,
-) -> None:
-    """Test the links, fix, modem, fence and policy at the dock. Nothing moves.
+class CheckFlags(PolicyFlags, frozen=True, kw_only=True):
+    vehicle: Annotated[str | None, Flag("mavlink:ADDRESS or nmea:PORT, to test it.")] = None
+    timeout: Annotated[float, Flag("Seconds to wait for a fix and a range.", 0.1, 1e9)] = 30.0
 
-    Parameters
-    ----------
-    vehicle
-        mavlink:ADDRESS or nmea:PORT. Left out, the vehicle is not tested.
-    platform
-        wave-glider, sparus2, blueboat, or a TOML profile.
-    fence
-        GeoJSON polygons to stay inside.
-    land
-        GeoJSON polygons to keep off.
-    policy
-        A policy file in place of the shipped one.
-    timeout
-        Seconds to wait for a fix and a range.
-    time_scale
-        For rehearsal only: the value that `emulate` was given.
-    """
-    settings, chart = flags.over(platform), read_chart(fence, land)
-    tracker = assemble(settings, chart, policy or policies.SHIPPED)
+
+@with_flags(flags_in(CheckFlags, ModemFlags, ClockFlags, but=["duration"]) | TRACKING)
+def check(**flags: Any) -> None:
+    """Test the links, fix, modem, fence and policy at the dock. Nothing moves."""
+    own, modem = read_group(CheckFlags, flags), read_group(ModemFlags, flags)
+    settings, chart = read_group(TrackSettings, flags), read_group(SiteFlags, flags).chart()
+    tracker = assemble(settings, chart, own.policy or SHIPPED)
+    clock = SteadyClock(read_group(ClockFlags, flags).time_scale)
     with ExitStack() as opened:
-        helm = ranger = None
-        if vehicle and vehicle != "stdio":
-            helm = opened.enter_context(closing(connect_vehicle(vehicle, settings)))
+        vehicle = ranging = None
+        if own.vehicle and own.vehicle != "stdio":
+            vehicle = opened.enter_context(closing(connect_vehicle(own.vehicle, settings)))
         if modem.modem:
-            ranger = opened.enter_context(closing(connect_modem(modem, settings)))
-        heard = listen(helm, ranger, settings, SteadyClock(time_scale), timeout or PATIENCE_S)
-    results = findings(heard, settings, chart, tracker)
+            ranging = opened.enter_context(closing(connect_modem(modem, settings)))
+        reception = listen(vehicle, ranging, settings, clock, own.timeout)
+    results = findings(reception, settings, chart, tracker)
     for verdict, subject, words in results:
         print(f"{verdict:4}  {subject:7}  {words}")
     if any(result.verdict == "FAIL" for result in results):

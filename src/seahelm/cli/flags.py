@@ -1,134 +1,68 @@
-"""The flags that `track`, `check` and `emulate` share."""
+"""Gives a command its flags, from the groups that state them."""
 
-from dataclasses import asdict, dataclass
-from typing import Annotated
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, wraps
+from typing import Annotated, Any, get_type_hints
 
 from cyclopts import Parameter
-from msgspec.structs import asdict as settings_as_dict
+from msgspec import structs
 
-from seahelm.core.messages import require_within
-from seahelm.estimation.filters import EstimatorName
-from seahelm.formats.profiles import read_profile
-from seahelm.guidance.settings import PilotName, TrackSettings
-from seahelm.links.devices import ModemOptions
+from seahelm.core.settings import ALIASES, Settings, flags_of
+from seahelm.formats.flag_values import PAIRS
 
-
-def _check_seconds(_: type, seconds: float | None) -> None:
-    require_within("it", seconds, 0.1, 1e9)
+Command = Callable[..., None]
 
 
-def _check_time_scale(_: type, scale: float) -> None:
-    require_within("it", scale, 1, 200)
+def _ends_in_a_comma(_: type, tokens: Sequence[Any]) -> str:
+    word: str = tokens[0].value
+    if not word.endswith(","):
+        raise ValueError("it is the whole pair")
+    return word
 
 
-Seconds = Annotated[float | None, Parameter(validator=_check_seconds)]
-TimeScale = Annotated[float, Parameter(validator=_check_time_scale)]
+# The shell splits `-33.9, 151.2` into two words. Only then is the second one ours.
+_PAIR = tuple[Annotated[str, Parameter(converter=_ends_in_a_comma)], str] | str | None
+_TYPED_AS: dict[str, Any] = {"start": str | None} | dict.fromkeys(PAIRS, _PAIR)
 
 
-@Parameter(name="*")
-@dataclass(frozen=True, kw_only=True)
-class Flags:
-    """Settings that override the platform's.
+def with_flags(groups: Mapping[str, type[Settings]]) -> Callable[[Command], Command]:
+    """The command's `**flags` are those of `groups` that the user gave."""
 
-    Parameters
-    ----------
-    speed
-        Cruise speed through the water, in m/s. Default 1.
-    turn_radius
-        The tightest turn at that speed, in metres. Default 20.
-    ping_interval
-        The shortest time between pings, in seconds. Default 10.
-    max_range
-        The modem's reach, in metres. Default 1000.
-    range_noise
-        The standard deviation of a range, in metres. Default 1.
-    target
-        The transponder's id. Default 1.
-    target_depth
-        Its depth in metres, which may be some per cent off. Left out, it is estimated.
-    target_speed
-        The most it can move, in m/s; 0 means moored. Left out, it may move.
-    estimator
-        Default multi-hypothesis. The others are the paper's.
-    smoothing
-        Report a weighted mean of this many estimates, as the paper can.
-    pilot
-        Default learned.
-    scale
-        The paper's scale factor: 20 shrinks open-sea loops to a harbour's. Left out, it follows
-        from the mission.
-    stand_off
-        Metres to keep from the target on the chart. Left out, 3 m of slant distance.
-    hold_after
-        Seconds of silence before the vehicle holds. Default 60 ping intervals.
-    accuracy
-        Hold once the 95% ellipse's semi-major axis is within this many metres.
-    latency
-        Seconds from a fix until the autopilot acts on its reply. Default 0.5 over MAVLink and
-        NMEA, and otherwise 0.
-    reserve
-        Hold while the battery's share is below this. Default 0.15.
-    lever_forward
-        Metres that the transducer lies ahead of the point that the fixes give. Default 0.
-    lever_starboard
-        Likewise, to starboard.
-    lever_down
-        Likewise, below. For a boat, this is the transducer's depth.
-    seed
-        For the simulated sea and the particle filter. Default 0.
-    """
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def flagged(*arguments: Any, **flags: Any) -> None:
+            pairs = {name: "".join(flags[name]) for name in flags.keys() & PAIRS}
+            command(*arguments, **flags | pairs)
 
-    speed: float | None = None
-    turn_radius: float | None = None
-    ping_interval: float | None = None
-    max_range: float | None = None
-    range_noise: float | None = None
-    target: str | None = None
-    target_depth: float | None = None
-    target_speed: float | None = None
-    estimator: EstimatorName | None = None
-    smoothing: int | None = None
-    pilot: PilotName | None = None
-    scale: float | None = None
-    stand_off: float | None = None
-    hold_after: float | None = None
-    accuracy: float | None = None
-    latency: float | None = None
-    reserve: Annotated[float | None, Parameter(alias="--battery-reserve")] = None
-    lever_forward: float | None = None
-    lever_starboard: float | None = None
-    lever_down: float | None = None
-    seed: int | None = None
+        *own, _ = inspect.signature(command).parameters.values()
+        parameters = [*own, *(_parameter(name, group) for name, group in groups.items())]
+        flagged.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        flagged.__annotations__ = {each.name: each.annotation for each in parameters}
+        return flagged
 
-    def over(self, platform: str | None) -> TrackSettings:
-        profile = read_profile(platform) if platform else TrackSettings()
-        given = {name: value for name, value in asdict(self).items() if value is not None}
-        return TrackSettings(**settings_as_dict(profile) | given)
+    return decorate
 
 
-@Parameter(name="*")
-@dataclass(frozen=True, kw_only=True)
-class ModemFlags:
-    """The modem, where Seahelm drives it.
+def _parameter(name: str, group: type[Settings]) -> inspect.Parameter:
+    hint, default = _fields(group)[name]
+    if name in _TYPED_AS:
+        hint, default = _TYPED_AS[name], None
+    elif hint == str | tuple[str, ...]:
+        hint, default = tuple[str, ...], (default,)
+    options = Parameter(
+        help=flags_of(group)[name].help,
+        alias=[f"--{old.replace('_', '-')}" for old, new in ALIASES.items() if new == name],
+        allow_leading_hyphen=name in PAIRS,
+        metavar=PAIRS.get(name),
+    )
+    annotation = Annotated[hint, options]  # type: ignore[valid-type]
+    return inspect.Parameter(
+        name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation
+    )
 
-    Parameters
-    ----------
-    modem
-        KIND:PORT, as in nanomodem:/dev/ttyUSB0. The others are evologics, micromodem, benthos and
-        edgetech.
-    modem_address
-        Our own modem's address, for a make that needs it.
-    turnaround
-        The transponder's delay in seconds, where the modem leaves it in.
-    """
 
-    modem: str | None = None
-    modem_address: int | None = None
-    turnaround: float | None = None
-
-    def options(self, settings: TrackSettings) -> ModemOptions:
-        kind, _, port = (self.modem or "").partition(":")
-        variants = frozenset(kind.split("+")[1:])
-        return ModemOptions(
-            settings.target, settings.max_range, self.modem_address, self.turnaround, port, variants
-        )
+@cache
+def _fields(group: type[Settings]) -> dict[str, tuple[Any, Any]]:
+    hints = get_type_hints(group)
+    return {each.name: (hints[each.name], each.default) for each in structs.fields(group)}

@@ -1,56 +1,82 @@
-"""What the operator states about a vehicle, whatever its mission."""
+"""What the operator states. A field's name, help, limits and default are also its flag's."""
 
-from typing import ClassVar
+from functools import cache
+from math import inf
+from typing import Annotated, Any, NamedTuple, TypeAlias, get_origin, get_type_hints
 
 from msgspec import Struct
 
 from seahelm.core.messages import MAX_SPEED_MPS, require_within
 
 MAX_ENDURANCE_S = 30 * 86_400.0
+ALIASES = {"battery_reserve": "reserve"}
+
+Pair: TypeAlias = tuple[float, float]
 
 
-class VehicleSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """Fields are named as the flags, and are in metres and seconds. A place is latitude, longitude.
+class Flag(NamedTuple):
+    help: str
+    lowest: float | None = None
+    highest: float = inf
 
-    None means that the value is unknown, or follows from the others. An autopilot that
-    `holds_ground_speed` hides the current along its track.
-    """
+    def check(self, name: str, value: Any) -> None:
+        if self.lowest is not None:
+            require_within(name.replace("_", "-"), value, self.lowest, self.highest)
 
-    LIMITS: ClassVar[dict[str, tuple[float, float]]] = {
-        "speed": (0.01, MAX_SPEED_MPS),
-        "turn_radius": (0.0, 5_000.0),
-        "endurance": (1.0, MAX_ENDURANCE_S),
-        "reserve": (0.0, 0.9),
-        "charge": (0.0, 1.0),
-        "latency": (0.0, 10.0),
-        "margin": (0.0, 10_000.0),
-        "separation": (1.0, 1_000.0),
-        "seed": (0, 2**32 - 1),
-    }
 
-    speed: float = 1.0
-    turn_radius: float = 3.0
-    pivots: bool = False
-    endurance: float | None = None
-    reserve: float = 0.15
-    charge: float | None = None
-    latency: float | None = None
-    holds_ground_speed: bool = False
-    home: tuple[float, float] | None = None
-    margin: float = 20.0
-    separation: float = 10.0
-    seed: int = 0
+class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """A group of flags. A subclass that repeats a field with no `Flag` changes only its default."""
 
     def __post_init__(self) -> None:
-        for name, limits in self.LIMITS.items():
-            require_within(name.replace("_", "-"), getattr(self, name), *limits)
+        for name, flag in flags_of(type(self)).items():
+            flag.check(name, getattr(self, name))
+
+
+@cache
+def flags_of(kind: type) -> dict[str, Flag]:
+    return {
+        name: hint.__metadata__[0]
+        for base in reversed(kind.__mro__)
+        for name, hint in get_type_hints(base, include_extras=True).items()
+        if get_origin(hint) is Annotated
+    }
+
+
+class VehicleSettings(Settings, frozen=True, kw_only=True):
+    """A vehicle, whatever its mission. None means unknown, or that it follows from the rest.
+
+    An autopilot that `holds_ground_speed` hides the current along its track.
+    """
+
+    speed: Annotated[float, Flag("Cruise speed through water, in m/s.", 0.01, MAX_SPEED_MPS)] = 1.0
+    turn_radius: Annotated[float, Flag("The tightest turn at that speed, in m.", 0, 5_000)] = 3.0
+    pivots: Annotated[bool, Flag("It can turn on the spot.")] = False
+    endurance: Annotated[
+        float | None, Flag("Seconds that a full battery lasts.", 1, MAX_ENDURANCE_S)
+    ] = None
+    reserve: Annotated[float, Flag("The share of the battery to keep.", 0, 0.9)] = 0.15
+    charge: Annotated[
+        float | None, Flag("The battery's share at the start, for a vehicle with no gauge.", 0, 1)
+    ] = None
+    latency: Annotated[
+        float | None,
+        Flag("Seconds from a fix until its reply acts. Default 0.5; on sim and stdio, 0.", 0, 10),
+    ] = None
+    holds_ground_speed: bool = False
+    home: Annotated[Pair | None, Flag("Where to come back to. Default: the first fix.")] = None
+    margin: Annotated[float, Flag("Metres for routes to keep from hazards.", 0, 10_000)] = 20.0
+    separation: Annotated[float, Flag("Metres to keep between boats.", 1, 1_000)] = 10.0
+    seed: Annotated[int, Flag("For all that is drawn at random.", 0, 2**32 - 1)] = 0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
         require_place("home", self.home)
 
     def boat_names(self) -> list[str]:
         return ["1"]
 
 
-def require_place(name: str, place: tuple[float, float] | None) -> None:
+def require_place(name: str, place: Pair | None) -> None:
     if place:
         require_within(f"{name}'s latitude", place[0], -90, 90)
         require_within(f"{name}'s longitude", place[1], -360, 360)

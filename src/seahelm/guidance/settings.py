@@ -1,56 +1,51 @@
 """What the operator states about a tracking mission."""
 
-from typing import Literal, TypeAlias
+from typing import Annotated, Literal, TypeAlias
 
 import numpy as np
 
 from seahelm.core.errors import InputError
 from seahelm.core.messages import MAX_DEPTH_M, MAX_RANGE_M, MAX_SPEED_MPS
-from seahelm.core.settings import VehicleSettings
+from seahelm.core.settings import Flag, VehicleSettings
 from seahelm.estimation.filters import EstimatorName
 from seahelm.models.mission import Mission
 
 PilotName: TypeAlias = Literal["learned", "orbit", "greedy"]
 
 HOLD_AFTER_INTERVALS = 60
-MAX_LEVER_M = 500.0
+LEVER_M = -500.0, 500.0
 
 
 class TrackSettings(VehicleSettings, frozen=True, kw_only=True):
-    LIMITS = VehicleSettings.LIMITS | {
-        "turn_radius": (0.1, 5_000.0),
-        "ping_interval": (0.05, 3_600.0),
-        "max_range": (1.0, MAX_RANGE_M),
-        "range_noise": (0.001, 1_000.0),
-        "target_depth": (0.0, MAX_DEPTH_M),
-        "target_speed": (0.0, MAX_SPEED_MPS),
-        "smoothing": (0, 100),
-        "scale": (0.001, 1_000.0),
-        "stand_off": (0.0, MAX_RANGE_M),
-        "hold_after": (0.1, 1e7),
-        "accuracy": (0.001, MAX_RANGE_M),
-        "lever_forward": (-MAX_LEVER_M, MAX_LEVER_M),
-        "lever_starboard": (-MAX_LEVER_M, MAX_LEVER_M),
-        "lever_down": (-MAX_LEVER_M, MAX_LEVER_M),
-    }
-
-    turn_radius: float = 20.0
-    ping_interval: float = 10.0
-    max_range: float = 1_000.0
-    range_noise: float = 1.0
-    target: str = "1"
-    target_depth: float | None = None
-    target_speed: float | None = None
-    estimator: EstimatorName = "multi-hypothesis"
-    smoothing: int = 0
-    pilot: PilotName = "learned"
-    scale: float | None = None
-    stand_off: float | None = None
-    hold_after: float | None = None
-    accuracy: float | None = None
-    lever_forward: float = 0.0
-    lever_starboard: float = 0.0
-    lever_down: float = 0.0
+    turn_radius: Annotated[float, Flag("The tightest turn at that speed, in m.", 0.1, 5_000)] = 20.0
+    ping_interval: Annotated[float, Flag("The least seconds between pings.", 0.05, 3_600)] = 10.0
+    max_range: Annotated[float, Flag("The modem's reach, in metres.", 1, MAX_RANGE_M)] = 1_000.0
+    range_noise: Annotated[float, Flag("A range's standard deviation, in m.", 0.001, 1_000)] = 1.0
+    target: Annotated[str, Flag("The transponder's id.")] = "1"
+    target_depth: Annotated[
+        float | None, Flag("Metres, to some per cent. Left out, it is estimated.", 0, MAX_DEPTH_M)
+    ] = None
+    target_speed: Annotated[
+        float | None, Flag("At most, in m/s; 0 is moored. Default: it may move.", 0, MAX_SPEED_MPS)
+    ] = None
+    estimator: Annotated[EstimatorName, Flag("The others are the paper's.")] = "multi-hypothesis"
+    smoothing: Annotated[int, Flag("Report a weighted mean of this many estimates.", 0, 100)] = 0
+    pilot: Annotated[PilotName, Flag("Who chooses the course.")] = "learned"
+    scale: Annotated[
+        float | None, Flag("The paper's factor: 20 shrinks loops to a harbour's.", 0.001, 1_000)
+    ] = None
+    stand_off: Annotated[
+        float | None, Flag("Metres to keep from the target. Default: 3, slant.", 0, MAX_RANGE_M)
+    ] = None
+    hold_after: Annotated[
+        float | None, Flag("Seconds of silence before a hold. Default: 60 pings.", 0.1, 1e7)
+    ] = None
+    accuracy: Annotated[
+        float | None, Flag("Hold once the 95% ellipse is within these metres.", 0.001, MAX_RANGE_M)
+    ] = None
+    lever_forward: Annotated[float, Flag("Metres of transducer ahead of the fix.", *LEVER_M)] = 0.0
+    lever_starboard: Annotated[float, Flag("Likewise, to starboard.", *LEVER_M)] = 0.0
+    lever_down: Annotated[float, Flag("Likewise, below: on a boat, its depth.", *LEVER_M)] = 0.0
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -10,10 +10,10 @@ from typing import NamedTuple, Protocol, TypeVar
 
 from seahelm.core.messages import Control, Nav, Reply
 
-News_co = TypeVar("News_co", covariant=True)
+Output_co = TypeVar("Output_co", covariant=True)
 
 
-class Driver(Protocol[News_co]):
+class Driver(Protocol[Output_co]):
     @property
     def trouble(self) -> str | None:
         """What is wrong at present, in words for the operator."""
@@ -21,18 +21,11 @@ class Driver(Protocol[News_co]):
     def reset(self, now_s: float) -> None:
         """The port has opened, for the first time or again. Drop partial input, and set up."""
 
-    def receive(self, data: bytes, now_s: float) -> Sequence[News_co]:
+    def receive(self, data: bytes, now_s: float) -> Sequence[Output_co]:
         """Never raises, whatever the bytes. Also called while the port is down."""
 
     def transmit(self, now_s: float) -> bytes:
         """The bytes that are due. They are lost if the port is down."""
-
-
-class Cruise(Protocol):
-    """What a vehicle's driver needs of a mission's settings."""
-
-    @property
-    def speed(self) -> float: ...
 
 
 class VehicleDriver(Driver[Nav | Control], Protocol):
@@ -69,12 +62,12 @@ class ModemDriver(Driver[PingResult], Protocol):
 
 
 class ModemOptions(NamedTuple):
-    """None leaves a value to the make of modem. A driver refuses bad ones with `InputError`."""
+    """A driver refuses bad ones with `InputError`. `turnaround_s` is in the modem's times."""
 
     target: str
     max_range_m: float
     own_address: int | None = None
-    turnaround_s: float | None = None
+    turnaround_s: float = 0.0
     port: str = ""
     variants: frozenset[str] = frozenset()
     """What follows the kind in `KIND+VARIANT+VARIANT:PORT`."""

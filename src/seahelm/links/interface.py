@@ -34,6 +34,6 @@ class Link(Protocol):
         """See the last reply delivered."""
         return
 
-    def close(self) -> None:
-        """Let go of any ports."""
-        return
+    def summary(self) -> list[str]:
+        """Lines for the end of a run, about what only a simulation knows."""
+        return []

@@ -6,9 +6,8 @@ from threading import Thread
 from typing import Protocol
 from urllib.parse import urlsplit
 
-import serial
-
 from seahelm.core.errors import InputError
+from seahelm.core.extras import require_extra
 
 RETRY_S = 1.0
 WRITE_S = 0.1
@@ -96,6 +95,9 @@ class ReconnectingPort:
 
 def serial_port(address: str, baud: int) -> ReconnectingPort:
     """A device or URL as pyserial spells it. `ADDRESS,BAUD` overrides the usual rate."""
+    require_extra("serial")
+    import serial
+
     url, _, stated_baud = address.partition(",")
     try:
         if url.startswith("socket://") and not urlsplit(url).port:

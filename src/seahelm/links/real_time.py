@@ -1,98 +1,104 @@
-"""Vehicles and modems on ports of their own, read against a clock."""
+"""Vehicles and their modems on ports of their own, read against a clock."""
 
 from collections.abc import Iterator, Mapping
 from math import inf
 
 from msgspec.structs import replace
 
-from seahelm.core.messages import Event, Reply, Stop
+from seahelm.core.messages import Control, Event, Nav, Reply, Stop, Tick
 from seahelm.links.clock import Clock
 from seahelm.links.connection import Connection, ranges
 from seahelm.links.devices import LinkHealth, ModemDriver, VehicleDriver
-from seahelm.links.endpoint import VehicleEndpoint, settle
 from seahelm.links.interface import Idle, Link
 
 USUAL_LATENCY_S = 0.5
-TIME_IS_UP = "the run's time is up"
+TICK_S = 1.0
+SHORTEST_FIX_INTERVAL_S = 0.18
+"""Faster fixes add nothing but length to the journal. This passes five a second, with jitter."""
+STALL_S = 3.0
+SETTLING_S = 8.0
+
+
+class VehicleEndpoint:
+    """A vehicle, with its modem if it has one."""
+
+    def __init__(
+        self, vehicle: Connection[VehicleDriver], modem: Connection[ModemDriver] | None = None
+    ) -> None:
+        self.vehicle, self._modem = vehicle, modem
+        self.connections = (vehicle, modem) if modem else (vehicle,)
+        self._read_s = self._fixed_s = self._answered_s = -inf
+
+    def events(self, name: str, now_s: float) -> Iterator[Event]:
+        """Ends with a tick, if nothing has been answered of late."""
+        yield from (replace(event, boat=name) for event in self._vehicle_events(now_s))
+        if self._modem:
+            yield from ranges(self._modem, now_s, time=now_s)
+        if now_s - self._answered_s >= TICK_S:
+            yield Tick(now_s, name)
+
+    def obey(self, reply: Reply, now_s: float) -> None:
+        self.vehicle.driver.obey(reply, now_s)
+        if not reply.error:
+            self._answered_s = now_s
+        if self._modem:
+            for target in reply.ping:
+                self._modem.driver.ping(target, now_s)
+
+    def _vehicle_events(self, now_s: float) -> Iterator[Nav | Control]:
+        before_s, self._read_s = self._read_s, now_s
+        if now_s - before_s > STALL_S:
+            self.vehicle.drain(now_s)
+        for event in self.vehicle.driver.receive(self.vehicle.read(now_s), now_s):
+            if isinstance(event, Nav):
+                if now_s - self._fixed_s < SHORTEST_FIX_INTERVAL_S:
+                    continue
+                self._fixed_s = now_s
+            yield event
 
 
 class RealTimeLink(Link):
-    """A vehicle and its modem. The run ends when guidance is done, or after `duration_s`."""
-
-    def __init__(
-        self,
-        vehicle: Connection[VehicleDriver],
-        modem: Connection[ModemDriver],
-        clock: Clock,
-        duration_s: float = inf,
-    ) -> None:
-        self._vehicle, self._modem = VehicleEndpoint(vehicle), modem
-        self._clock, self._duration_s = clock, duration_s
-
-    def events(self, idle: Idle = bool) -> Iterator[Event]:
-        end_s = self._clock.now_s() + self._duration_s
-        while not self._vehicle.done:
-            now_s = self._clock.now_s()
-            yield from self._vehicle.news(now_s)
-            yield from ranges(self._modem, now_s, time=now_s)
-            yield from self._vehicle.tick()
-            if now_s >= end_s:
-                yield Stop(now_s, TIME_IS_UP)
-                return
-            self._vehicle.flush()
-            self._modem.flush(now_s)
-            self._clock.wait()
-
-    def send(self, reply: Reply) -> None:
-        self._vehicle.obey(reply)
-        for target in reply.ping:
-            self._modem.driver.ping(target, self._clock.now_s())
-
-    def health(self) -> tuple[LinkHealth, ...]:
-        return self._vehicle.health(), self._modem.health(self._vehicle.now_s)
-
-    def settle(self) -> None:
-        settle([self._vehicle], self._clock)
-
-    def close(self) -> None:
-        self._vehicle.connection.close()
-        self._modem.close()
-
-
-class RealTimeFleet(Link):
     """Boats by name. The run ends when they are all done, or after `duration_s`."""
 
     def __init__(
-        self, boats: Mapping[str, Connection[VehicleDriver]], clock: Clock, duration_s: float = inf
+        self, boats: Mapping[str, VehicleEndpoint], clock: Clock, duration_s: float = inf
     ) -> None:
-        self._boats = {name: VehicleEndpoint(connection) for name, connection in boats.items()}
-        self._clock, self._duration_s = clock, duration_s
+        self._boats, self._clock, self._duration_s = boats, clock, duration_s
+        self._connections = [each for boat in boats.values() for each in boat.connections]
+        self._states = dict.fromkeys(boats, "waiting")
+        self._now_s = -inf
 
     def events(self, idle: Idle = bool) -> Iterator[Event]:
         end_s = self._clock.now_s() + self._duration_s
-        while not all(boat.done for boat in self._boats.values()):
-            now_s = self._clock.now_s()
+        while set(self._states.values()) != {"done"}:
+            self._now_s = now_s = self._clock.now_s()
             for name, boat in self._boats.items():
-                yield from (replace(event, boat=name) for event in boat.news(now_s))
-                yield from (replace(event, boat=name) for event in boat.tick())
+                yield from boat.events(name, now_s)
             if now_s >= end_s:
-                yield Stop(now_s, TIME_IS_UP)
+                yield Stop(now_s, "the run's time is up")
                 return
-            for boat in self._boats.values():
-                boat.flush()
+            idle()
+            for connection in self._connections:
+                connection.flush(now_s)
             self._clock.wait()
 
     def send(self, reply: Reply) -> None:
         for name, boat in self._boats.items():
             if reply.boat in (name, None):
-                boat.obey(reply)
+                boat.obey(reply, self._now_s)
+                self._states[name] = reply.state
 
     def health(self) -> tuple[LinkHealth, ...]:
-        return tuple(boat.health() for boat in self._boats.values())
+        return tuple(connection.health(self._now_s) for connection in self._connections)
 
     def settle(self) -> None:
-        settle(list(self._boats.values()), self._clock)
-
-    def close(self) -> None:
-        for boat in self._boats.values():
-            boat.connection.close()
+        vehicles = [boat.vehicle for boat in self._boats.values()]
+        deadline_s = self._clock.now_s() + SETTLING_S
+        while (now_s := self._clock.now_s()) < deadline_s:
+            for vehicle in vehicles:
+                # Reading first, so that a takeover is seen before anything more is sent.
+                vehicle.driver.receive(vehicle.read(now_s), now_s)
+                vehicle.flush(now_s)
+            if all(vehicle.driver.settled for vehicle in vehicles):
+                return
+            self._clock.wait()

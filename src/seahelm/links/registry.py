@@ -1,80 +1,83 @@
-"""The kinds of vehicle and modem that the command line can name. Each is imported only if named.
+"""The kinds of vehicle and modem that a flag can name. Each is imported only if named."""
 
-`driver` and `far_end` name callables, as `module:attribute`:
-
-| | `driver` | `far_end` |
-|---|---|---|
-| A vehicle | `(Cruise) -> VehicleDriver` | `(Sea) -> FarEnd` |
-| A modem | `(ModemOptions) -> ModemDriver` | `(Sea, ModemOptions) -> FarEnd` |
-"""
-
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Callable
+from pkgutil import resolve_name
+from typing import Annotated, Any, Literal, NamedTuple, TypeAlias
 
 from seahelm.core.errors import InputError
+from seahelm.core.extras import require_extra
+from seahelm.core.settings import Flag, Settings, VehicleSettings
+from seahelm.guidance.settings import TrackSettings
+from seahelm.links.connection import Connection
+from seahelm.links.devices import ModemDriver, ModemOptions, Port, VehicleDriver
+from seahelm.links.emulation.interface import DeviceEmulator
+from seahelm.links.ports import serial_port
 
+DeviceRole: TypeAlias = Literal["vehicle", "modem"]
 
-class Kind(NamedTuple):
-    """`port` names a `(address, baud) -> Port`, and `extra` the install that the kind needs."""
-
-    driver: str
-    far_end: str
-    baud: int
-    extra: str = "serial"
-    port: str = "seahelm.links.ports:serial_port"
-
-
-VEHICLES: dict[str, Kind] = {
-    "mavlink": Kind(
-        "seahelm.links.mavlink.driver:ArduPilot",
-        "seahelm.links.mavlink.emulated:EmulatedArduPilot",
-        baud=115_200,
-        extra="mavlink",
-        port="seahelm.links.mavlink.port:mavlink_port",
-    ),
-    "nmea": Kind(
-        "seahelm.links.nmea.driver:NmeaBoat",
-        "seahelm.links.nmea.emulated:EmulatedBoat",
-        baud=4_800,
-    ),
-}
-
-MODEMS: dict[str, Kind] = {
-    "nanomodem": Kind(
-        "seahelm.links.modems.nanomodem:driver",
-        "seahelm.links.modems.emulated.nanomodem:far_end",
-        baud=9_600,
-    ),
-    "evologics": Kind(
-        "seahelm.links.modems.evologics:driver",
-        "seahelm.links.modems.emulated.evologics:far_end",
-        baud=19_200,
-    ),
-    "micromodem": Kind(
-        "seahelm.links.modems.micromodem:driver",
-        "seahelm.links.modems.emulated.micromodem:far_end",
-        baud=19_200,
-    ),
-    "benthos": Kind(
-        "seahelm.links.modems.benthos:driver",
-        "seahelm.links.modems.emulated.benthos:far_end",
-        baud=9_600,
-    ),
-    "edgetech": Kind(
-        "seahelm.links.modems.edgetech:DeckBox",
-        "seahelm.links.modems.emulated.edgetech:EmulatedDeckBox",
-        baud=9_600,
-    ),
+MODEMS = ("nanomodem", "evologics", "micromodem", "benthos", "edgetech")
+BUILT_IN = {
+    "vehicle": {name: f"seahelm.links.{name}.driver:KIND" for name in ("mavlink", "nmea")},
+    "modem": {name: f"seahelm.links.modems.{name}:KIND" for name in MODEMS},
 }
 
 
-def find_kind(kinds: Mapping[str, Kind], flag: str, value: str) -> tuple[Kind, str]:
-    """The kind and the address in a flag's `KIND:ADDRESS`."""
-    name, _, address = value.partition(":")
-    if kinds is MODEMS:
-        name = name.partition("+")[0]  # variants are for the driver to judge
-    if name not in kinds or not address:
-        raise InputError(
-            f"{flag} {value}: expected KIND:ADDRESS, where KIND is one of {', '.join(kinds)}"
+class DeviceKind(NamedTuple):
+    """A make of vehicle or modem. `port` opens an address, at `baud` unless that says otherwise.
+
+    | | `driver` | `emulator` |
+    |---|---|---|
+    | A vehicle | `(VehicleSettings) -> VehicleDriver` | `(Simulation)` |
+    | A modem | `(ModemOptions) -> ModemDriver` | `(Simulation, ModemOptions)` |
+    """
+
+    driver: Callable[[Any], Any]
+    emulator: Callable[..., DeviceEmulator]
+    baud: int = 9_600
+    port: Callable[[str, int], Port] = serial_port
+    holds_ground_speed: bool = False
+
+
+class ModemFlags(Settings, frozen=True, kw_only=True):
+    modem: Annotated[str | None, Flag(f"KIND:PORT, where KIND is {', '.join(MODEMS)}.")] = None
+    modem_address: Annotated[int | None, Flag("Our own modem's, for a make that needs it.")] = None
+    turnaround: Annotated[
+        float | None, Flag("The transponder's delay in seconds, if the modem leaves it in.", 0, 10)
+    ] = None
+
+    def options(self, settings: TrackSettings) -> ModemOptions:
+        kind, _, port = (self.modem or "").partition(":")
+        variants = frozenset(kind.split("+")[1:])
+        turnaround_s = self.turnaround or 0.0
+        return ModemOptions(
+            settings.target, settings.max_range, self.modem_address, turnaround_s, port, variants
         )
-    return kinds[name], address
+
+
+def find_kind(role: DeviceRole, text: str) -> tuple[DeviceKind, str]:
+    """The kind and the address in a flag's `KIND:ADDRESS`."""
+    name, _, address = text.partition(":")
+    if role == "modem":
+        name = name.partition("+")[0]  # variants are for the driver to judge
+    if name not in BUILT_IN[role] or not address:
+        known = ", ".join(BUILT_IN[role])
+        raise InputError(f"--{role} {text}: expected KIND:ADDRESS, where KIND is one of {known}")
+    if name == "mavlink":
+        require_extra("mavlink")
+    return resolve_name(BUILT_IN[role][name]), address
+
+
+def connect_vehicle(
+    vehicle: str, settings: VehicleSettings, role: str = "vehicle"
+) -> Connection[VehicleDriver]:
+    kind, address = find_kind("vehicle", vehicle)
+    driver: VehicleDriver = kind.driver(settings)
+    return Connection(role, vehicle, driver, kind.port(address, kind.baud))
+
+
+def connect_modem(flags: ModemFlags, settings: TrackSettings) -> Connection[ModemDriver]:
+    if flags.modem is None:
+        raise InputError("this vehicle needs --modem KIND:PORT, as in nanomodem:/dev/ttyUSB0")
+    kind, address = find_kind("modem", flags.modem)
+    driver: ModemDriver = kind.driver(flags.options(settings))
+    return Connection("modem", flags.modem, driver, kind.port(address, kind.baud))

@@ -47,9 +47,6 @@ class WithModem(Link):
             command = next((reply.command for reply in reversed(replies) if reply.command), None)
             self._vehicle.send(replace(last, ping=[], command=command))
 
-    def close(self) -> None:
-        self._modem.close()
-
     def _advance(self, fix: Nav) -> None:
         self._now_s += max(fix.time - self._fix.time, 0.0) if self._fix else fix.time
         self._fix = fix

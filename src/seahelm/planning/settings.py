@@ -1,41 +1,31 @@
 """What the operator states about a collecting mission."""
 
 from math import inf
+from typing import Annotated
 
 from seahelm.core.geodesy import LocalFrame
 from seahelm.core.messages import MAX_TIME_S
-from seahelm.core.settings import MAX_ENDURANCE_S, VehicleSettings, require_place
+from seahelm.core.settings import MAX_ENDURANCE_S, Flag, Pair, VehicleSettings, require_place
 
 MAX_BOATS = 50
 MAX_TRIPS = 20
 
 
 class CollectSettings(VehicleSettings, frozen=True, kw_only=True):
-    """`start` is the departure, in Unix time, and `capacity` is in kg.
+    """`start` is in Unix time."""
 
-    `windage` is the share of the wind's velocity that debris adds to the current's.
-    """
-
-    LIMITS = VehicleSettings.LIMITS | {
-        "start": (-MAX_TIME_S, MAX_TIME_S),
-        "boats": (1, MAX_BOATS),
-        "trips": (1, MAX_TRIPS),
-        "recharge_time": (0.0, MAX_ENDURANCE_S),
-        "capacity": (0.001, 1e9),
-        "pickup_time": (0.0, 86_400.0),
-        "windage": (0.0, 0.2),
-    }
-
-    home: tuple[float, float]
-    finish: tuple[float, float] | None = None
-    start: float = 0.0
-    boats: int = 1
+    home: Annotated[Pair, Flag("Where the boats start, unload and recharge, in degrees.")]
+    finish: Annotated[Pair | None, Flag("Where each boat's last trip ends. Default: home.")] = None
+    start: Annotated[
+        float, Flag("Departure, as in 2026-05-04T08:30Z. Default: now.", -MAX_TIME_S, MAX_TIME_S)
+    ] = 0.0
+    boats: Annotated[int, Flag("How many.", 1, MAX_BOATS)] = 1
     endurance: float = 6 * 3_600.0
-    trips: int = 1
-    recharge_time: float = 3_600.0
-    capacity: float | None = None
-    pickup_time: float = 30.0
-    windage: float = 0.01
+    trips: Annotated[int, Flag("The most trips that a boat makes.", 1, MAX_TRIPS)] = 1
+    recharge_time: Annotated[float, Flag("Seconds between trips.", 0, MAX_ENDURANCE_S)] = 3_600.0
+    capacity: Annotated[float | None, Flag("The bin, in kg. Default: no limit.", 0.001, 1e9)] = None
+    pickup_time: Annotated[float, Flag("Seconds spent on each piece.", 0, 86_400)] = 30.0
+    windage: Annotated[float, Flag("The share of the wind that debris takes on.", 0, 0.2)] = 0.01
 
     def __post_init__(self) -> None:
         super().__post_init__()

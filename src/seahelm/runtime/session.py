@@ -1,9 +1,10 @@
 """Carries events from a link through guidance and the journal, and the replies back."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from math import inf
 from time import monotonic
-from typing import Generic, Protocol, TypeVar
+from typing import Generic, Protocol, TypeAlias, TypeVar
 
 from seahelm.core.messages import Event, Hold, Reply, Restart, Stop
 from seahelm.links.devices import LinkHealth
@@ -16,6 +17,8 @@ from seahelm.runtime.reducer.state import RunState
 LAST_LINE_S = 2.0
 """After a stop, a vehicle on stdio has this long to send a line for the hold to answer."""
 
+Stoppable: TypeAlias = Callable[[Callable[[str], None]], AbstractContextManager[object]]
+"""Given a session's `stop`, it may call that for as long as the context lasts."""
 State = TypeVar("State")
 State_contra = TypeVar("State_contra", contravariant=True)
 
@@ -51,12 +54,8 @@ class Session(Generic[State]):
         self.last: Entry | None = None
         self.state: State | None = None
         self.run = RunState(journal.header)
-        self._guidance, self._journal, self._feeds, self._sources = (
-            guidance,
-            journal,
-            feeds,
-            sources,
-        )
+        self._guidance, self._journal = guidance, journal
+        self._feeds, self._sources = feeds, sources
         self._time = 0.0
         self._stopping: str | None = None
         self._stop_by_s = inf
@@ -72,10 +71,14 @@ class Session(Generic[State]):
         """Answer the next event with a hold, and end the run. A signal handler may call it."""
         self._stopping, self._stop_by_s = reason, min(self._stop_by_s, monotonic() + LAST_LINE_S)
 
-    def sail(self, link: Link) -> None:
+    def sail(self, link: Link, stoppable: Stoppable = nullcontext) -> None:
         """A run that is cut short, by `stop` or by an error, leaves the vehicle holding."""
+        self._poll_sources(link)  # the first plan, which can be abandoned, as nothing has moved
+        with stoppable(self.stop):
+            self._exchange_all(link)
+
+    def _exchange_all(self, link: Link) -> None:
         try:
-            self._poll_sources(link)
             for event in link.events(self._out_of_patience):
                 if self._stopping:
                     break

@@ -13,8 +13,9 @@ from seahelm.core.errors import InputError
 from seahelm.core.messages import Event, Pickup, Reply, Sighting, Stop
 from seahelm.guidance.collecting.context import CollectContext
 from seahelm.links.interface import Idle, Link
+from seahelm.planning.settings import CollectSettings
 from seahelm.sim.debris_world import DebrisWorld, ModelErrors
-from seahelm.sim.simulated_boat import SimulatedBoat
+from seahelm.sim.vehicle import Performance, SimulatedVehicle
 
 USUAL_SIGHT_M = 50.0
 USUAL_ERRORS = ModelErrors()
@@ -22,6 +23,8 @@ FIX_INTERVAL_S = 5.0
 
 _LOOK_EVERY_S = 30.0
 _SIGHTING_SD_M = 0.7
+_FIX_SD_M = 0.5
+_WORST_SDS = 2.5
 
 
 @dataclass
@@ -51,8 +54,10 @@ class SimulatedFleet(Link):
         sea, self._random, *hulls = np.random.default_rng(settings.seed).spawn(2 + len(names))
         self.world, self.tally = DebrisWorld(context.problem, errors, sea), Tally()
         self.boats = {
-            name: SimulatedBoat(name, settings, errors, berth, random)
-            for name, berth, random in zip(names, _berths(context), hulls, strict=True)
+            name: SimulatedVehicle(
+                name, _performance(settings, errors, hull), context.frame, berth, hull
+            )
+            for name, berth, hull in zip(names, _berths(context), hulls, strict=True)
         }
         self._numbered = {name: piece for piece, name in enumerate(self.world.ids)}
         self._reported_s = np.full(len(self.world.ids), -np.inf)
@@ -75,17 +80,23 @@ class SimulatedFleet(Link):
                 yield Pickup(time, *self._pickups.pop(0)[1:])
             for boat in self.boats.values():
                 yield from self._sightings(boat, time)
-                yield boat.fix(time, self._context.frame)
+                yield boat.fix(time)
             self._advance()
 
     def send(self, reply: Reply) -> None:
         for boat in self.boats.values():
             if reply.boat == boat.name or (reply.boat is None and reply.command):
-                boat.obey(reply, self._context.frame)
+                boat.obey(reply)
         if reply.collect and reply.boat and reply.piece:
             self._pick_up(self.boats[reply.boat], reply.piece)
 
-    def _sightings(self, boat: SimulatedBoat, time: float) -> Iterator[Sighting]:
+    def summary(self) -> list[str]:
+        tally = self.tally
+        words = f"{len(tally.stranded)} boats stranded, {len(tally.aground)} aground"
+        closest = f", and none nearer another than {tally.closest_m:.0f} m" * (len(self.boats) > 1)
+        return [f"Truth     {words}{closest}"]
+
+    def _sightings(self, boat: SimulatedVehicle, time: float) -> Iterator[Sighting]:
         world = self.world
         in_sight = np.abs(world.points_m - boat.position_m) < self._context.settings.sight
         due = self._reported_s <= world.clock_s - _LOOK_EVERY_S
@@ -96,7 +107,7 @@ class SimulatedFleet(Link):
             value, mass_kg = float(world.value[piece]), float(world.mass_kg[piece])
             yield Sighting(time, lat, lon, world.ids[piece], value, mass_kg)
 
-    def _pick_up(self, boat: SimulatedBoat, name: str) -> None:
+    def _pick_up(self, boat: SimulatedVehicle, name: str) -> None:
         world, settings, piece = self.world, self._context.settings, self._numbered.get(name)
         collected = False
         if piece is not None and world.afloat[piece]:
@@ -131,6 +142,15 @@ class SimulatedFleet(Link):
         tally.aground |= {name for name, clear in zip(self.boats, afloat, strict=True) if not clear}
         for one, other in combinations(legs_m, 2):
             tally.closest_m = min(tally.closest_m, _closest_m(one[0] - other[0], one[1] - other[1]))
+
+
+def _performance(
+    stated: CollectSettings, errors: ModelErrors, random: np.random.Generator
+) -> Performance:
+    longer, faster = np.clip(random.standard_normal(2), -_WORST_SDS, _WORST_SDS).tolist()
+    speed_mps = stated.speed * (1 + errors.speed * faster)
+    endurance_s = stated.endurance * (1 + errors.endurance * longer)
+    return Performance(speed_mps, stated.turn_radius, _FIX_SD_M, endurance_s, stated.recharge_time)
 
 
 def _closest_m(first_m: complex, last_m: complex) -> float:

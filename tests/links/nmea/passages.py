@@ -9,22 +9,23 @@ from msgspec.json import encode
 from msgspec.structs import replace
 from peers import DEADLINE_S
 
-from seahelm.cli.assembly import assemble
-from seahelm.cli.flags import ModemFlags
-from seahelm.cli.wiring import connect_modem, connect_vehicle, part
 from seahelm.core.messages import Range
 from seahelm.formats.policy import SHIPPED
 from seahelm.formats.profiles import read_profile
+from seahelm.guidance.settings import TrackSettings
 from seahelm.links.emulation.emulator import Emulator, Lockstep, ServedDevice
 from seahelm.links.emulation.ends import serve
-from seahelm.links.emulation.sea import Sea
 from seahelm.links.nmea.emulated import EmulatedBoat
-from seahelm.links.real_time import RealTimeLink
-from seahelm.links.registry import MODEMS, find_kind
+from seahelm.links.real_time import RealTimeLink, VehicleEndpoint
+from seahelm.links.registry import ModemFlags, connect_modem, connect_vehicle, find_kind
 from seahelm.links.stdio import StdioLink
+from seahelm.runtime.assembly import assemble
+from seahelm.sim.target_world import TargetWorld
 
 SOCKET = "socket://127.0.0.1:0"
-SETTINGS = replace(read_profile("blueboat"), target="2", target_depth=30.0, target_speed=0.0)
+SETTINGS = replace(
+    TrackSettings(**read_profile("blueboat")), target="2", target_depth=30.0, target_speed=0.0
+)
 
 
 class Prompt:
@@ -59,17 +60,19 @@ def in_step(connection, far_stream):
 
 def over_ports(run, settings, duration_s, modem, boat_at=SOCKET, faults=()):
     """The sea afterwards, the last entry, and all that was sent to the autopilot."""
-    sea = Sea(settings, NO_CHART, START_S)
-    kind, modem_at = find_kind(MODEMS, "--modem", modem)
+    sea = TargetWorld(settings, NO_CHART, START_S)
+    kind, modem_at = find_kind("modem", modem)
     far_helm, helm_at = serve(boat_at)
     far_ranger, ranger_at = serve(modem_at)
     flags = ModemFlags(modem=modem.removesuffix(modem_at) + ranger_at)
     helm, ranger = connect_vehicle(f"nmea:{helm_at}", settings), connect_modem(flags, settings)
     boat = ServedDevice(EmulatedBoat(sea), in_step(helm, far_helm))
-    device = part(kind, kind.far_end)(sea, flags.options(settings))
+    device = kind.emulator(sea, flags.options(settings))
     emulator = Emulator(sea, boat, ServedDevice(device, in_step(ranger, far_ranger)), faults)
-    with closing(emulator):
-        link = RealTimeLink(helm, ranger, Lockstep(emulator, step_s=0.25), duration_s)
+    with closing(emulator), closing(helm), closing(ranger):
+        link = RealTimeLink(
+            {"1": VehicleEndpoint(helm, ranger)}, Lockstep(emulator, step_s=0.25), duration_s
+        )
         last = sail(run, link, assemble(settings, NO_CHART, SHIPPED), settings)
     return sea, last, boat.stream.other.written
 
@@ -85,23 +88,23 @@ class LineVehicle:
         if self._pinged:
             return encode(Range(sea.now_s, sea.settings.target, sea.range_m())) + b"\n"
         sea.advance(sea.now_s + 1)
-        return encode(sea.fix()) + b"\n" if sea.now_s <= self._end_s else b""
+        return encode(sea.vehicle.fix(sea.now_s)) + b"\n" if sea.now_s <= self._end_s else b""
 
     def write(self, line):
         reply = json.loads(line)
         self._pinged = bool(reply["ping"])
         match reply["command"]:
             case {"type": "waypoint", "lat": lat, "lon": lon}:
-                self._sea.steer_to(lat, lon)
+                self._sea.vehicle.steer_to(lat, lon)
             case {"type": "hold"}:
-                self._sea.hold()
+                self._sea.vehicle.waypoint_m = None
 
     def flush(self):
         pass
 
 
 def over_stdio(run, settings, duration_s):
-    sea = Sea(settings, NO_CHART, START_S)
+    sea = TargetWorld(settings, NO_CHART, START_S)
     vehicle = LineVehicle(sea, duration_s)
     tracker = assemble(settings, NO_CHART, SHIPPED)
     return sea, sail(run, StdioLink(vehicle.readline, vehicle), tracker, settings)

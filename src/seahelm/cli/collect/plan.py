@@ -1,39 +1,37 @@
 """`seahelm collect plan`"""
 
+import sys
 import time
+from json import dumps
 from pathlib import Path
+from typing import Any
 
-from seahelm.cli.collect.inputs import MissionFlags, read_mission
-from seahelm.core.messages import require_within
+from seahelm.api.flags import PLAN
+from seahelm.cli.flags import with_flags
+from seahelm.core.extras import require_extra
+from seahelm.formats.folders import new_run_folder
 
-MAX_SECONDS = 86_400.0
 
-
-def plan(
-    debris: Path,
-    /,
-    *,
-    flags: MissionFlags = MissionFlags(),
-    seconds: float = 10.0,
-    json: bool = False,
-    out: Path | None = None,
-) -> None:
+@with_flags(PLAN)
+def plan(debris: Path, /, *, json: bool = False, **flags: Any) -> None:
     """Plan routes that meet the debris where it will be, and export them.
 
     Parameters
     ----------
     debris
         Sightings, as CSV (lat, lon, and any of id, value, mass_kg and time) or GeoJSON points.
-    seconds
-        About how long the command takes. The search gets what is left, and at least half.
     json
-        Print JSON. No files are then written, unless --out asks for them.
-    out
-        The folder for the missions and the report. Default: a new one under runs/.
+        Print JSON, and write no files unless --out asks. Otherwise --out defaults to one in runs/.
     """
-    began_s = time.monotonic()
-    require_within("seconds", seconds, 0, MAX_SECONDS)
-    mission = read_mission(flags, debris)
-    from seahelm.cli.collect.planner import deliver_plan  # it needs the collect extra
+    began_s, writes = time.monotonic(), "out" in flags or not json
+    require_extra("collect")
+    from seahelm.api.planning import make_plan, save_plan
+    from seahelm.cli.collect.summary import summary
 
-    deliver_plan(mission, began_s, seconds, json, out)
+    planned = make_plan(debris, flags, writes, began_s)
+    # Printed first, so that a folder that cannot be written does not cost the user the plan.
+    print(dumps(planned.itinerary.as_json(), indent=2) if json else summary(planned.itinerary))
+    if writes:
+        folder = flags.get("out") or new_run_folder("plan")
+        report = save_plan(planned, folder) or "none: that needs the report extra"
+        print(f"Exports   {folder}\nReport    {report}", file=sys.stderr if json else sys.stdout)

@@ -1,19 +1,16 @@
 """`seahelm collect run`"""
 
 from pathlib import Path
+from typing import Any
 
-from seahelm.cli.collect.inputs import MissionFlags
-from seahelm.cli.collect.run_flags import RunFlags
+from seahelm.api.flags import COLLECT
+from seahelm.cli.flags import with_flags
+from seahelm.cli.running import run_and_print
 from seahelm.core.extras import require_extra
 
 
-def run(
-    debris: Path | None = None,
-    /,
-    *,
-    mission: MissionFlags = MissionFlags(),
-    flags: RunFlags = RunFlags(),
-) -> None:
+@with_flags(COLLECT)
+def run(debris: Path | None = None, /, **flags: Any) -> None:
     """Steer boats to collect debris, and bring them home on the battery.
 
     Parameters
@@ -23,6 +20,6 @@ def run(
         Left out, simulated boats sail a demonstration.
     """
     require_extra("collect")
-    from seahelm.cli.collect.sailing import sail  # only now, for it needs the extra
+    from seahelm.api.collecting import set_up_collecting
 
-    sail(debris, mission, flags)
+    run_and_print(set_up_collecting(debris, flags))

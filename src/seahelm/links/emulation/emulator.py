@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from seahelm.links.emulation.faults import Fault
-from seahelm.links.emulation.sea import DeviceEmulator, Sea
+from seahelm.links.emulation.interface import DeviceEmulator, Simulation
 from seahelm.links.ports import MOST_BYTES_A_READ, Stream
 
 GARBAGE_BYTES_A_SECOND = 100
@@ -18,11 +18,15 @@ class ServedDevice(NamedTuple):
 
 class Emulator:
     def __init__(
-        self, sea: Sea, vehicle: ServedDevice, modem: ServedDevice, faults: Sequence[Fault] = ()
+        self,
+        sea: Simulation,
+        vehicle: ServedDevice,
+        modem: ServedDevice,
+        faults: Sequence[Fault] = (),
     ) -> None:
         self.sea, self._vehicle, self._modem = sea, vehicle, modem
         self._faults, self._start_s = faults, sea.now_s
-        self._noise = random.Random(sea.settings.seed)
+        self._noise = random.Random(0)
 
     def advance(self, now_s: float) -> None:
         sea = self.sea

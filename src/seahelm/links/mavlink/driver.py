@@ -6,10 +6,13 @@ It sends heartbeats, requests for streams, targets and a speed, and nothing else
 from math import inf
 
 from seahelm.core.messages import Control, Nav, Reply
-from seahelm.links.devices import Cruise
+from seahelm.core.settings import VehicleSettings
 from seahelm.links.mavlink.commands import CommandSender
+from seahelm.links.mavlink.emulated import EmulatedArduPilot
+from seahelm.links.mavlink.port import mavlink_port
 from seahelm.links.mavlink.telemetry import HEARTBEAT_LOST_S, Telemetry
 from seahelm.links.mavlink.wire import Message, Wire, dialect
+from seahelm.links.registry import DeviceKind
 
 HEARTBEAT_S = 1.0
 REQUEST_S = 5.0
@@ -25,7 +28,7 @@ SUB_STREAMS_HZ = ROVER_STREAMS_HZ | {"NAV_CONTROLLER_OUTPUT": 2}
 
 
 class ArduPilot:
-    def __init__(self, settings: Cruise) -> None:
+    def __init__(self, settings: VehicleSettings) -> None:
         self._speed_mps = settings.speed
         self._wire = Wire(USUAL_SYSTEM, dialect.MAV_COMP_ID_ONBOARD_COMPUTER)
         self._telemetry = Telemetry()
@@ -133,3 +136,6 @@ class ArduPilot:
                     autopilot, dialect.MAV_CMD_SET_MESSAGE_INTERVAL, number, 1e6 / rate_hz
                 )
         self._requests_due_s, self._requested = now_s + REQUEST_S, True
+
+
+KIND = DeviceKind(ArduPilot, EmulatedArduPilot, 115_200, mavlink_port, holds_ground_speed=True)

@@ -1,10 +1,9 @@
 """An autopilot that takes and refuses targets as ArduPilot does, on a simulated sea."""
 
+import cmath
 import math
 
-from seahelm.core.messages import Nav
-from seahelm.core.plane import angle, length
-from seahelm.links.emulation.sea import Sea
+from seahelm.links.emulation.interface import Simulation
 from seahelm.links.mavlink.wire import (
     DEGREES_E7,
     FIRMWARES,
@@ -27,14 +26,14 @@ class EmulatedArduPilot:
     """
 
     def __init__(
-        self, sea: Sea, kind: int = dialect.MAV_TYPE_SURFACE_BOAT, system: int = 1
+        self, sea: Simulation, kind: int = dialect.MAV_TYPE_SURFACE_BOAT, system: int = 1
     ) -> None:
         self.armed, self.depth_m = True, 0.0
         self._sea, self._kind, self._firmware = sea, kind, FIRMWARES[kind]
         self._system, self._booted_s = system, sea.now_s
         self._wire = Wire(system, dialect.MAV_COMP_ID_AUTOPILOT1)
         self._target: tuple[float, float] | None = None
-        self._fix: Nav = sea.fix()
+        self._fix = sea.vehicle.fix(sea.now_s)
         self._intervals_s = {"HEARTBEAT": 1.0}
         self._due_s: dict[str, float] = {}
         self._senders = {
@@ -60,13 +59,10 @@ class EmulatedArduPilot:
                 self._wire.out.command_ack_send(message.command, self._execute(message))
             elif message.get_type() == "SET_POSITION_TARGET_GLOBAL_INT" and self.guided:
                 self._take_target(message)
-        waypoint_m, here_m = self._sea.waypoint_m, self._sea.world.vehicle.position_m
         if not self.guided:
             self._target = None
-        if not self._target or (
-            waypoint_m is not None and math.dist(waypoint_m, here_m) <= WP_RADIUS_M
-        ):
-            self._sea.hold()
+        if not self._target or abs(self._sea.vehicle.offset_m(*self._target)) <= WP_RADIUS_M:
+            self._sea.vehicle.waypoint_m = None
 
     def transmit(self, now_s: float) -> bytes:
         for kind, interval_s in self._intervals_s.items():
@@ -78,7 +74,7 @@ class EmulatedArduPilot:
 
     def _execute(self, command: Message) -> int:
         if command.command == dialect.MAV_CMD_DO_CHANGE_SPEED:
-            accepted = self._firmware.dives or self._sea.waypoint_m is not None
+            accepted = self._firmware.dives or self._sea.vehicle.waypoint_m is not None
         elif command.command == dialect.MAV_CMD_SET_MESSAGE_INTERVAL:
             kind = getattr(dialect.mavlink_map.get(command.param1), "msgname", "")
             if accepted := kind in self._senders and command.param2 > 0:
@@ -90,7 +86,7 @@ class EmulatedArduPilot:
     def _take_target(self, target: Message) -> None:
         if target.type_mask == POSITION_ONLY:
             self._target = target.lat_int / DEGREES_E7, target.lon_int / DEGREES_E7
-            self._sea.steer_to(*self._target)
+            self._sea.vehicle.steer_to(*self._target)
         elif target.type_mask == VELOCITY_AND_TURN_RATE:
             self._target = None
 
@@ -108,16 +104,16 @@ class EmulatedArduPilot:
     def _send_position(self) -> None:
         """With no fix, the last position is repeated."""
         if "no-fix" not in self._sea.faults:
-            self._fix = self._sea.fix()
-        east_cmps, north_cmps = (round(100 * mps) for mps in self._sea.velocity_mps)
+            self._fix = self._sea.vehicle.fix(self._sea.now_s)
+        velocity_cmps = 100 * self._sea.vehicle.velocity_mps
         altitude_mm = round(-1000 * self.depth_m)
         self._wire.out.global_position_int_send(
             round(1000 * (self._sea.now_s - self._booted_s)) % 2**32,
             *_e7(self._fix.lat, self._fix.lon),
             alt=altitude_mm,
             relative_alt=altitude_mm,
-            vx=north_cmps,
-            vy=east_cmps,
+            vx=round(velocity_cmps.imag),
+            vy=round(velocity_cmps.real),
             vz=0,
             hdg=round(100 * self._fix.heading) % 36_000,
         )
@@ -144,9 +140,9 @@ class EmulatedArduPilot:
 
     def _send_leg(self) -> None:
         if self._target:
-            leg_m = self._sea.frame.to_local(*self._target) - self._sea.world.vehicle.position_m
-            bearing_deg = int(90 - math.degrees(angle(leg_m))) % 360
-            distance_m = min(int(length(leg_m)), 2**16 - 1)
+            leg_m = self._sea.vehicle.offset_m(*self._target)
+            bearing_deg = int(90 - math.degrees(cmath.phase(leg_m))) % 360
+            distance_m = min(int(abs(leg_m)), 2**16 - 1)
             self._wire.out.nav_controller_output_send(0, 0, 0, bearing_deg, distance_m, 0, 0, 0)
 
 

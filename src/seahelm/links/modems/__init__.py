@@ -1,1 +1,1 @@
-"""Acoustic modems: one dialect a make, and one keeper of the ping that is in the water."""
+"""Acoustic modems: for each make a dialect and an emulator, and one driver for all that ping."""

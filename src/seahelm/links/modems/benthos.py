@@ -1,11 +1,17 @@
 """Teledyne Benthos ATM-900, which reports round-trip milliseconds."""
 
 import re
+from collections.abc import Iterator
+from functools import partial
 
 from seahelm.links.devices import ModemOptions
+from seahelm.links.emulation.interface import Simulation
 from seahelm.links.modems.dialect import Answered, Report, Transmitted, Unanswered
+from seahelm.links.modems.emulated_modem import EmulatedModem, Line, one_way_s
 from seahelm.links.modems.options import require_variants, target_address
 from seahelm.links.modems.ranging import RangingDriver
+from seahelm.links.registry import DeviceKind
+from seahelm.models.acoustics import NOMINAL_SOUND_SPEED_MPS
 
 ADDRESSES = range(255)
 
@@ -14,6 +20,10 @@ _RANGE = re.compile(
     r"Range +(?P<own>\d{1,3}) +to +(?P<remote>\d{1,3}) *: *[\d.]+ m +"
     r"\(Round-trip +(?P<milliseconds>\d{1,6}(\.\d+)?) ms\).*"
 )
+PROMPT = "user:1>"
+WAKING_S = 0.5
+SIGNALS_S = 1.0
+GIVES_UP_S = 7.5
 
 
 class Benthos:
@@ -44,5 +54,30 @@ class Benthos:
         return self._own in (None, address)
 
 
-def driver(options: ModemOptions) -> RangingDriver:
-    return RangingDriver(Benthos(options), options)
+def emulator(sea: Simulation, options: ModemOptions) -> EmulatedModem:
+    """An emulated Teledyne Benthos ATM-900, which starts on line and must be escaped from."""
+    own, target = options.own_address or 0, target_address(options, ADDRESSES)
+    taking_commands = False
+
+    def answer(command: re.Match[str]) -> Iterator[Line]:
+        nonlocal taking_commands
+        if command[0] == "+++":
+            yield 0.0, f"Command '+++' not found\r\n{PROMPT}" if taking_commands else PROMPT
+            taking_commands = True
+        elif taking_commands:
+            yield WAKING_S, "TX time:00:00:00.0000\r\n"
+            yield outcome(int(command[1]))
+
+    def outcome(address: int) -> Line:
+        time_s = one_way_s(sea, options) if address == target else None
+        if time_s is None:
+            return WAKING_S + GIVES_UP_S, f"Response Not Received\r\n{PROMPT}"
+        return WAKING_S + 2 * time_s + SIGNALS_S, (
+            f"Range {own} to {address} : {time_s * NOMINAL_SOUND_SPEED_MPS:.1f} m  "
+            f"(Round-trip {2_000 * time_s:6.1f} ms) speed  0.0 m/s\r\n{PROMPT}"
+        )
+
+    return EmulatedModem(r"\+\+\+|ATR(\d{1,3})\r", answer)
+
+
+KIND = DeviceKind(partial(RangingDriver, Benthos), emulator)

@@ -6,14 +6,19 @@ from typing import TypeAlias
 
 from seahelm.core.errors import InputError
 from seahelm.links.devices import ModemOptions, PingResult
+from seahelm.links.emulation.interface import Simulation
 from seahelm.links.lines import LineReader
-from seahelm.links.modems.options import range_m, require_variants, turnaround_s
+from seahelm.links.modems.emulated_modem import one_way_s
+from seahelm.links.modems.options import range_m, require_variants
+from seahelm.links.registry import DeviceKind
 
 Frequencies: TypeAlias = tuple[float, float]
 """To and from the transponder, in kHz. They are all the address that it has."""
 
 _KHZ = r"(\d{1,2}(?:\.\d{1,3})?)"
 _RANGE = re.compile(rf"RNG: +TX = +{_KHZ} +RX = +{_KHZ} +time = +(\d\d\.\d{{3}}|--\.---) Sec\.")
+USUAL_KHZ = (11.0, 12.0)
+GATE_S = 3.5
 
 
 class DeckBox:
@@ -21,7 +26,7 @@ class DeckBox:
 
     def __init__(self, options: ModemOptions) -> None:
         require_variants(options)
-        self._target, self._turnaround_s = options.target, turnaround_s(options)
+        self._target, self._turnaround_s = options.target, options.turnaround_s
         self._frequencies = stated_frequencies(options.target)
         self._lines = LineReader()
         self._trouble: str | None = None
@@ -68,3 +73,35 @@ def stated_frequencies(target: str) -> Frequencies | None:
     if not (stated := re.fullmatch(f"{_KHZ}/{_KHZ}", target)):
         raise InputError(f"--target must be a name, or TX/RX in kHz like 11/12, not {target!r}")
     return float(stated[1]), float(stated[2])
+
+
+class EmulatedDeckBox:
+    """An emulated EdgeTech 8011M, which its operator has set to range at the mission's interval."""
+
+    def __init__(self, sea: Simulation, options: ModemOptions) -> None:
+        self._sea, self._options = sea, options
+        self._transmit_khz, self._receive_khz = stated_frequencies(options.target) or USUAL_KHZ
+        self._line = ""
+        self._pinged_s = self._due_s = -math.inf
+
+    def receive(self, data: bytes, now_s: float) -> None:
+        pass
+
+    def transmit(self, now_s: float) -> bytes:
+        if now_s < self._due_s:
+            return b""
+        line, self._line = self._line, ""
+        if not line and now_s - self._pinged_s >= self._sea.ping_interval_s:
+            self._ping(now_s)
+        return line.encode("ascii")
+
+    def _ping(self, now_s: float) -> None:
+        time_s = one_way_s(self._sea, self._options)
+        shown = "--.---" if time_s is None else f"{2 * time_s:06.3f}"
+        self._pinged_s, self._due_s = now_s, now_s + (GATE_S if time_s is None else 2 * time_s)
+        self._line = (
+            f"RNG: TX = {self._transmit_khz} RX = {self._receive_khz} time = {shown} Sec.\r\n"
+        )
+
+
+KIND = DeviceKind(DeckBox, EmulatedDeckBox)

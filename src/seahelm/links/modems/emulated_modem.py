@@ -1,12 +1,14 @@
-"""What every emulated modem shares: commands found in a stream, and lines that come out later."""
+"""What every emulated modem shares: commands found in a stream, and lines that come out later.
+
+Each make's delays are plausible, not measured.
+"""
 
 import re
 from collections.abc import Callable, Iterable
 from typing import TypeAlias
 
 from seahelm.links.devices import ModemOptions
-from seahelm.links.emulation.sea import Sea
-from seahelm.links.modems.options import turnaround_s
+from seahelm.links.emulation.interface import Simulation
 from seahelm.models.acoustics import NOMINAL_SOUND_SPEED_MPS
 
 LONGEST_COMMAND = 256
@@ -37,9 +39,9 @@ class EmulatedModem:
         return text.encode("ascii")
 
 
-def one_way_s(sea: Sea, options: ModemOptions) -> float | None:
+def one_way_s(sea: Simulation, options: ModemOptions) -> float | None:
     """Half the round trip of a ping sent now, with the stated turn-around in it."""
     range_m = sea.range_m()
     if range_m is None:
         return None
-    return range_m / NOMINAL_SOUND_SPEED_MPS + turnaround_s(options) / 2
+    return range_m / NOMINAL_SOUND_SPEED_MPS + options.turnaround_s / 2

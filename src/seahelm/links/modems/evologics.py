@@ -1,8 +1,11 @@
 """EvoLogics S2C, which times an acknowledged instant message in one-way microseconds."""
 
 import re
+from collections.abc import Iterator
+from functools import partial
 
 from seahelm.links.devices import ModemOptions
+from seahelm.links.emulation.interface import Simulation
 from seahelm.links.modems.dialect import (
     Accepted,
     Delivered,
@@ -11,14 +14,18 @@ from seahelm.links.modems.dialect import (
     Report,
     Unanswered,
 )
+from seahelm.links.modems.emulated_modem import EmulatedModem, Line, one_way_s
 from seahelm.links.modems.options import require_variants, target_address
 from seahelm.links.modems.ranging import RangingDriver
+from seahelm.links.registry import DeviceKind
 
 ADDRESSES = range(1, 255)
 """255 is the broadcast, which nobody acknowledges."""
 VARIANTS = ("data", "p0", "cr")
 
 _WRAPPED = re.compile(r"\+\+\+AT[^:]{0,20}:(?P<length>\d{1,4}):(?P<body>.*)")
+SIGNALS_S = 0.3
+GIVES_UP_S = 4.0
 
 
 class EvoLogics:
@@ -55,11 +62,40 @@ def command_end(options: ModemOptions) -> str:
     return "\n" if options.port.startswith("socket://") and "cr" not in options.variants else "\r"
 
 
-def driver(options: ModemOptions) -> RangingDriver:
-    return RangingDriver(EvoLogics(options), options)
-
-
 def _unwrapped(line: str) -> str:
     """In data mode, whatever is not wrapped with its length is somebody's data."""
     wrapped = _WRAPPED.search(line)
     return wrapped["body"] if wrapped and len(wrapped["body"]) == int(wrapped["length"]) else ""
+
+
+def emulator(sea: Simulation, options: ModemOptions) -> EmulatedModem:
+    """An emulated EvoLogics S2C, in the mode that the options name. It takes either line end."""
+    target, data_mode = target_address(options, ADDRESSES), "data" in options.variants
+    last_microseconds = 0
+
+    def said(body: str, request: str = "") -> str:
+        return f"+++AT{request}:{len(body)}:{body}\r\n" if data_mode else f"{body}\r\n"
+
+    def answer(command: re.Match[str]) -> Iterator[Line]:
+        nonlocal last_microseconds
+        if command["request"] == "?T":
+            yield 0.0, said(str(last_microseconds), "?T")
+            return
+        if bool(command["protocol"]) != ("p0" in options.variants):
+            yield 0.0, said("ERROR WRONG FORMAT", "*SENDIM")
+            return
+        yield 0.0, said("OK", "*SENDIM")
+        address = int(command["address"])
+        time_s = one_way_s(sea, options) if address == target else None
+        if time_s is None:
+            yield GIVES_UP_S, said(f"FAILEDIM,{address}")
+        else:
+            last_microseconds = round(time_s * 1e6)
+            yield 2 * time_s + SIGNALS_S, said(f"DELIVEREDIM,{address}")
+
+    escape = r"\+\+\+" if data_mode else ""
+    message = r"\*SENDIM,(?P<protocol>p0,)?1,(?P<address>\d{1,3}),ack,."
+    return EmulatedModem(rf"{escape}AT(?P<request>\?T|{message})[\r\n]", answer)
+
+
+KIND = DeviceKind(partial(RangingDriver, EvoLogics), emulator, baud=19_200)

@@ -3,11 +3,9 @@
 import re
 
 from seahelm.core.errors import InputError
-from seahelm.core.messages import MAX_RANGE_M, require_within
+from seahelm.core.messages import MAX_RANGE_M
 from seahelm.links.devices import ModemOptions
 from seahelm.models.acoustics import NOMINAL_SOUND_SPEED_MPS
-
-MAX_TURNAROUND_S = 10.0
 
 
 def target_address(options: ModemOptions, addresses: range) -> int:
@@ -28,12 +26,6 @@ def require_variants(options: ModemOptions, *known: str) -> None:
     if unknown := sorted(options.variants.difference(known)):
         choice = ", ".join(f"+{variant}" for variant in known) or "none"
         raise InputError(f"--modem: +{unknown[0]} is no variant of this modem, which has {choice}")
-
-
-def turnaround_s(options: ModemOptions) -> float:
-    """The transponder's delay that is still in the modem's figure."""
-    require_within("--turnaround", options.turnaround_s, 0, MAX_TURNAROUND_S)
-    return options.turnaround_s or 0.0
 
 
 def range_m(one_way_s: float, turnaround_s: float) -> float | None:

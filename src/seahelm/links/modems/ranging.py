@@ -5,6 +5,7 @@ acknowledged the present ping, only once, and never once the ping has been given
 """
 
 import math
+from collections.abc import Callable
 from enum import Enum, auto
 
 from seahelm.links.devices import ModemOptions, PingResult
@@ -20,7 +21,7 @@ from seahelm.links.modems.dialect import (
     Transmitted,
     Unanswered,
 )
-from seahelm.links.modems.options import range_m, turnaround_s
+from seahelm.links.modems.options import range_m
 from seahelm.models.acoustics import NOMINAL_SOUND_SPEED_MPS
 
 GUARD_S = 1.3
@@ -42,11 +43,11 @@ class PingState(Enum):
 class RangingDriver:
     """Every ping that it takes on ends in exactly one `PingResult`."""
 
-    def __init__(self, dialect: Dialect, options: ModemOptions) -> None:
-        self._dialect, self._target = dialect, options.target
-        self._turnaround_s = turnaround_s(options)
+    def __init__(self, make: Callable[[ModemOptions], Dialect], options: ModemOptions) -> None:
+        self._dialect, self._target = make(options), options.target
+        self._turnaround_s = options.turnaround_s
         travel_s = 2 * REACH_MARGIN * options.max_range_m / NOMINAL_SOUND_SPEED_MPS
-        self._time_out_s = dialect.patience_s + travel_s + self._turnaround_s
+        self._time_out_s = self._dialect.patience_s + travel_s + self._turnaround_s
         self._lines = LineReader()
         self._stage = PingState.IDLE
         self._trouble: str | None = None

@@ -3,12 +3,14 @@
 import math
 
 from seahelm.core.messages import Nav, Reply, Waypoint
-from seahelm.links.devices import Cruise
+from seahelm.core.settings import VehicleSettings
 from seahelm.links.lines import LineReader
 from seahelm.links.nmea import steering
+from seahelm.links.nmea.emulated import EmulatedBoat
 from seahelm.links.nmea.instruments import FRESH_S, Instruments
 from seahelm.links.nmea.readings import readings
 from seahelm.links.nmea.sentence import parse
+from seahelm.links.registry import DeviceKind
 
 STEER_EVERY_S = 1.0
 SHORTEST_GAP_S = 0.6
@@ -22,7 +24,7 @@ class NmeaBoat:
     It says nothing at all until it has had a waypoint.
     """
 
-    def __init__(self, _settings: Cruise) -> None:
+    def __init__(self, _settings: VehicleSettings) -> None:
         self.trouble: str | None = None
         self._lines, self._instruments = LineReader(), Instruments()
         self._fix: Nav | None = None
@@ -80,3 +82,6 @@ class NmeaBoat:
         # The next steering waits its turn too, so that flapping cannot fill a slow line.
         self._steered_s = now_s
         return steering.STOP_STEERING + steering.alarm(now_s, self._alarm)
+
+
+KIND = DeviceKind(NmeaBoat, EmulatedBoat, baud=4_800)

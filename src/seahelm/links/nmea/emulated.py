@@ -4,7 +4,7 @@ import math
 from contextlib import suppress
 from datetime import UTC, datetime
 
-from seahelm.links.emulation.sea import Sea
+from seahelm.links.emulation.interface import Simulation
 from seahelm.links.lines import LineReader
 from seahelm.links.nmea.sentence import (
     KNOT_MPS,
@@ -23,7 +23,7 @@ CREW_STOPS_AFTER_S = 10.0
 
 
 class EmulatedBoat:
-    def __init__(self, sea: Sea) -> None:
+    def __init__(self, sea: Simulation) -> None:
         self._sea = sea
         self._lines = LineReader()
         self._steered_s = self._reported_s = -math.inf
@@ -34,21 +34,20 @@ class EmulatedBoat:
                 # Like pypilot, it does not look at the status flags.
                 case Sentence(kind="APB", fields=[*_, heading, "T", _]):
                     with suppress(ValueError):
-                        self._sea.steer_heading(read_number(heading, 0, 360))
+                        self._sea.vehicle.steer_heading(read_number(heading, 0, 360))
                         self._steered_s = now_s
 
     def transmit(self, now_s: float) -> bytes:
         if now_s - self._steered_s > CREW_STOPS_AFTER_S:
-            self._sea.hold()
+            self._sea.vehicle.waypoint_m = None
         if now_s - self._reported_s < REPORT_EVERY_S:
             return b""
         self._reported_s = now_s
-        fix = self._sea.fix()
+        fix, velocity_mps = self._sea.vehicle.fix(now_s), self._sea.vehicle.velocity_mps
         time, date = write_time_of_day(now_s), f"{datetime.fromtimestamp(now_s, UTC):%d%m%y}"
         place = write_place(fix.lat, fix.lon, decimals=5)
-        east_mps, north_mps = self._sea.velocity_mps
-        knots = math.hypot(east_mps, north_mps) / KNOT_MPS
-        course = write_bearing(math.degrees(math.atan2(east_mps, north_mps)))
+        knots = abs(velocity_mps) / KNOT_MPS
+        course = write_bearing(math.degrees(math.atan2(velocity_mps.real, velocity_mps.imag)))
         # Many receivers go on sending a position that they have marked as invalid.
         status, mode, quality = ("V", "N", 0) if "no-fix" in self._sea.faults else ("A", "A", 1)
         return (

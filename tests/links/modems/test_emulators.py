@@ -1,7 +1,6 @@
 """The emulated devices, spoken to with the sources' own examples."""
 
 import re
-from pkgutil import resolve_name
 
 import pytest
 from hypothesis import given
@@ -11,9 +10,9 @@ from links.wire import checksummed, damaged, with_bad_fields
 from seahelm.core.chart import Chart
 from seahelm.guidance.settings import TrackSettings
 from seahelm.links.devices import ModemOptions
-from seahelm.links.emulation.sea import Sea
 from seahelm.links.nmea.emulated import CREW_STOPS_AFTER_S, EmulatedBoat
-from seahelm.links.registry import MODEMS
+from seahelm.links.registry import find_kind
+from seahelm.sim.target_world import TargetWorld
 
 APB = "GPAPB,A,A,0.00,R,N,V,V,45.0,T,WP1,45.0,T,45.0,T,A"
 EXAMPLES = {
@@ -30,7 +29,7 @@ EXAMPLES = {
 
 
 class ThreeHundredMetres:
-    settings, now_s = TrackSettings(), 0.0
+    ping_interval_s, now_s = 10.0, 0.0
 
     def range_m(self):
         return 300.0
@@ -39,7 +38,10 @@ class ThreeHundredMetres:
 def conversation(name, commands):
     kind, *variants = name.split("+")
     options = ModemOptions("2", 1000.0, own_address=1, variants=frozenset(variants))
-    device, said = resolve_name(MODEMS[kind].far_end)(ThreeHundredMetres(), options), b""
+    device, said = (
+        find_kind("modem", f"{kind}:port")[0].emulator(ThreeHundredMetres(), options),
+        b"",
+    )
     for turn, command in enumerate(commands):
         device.receive(command, 20.0 * turn)
         said += device.transmit(20.0 * turn) + device.transmit(20.0 * turn + 15)
@@ -70,11 +72,11 @@ def test_a_modem_still_answers_after_any_input(name, data):
 
 @given(st.lists(with_bad_fields([APB]) | st.binary(), max_size=3))
 def test_the_boat_follows_apb_after_any_input_and_its_crew_stops_it(junk):
-    sea = Sea(TrackSettings(turn_radius=1.0), Chart(), 0.0)
+    sea = TargetWorld(TrackSettings(turn_radius=1.0), Chart(), 0.0)
     boat = EmulatedBoat(sea)
     boat.receive(b"".join(junk) + checksummed(APB), 0.0)
     sea.advance(4.0)
     heading = re.search(rb"HDT,([\d.]+)", boat.transmit(4.0))
     assert float(heading[1]) == pytest.approx(45, abs=5)
     boat.transmit(CREW_STOPS_AFTER_S + 1)
-    assert sea.waypoint_m is None
+    assert sea.vehicle.waypoint_m is None

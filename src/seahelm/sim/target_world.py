@@ -1,4 +1,4 @@
-"""A plausible sea for a simulated mission, made to fit what the operator has stated."""
+"""A plausible vehicle, sea and target, made to fit what the operator has stated."""
 
 import math
 
@@ -10,19 +10,57 @@ from seahelm.core.arrays import Vector
 from seahelm.core.chart import Chart
 from seahelm.core.errors import InputError
 from seahelm.core.geodesy import LocalFrame
+from seahelm.core.messages import FIRST_BOAT
 from seahelm.core.plane import unit
 from seahelm.core.water import open_water
 from seahelm.guidance.settings import TrackSettings
-from seahelm.models.acoustics import Channel
+from seahelm.models.acoustics import Channel, ChannelDraws, measure, slant_m
 from seahelm.models.mission import lengths
 from seahelm.models.motion import Pose
-from seahelm.models.tracking_world import Conditions, World
+from seahelm.models.tracking_world import Conditions, MotionDraws, World, move_target
+from seahelm.sim.vehicle import Performance, SimulatedVehicle
 
 OPEN_WATER = (36.8, -122.0)
 """In Monterey Bay, for a mission with no chart."""
 
 
-def stage(
+class TargetWorld:
+    """The settings' seed fixes it all. The vehicle keeps station until it is steered."""
+
+    def __init__(self, settings: TrackSettings, chart: Chart, start_s: float) -> None:
+        self.settings, self.now_s, self.ping_interval_s = settings, start_s, settings.ping_interval
+        self.faults: set[str] = set()
+        # Separate streams, so that the target's path does not depend on how often it is pinged.
+        random = np.random.default_rng(settings.seed)
+        self._motion, fixes, self._echoes = random.spawn(3)
+        frame, self._conditions, self._world = _draw(settings, chart, random)
+        speed_mps, fix_sd_m = float(self._conditions.speed_mps), float(self._conditions.fix_noise_m)
+        performance = Performance(speed_mps, settings.turn_radius, fix_sd_m)
+        berth = 0j, float(self._world.vehicle.yaw_rad)
+        self.vehicle = SimulatedVehicle(FIRST_BOAT, performance, frame, berth, fixes)
+        self.vehicle.current_mps = complex(*self._conditions.current_mps)
+
+    def advance(self, now_s: float) -> None:
+        if (elapsed_s := np.float64(now_s - self.now_s)) > 0:
+            draws = MotionDraws(self._motion.standard_normal(), *self._motion.random(2))
+            self._world = move_target(self._conditions, self._world, elapsed_s, draws)
+            self.vehicle.advance(float(elapsed_s))
+            self.now_s = now_s
+
+    def range_m(self) -> float | None:
+        offset_m = self._world.target.position_m - np.array([self.vehicle.position_m]).view(float)
+        distance_m = slant_m(offset_m, self._conditions.target_depth_m)
+        draws = ChannelDraws(self._echoes.standard_normal(), *self._echoes.random(3))
+        range_m, heard = measure(self._conditions.channel, distance_m, draws)
+        return float(range_m) if heard else None
+
+    def truth(self) -> tuple[float, float]:
+        """The target's true latitude and longitude."""
+        lat, lon = self.vehicle.frame.to_geodetic(self._world.target.position_m)
+        return float(lat), float(lon)
+
+
+def _draw(
     settings: TrackSettings, chart: Chart, random: np.random.Generator
 ) -> tuple[LocalFrame, Conditions, World]:
     """The target is moored unless a target speed is stated. Then it wanders at most of that."""

@@ -1,0 +1,121 @@
+"""From flags to a collecting mission. It needs the collect extra."""
+
+import hashlib
+from contextlib import ExitStack, closing
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import asdict
+
+from seahelm import __version__
+from seahelm.api.debris_inputs import DebrisInputs, now, read_inputs
+from seahelm.api.flags import (
+    Flags,
+    PlannerFlags,
+    RunFlags,
+    SeaFlags,
+    SiteFlags,
+    flags_in,
+    read_group,
+)
+from seahelm.api.runner import MissionSetup
+from seahelm.core.errors import InputError
+from seahelm.core.messages import Sighting
+from seahelm.formats import sea_file
+from seahelm.guidance.collecting.collector import Collector
+from seahelm.guidance.collecting.context import CollectContext
+from seahelm.guidance.collecting.pilots import REPEATABLE, Router, make_pilot
+from seahelm.guidance.collecting.settings import RunSettings
+from seahelm.links.registry import find_kind
+from seahelm.planning.orienteering import Effort
+from seahelm.runtime.dispatch import Dispatcher, Executor, InlineExecutor
+from seahelm.runtime.journal import FILE_NAME, CollectHeader, Journal
+from seahelm.runtime.planning_process import PlanningProcess
+from seahelm.runtime.session import EventSource
+from seahelm.runtime.sightings_file import SightingsFile
+from seahelm.sim import demonstration
+from seahelm.sim.simulated_fleet import USUAL_SIGHT_M, SimulatedFleet
+
+LATER_SHARE = 0.2
+PLANNER_PATIENCE_S = 120.0
+
+
+def set_up_collecting(debris: Path | None, flags: Flags) -> MissionSetup:
+    run, planner = read_group(RunFlags, flags), read_group(PlannerFlags, flags)
+    simulated = run.link == "sim"
+    if planner.wait_for_plans and run.link != "stdio":
+        raise InputError("--wait-for-plans is for a simulator on --vehicle stdio")
+    inputs = _inputs(debris, flags, run)
+    settings, chart, sea, pieces, notes = inputs
+    context, stored_sea = CollectContext.of(settings, chart, sea, pieces), sea_file.encode_sea(sea)
+    collector = Collector(context)
+    if not simulated:
+        context.waterway.chart_narrows()
+    header = CollectHeader(
+        seahelm=__version__,
+        vehicle=run.link,
+        settings=settings,
+        chart=chart,
+        pieces=pieces,
+        sea_sha256=hashlib.sha256(stored_sea).hexdigest(),
+    )
+
+    def open_sources(opened: ExitStack, journal: Journal) -> list[EventSource[Any]]:
+        pilot = make_pilot(context, *REPEATABLE)
+        executor: Executor = InlineExecutor(pilot)
+        if not (simulated or planner.wait_for_plans):
+            making = partial(_timed_pilot, inputs, planner.seconds)
+            process = PlanningProcess(making, planner.seconds + PLANNER_PATIENCE_S)
+            executor = opened.enter_context(closing(process))
+        dispatcher = Dispatcher(collector, pilot, executor)
+        if simulated or debris is None:
+            return [dispatcher]
+        sightings = (entry.event for entry in journal if isinstance(entry.event, Sighting))
+        known = chain(((p.lat, p.lon) for p in pieces), ((s.lat, s.lon) for s in sightings))
+        watched = opened.enter_context(closing(SightingsFile(debris, known, settings.start)))
+        watched.watch()
+        return [dispatcher, watched]
+
+    return MissionSetup(
+        run,
+        header,
+        collector,
+        {sea_file.FILE_NAME: stored_sea},
+        partial(SimulatedFleet, context),
+        open_sources=open_sources,
+        notes=notes,
+        commentary=not simulated,
+    )
+
+
+def _timed_pilot(inputs: DebrisInputs[RunSettings], seconds: float) -> Router:
+    settings, chart, sea, pieces, _ = inputs
+    context = CollectContext.of(settings, chart, sea, pieces)
+    return make_pilot(context, Effort(seconds=seconds), Effort(seconds=LATER_SHARE * seconds))
+
+
+def _inputs(debris: Path | None, flags: Flags, run: RunFlags) -> DebrisInputs[RunSettings]:
+    usual: dict[str, Any] = {"start": now(), "sight": USUAL_SIGHT_M if run.link == "sim" else 0.0}
+    if run.real_time:
+        kinds = [find_kind("vehicle", each)[0] for each in run.vehicles]
+        usual["holds_ground_speed"] = any(kind.holds_ground_speed for kind in kinds)
+        usual["boats"] = len(kinds)
+    if debris is None:
+        if run.link != "sim":
+            raise InputError("give a file of sightings: the demonstration is only a simulation")
+        for name in ("home", "finish", "start", *flags_in(SiteFlags, SeaFlags)):
+            if flags.get(name) is not None:
+                raise InputError(f"--{name.replace('_', '-')} needs a file of sightings")
+        settings = read_group(RunSettings, flags, **asdict(demonstration.SETTINGS) | usual)
+        return DebrisInputs(settings, *demonstration.bay(settings), notes=[])
+    if run.link != "sim" and run.out and (run.out / FILE_NAME).exists():
+        earlier = Journal(run.out)
+        if isinstance(header := earlier.header, CollectHeader):
+            # Boats may be out, so a forecast or list that has been replaced must not stop them.
+            settings = read_group(RunSettings, flags, **usual | {"start": header.settings.start})
+            chart = read_group(SiteFlags, flags).chart()
+            notes = ["The run keeps the currents and wind that it began with."]
+            return DebrisInputs(settings, chart, earlier.sea(), header.pieces, notes)
+    return read_inputs(debris, read_group(RunSettings, flags, **usual), flags)

@@ -1,0 +1,123 @@
+"""The flags that are no settings of guidance, and which flags each command takes."""
+
+from collections.abc import Collection, Mapping
+from os import fspath
+from pathlib import Path
+from typing import Annotated, Any, TypeAlias, TypeVar
+
+from seahelm.core.chart import Chart
+from seahelm.core.errors import InputError
+from seahelm.core.settings import ALIASES, Flag, Pair, Settings, VehicleSettings, flags_of
+from seahelm.formats.chart import read_chart
+from seahelm.formats.flag_values import read_values
+from seahelm.formats.profiles import read_profile
+from seahelm.guidance.collecting.settings import RunSettings
+from seahelm.guidance.settings import TrackSettings
+from seahelm.links.registry import ModemFlags
+from seahelm.planning.settings import CollectSettings
+
+Flags: TypeAlias = Mapping[str, Any]
+"""What the user stated, by name. One that is None counts as left out."""
+Group = TypeVar("Group", bound=Settings)
+File: TypeAlias = Path | None
+
+
+class SiteFlags(Settings, frozen=True, kw_only=True):
+    platform: Annotated[File, Flag("wave-glider, sparus2, blueboat, or a TOML profile.")] = None
+    fence: Annotated[File, Flag("GeoJSON polygons to stay inside.")] = None
+    land: Annotated[File, Flag("GeoJSON polygons to keep off, on which debris strands.")] = None
+    keep_out: Annotated[File, Flag("GeoJSON polygons to keep off, open to debris.")] = None
+
+    def chart(self) -> Chart:
+        return read_chart(self.fence, self.land, self.keep_out)
+
+
+class SeaFlags(Settings, frozen=True, kw_only=True):
+    current: Annotated[Pair | None, Flag("The water's velocity in m/s. Default: still.")] = None
+    currents: Annotated[File, Flag("A NetCDF file of currents.")] = None
+    wind: Annotated[Pair | None, Flag("Where the air blows to, in m/s. Default: calm.")] = None
+    winds: Annotated[File, Flag("A NetCDF file of winds.")] = None
+
+
+class ClockFlags(Settings, frozen=True, kw_only=True):
+    duration: Annotated[float | None, Flag("Seconds until a real-time run ends.", 0.1, 1e9)] = None
+    time_scale: Annotated[
+        float, Flag("For rehearsal only: how many times fast `emulate` runs.", 1, 200)
+    ] = 1.0
+
+
+class RunFlags(ClockFlags, frozen=True, kw_only=True):
+    vehicle: Annotated[
+        str | tuple[str, ...],
+        Flag("sim; stdio, for JSON lines; or, once for each boat, mavlink:ADDRESS or nmea:PORT."),
+    ] = "sim"
+    out: Annotated[File, Flag("The folder. Default: new, in runs/. A cut-off run goes on.")] = None
+    resume: Annotated[bool, Flag("Go on with that run even if it ended in good order.")] = False
+    live: Annotated[str | None, Flag("Serve a read-only page on this PORT, or HOST:PORT.")] = None
+
+    @property
+    def vehicles(self) -> tuple[str, ...]:
+        return (self.vehicle,) if isinstance(self.vehicle, str) else self.vehicle
+
+    @property
+    def link(self) -> str:
+        """sim, stdio, or the real-time vehicles."""
+        return " ".join(self.vehicles)
+
+    @property
+    def real_time(self) -> bool:
+        return self.link not in ("sim", "stdio")
+
+
+class PolicyFlags(Settings, frozen=True, kw_only=True):
+    policy: Annotated[File, Flag("A policy file in place of the shipped one.")] = None
+
+
+class TrackFlags(PolicyFlags, frozen=True, kw_only=True):
+    pings: Annotated[int, Flag("The length of a simulated mission.", 1, 1e9)] = 200
+    advisory: Annotated[bool, Flag("Show a crew the course to steer, in the terminal.")] = False
+
+
+class PlannerFlags(Settings, frozen=True, kw_only=True):
+    seconds: Annotated[
+        float, Flag("The search for real boats' first plan. Later ones get a fifth.", 1e-3, 3_600)
+    ] = 10.0
+    wait_for_plans: Annotated[
+        bool, Flag("Plan between replies, for a simulator on stdio that outruns the clock.")
+    ] = False
+
+
+class PlanFlags(Settings, frozen=True, kw_only=True):
+    seconds: Annotated[
+        float, Flag("About how long it takes. The search gets at least half.", 0, 86_400)
+    ] = 10.0
+    out: Annotated[File, Flag("The folder for the missions and the report.")] = None
+
+
+def flags_in(*groups: type[Settings], but: Collection[str] = ()) -> dict[str, type[Settings]]:
+    """Each flag's group."""
+    return {name: group for group in groups for name in flags_of(group) if name not in but}
+
+
+TRACKING = flags_in(SiteFlags, TrackSettings, but=["separation"])
+TRACK = flags_in(RunFlags, ModemFlags, TrackFlags) | TRACKING
+COLLECTING = flags_in(SiteFlags, SeaFlags, RunSettings)
+COLLECT = flags_in(RunFlags, PlannerFlags) | COLLECTING
+_NOT_PLANNED = ("pivots", "charge", "latency", "separation")
+PLAN = flags_in(PlanFlags, SiteFlags, SeaFlags, CollectSettings, but=_NOT_PLANNED)
+
+
+def require_known(flags: Flags, known: Collection[str]) -> None:
+    for name in flags:
+        if ALIASES.get(name, name) not in known:
+            raise InputError(f"{name} is no flag of this command")
+
+
+def read_group(kind: type[Group], flags: Flags, **usual: Any) -> Group:
+    """A flag overrides the profile, which overrides what is `usual`, and that the default."""
+    if issubclass(kind, VehicleSettings) and flags.get("platform"):
+        usual |= read_profile(fspath(flags["platform"]), kind)
+    values = usual | read_values(kind, flags)
+    if issubclass(kind, CollectSettings) and "home" not in values:
+        raise InputError("give --home LAT,LON, where the boats start")
+    return kind(**values)

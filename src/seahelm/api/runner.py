@@ -1,0 +1,118 @@
+"""Runs either mission: its link, folder, journal and displays, and any restart."""
+
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing, nullcontext
+from dataclasses import dataclass
+from math import inf
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from seahelm.api.flags import RunFlags
+from seahelm.core.errors import InputError
+from seahelm.core.messages import CollectEvent, TrackEvent
+from seahelm.formats.atomic import write_atomically
+from seahelm.formats.folders import new_run_folder
+from seahelm.links.clock import SteadyClock
+from seahelm.links.connection import Connection
+from seahelm.links.devices import ModemDriver
+from seahelm.links.interface import Link
+from seahelm.links.real_time import RealTimeLink, VehicleEndpoint
+from seahelm.links.registry import connect_vehicle
+from seahelm.links.stdio import StdioLink, read_standard_input
+from seahelm.links.with_modem import WithModem
+from seahelm.runtime.journal import Header, Journal, TrackHeader
+from seahelm.runtime.journal_writer import JournalWriter
+from seahelm.runtime.observers import Feed
+from seahelm.runtime.reducer.state import RunState
+from seahelm.runtime.session import EventSource, Guidance, Session, Stoppable
+
+
+@dataclass(frozen=True)
+class MissionSetup:
+    """What sets one mission apart. `files` go beside the journal, for a replay to read."""
+
+    flags: RunFlags
+    header: Header
+    guidance: Guidance[Any]
+    files: dict[str, bytes]
+    simulate: Callable[[], Link]
+    connect_modem: Callable[[], Connection[ModemDriver]] | None = None
+    open_sources: Callable[[ExitStack, Journal], Sequence[EventSource[Any]]] = lambda *_: ()
+    notes: Sequence[str] = ()
+    commentary: bool = False
+    advisory: bool = False
+
+
+class RunResult(NamedTuple):
+    folder: Path
+    state: RunState
+    link: Link
+
+
+def run_mission(
+    mission: MissionSetup,
+    open_displays: Callable[..., Any],
+    say: Callable[[str], None] = lambda line: None,
+    stoppable: Stoppable = nullcontext,
+) -> RunResult:
+    """Nothing is written until the link and the displays have opened."""
+    flags, header = mission.flags, mission.header
+    if flags.resume and not flags.out:
+        raise InputError("--resume needs --out, to say which run")
+    for note in mission.notes:
+        say(f"Note      {note}")
+    with ExitStack() as opened:
+        link = _open_link(opened, mission)
+        observers, recall = open_displays(
+            opened, header, mission.commentary, mission.advisory, flags.live
+        )
+        folder = flags.out or new_run_folder(
+            "track" if isinstance(header, TrackHeader) else "collect"
+        )
+        writer = _open_journal(opened, mission, folder)
+        journal = Journal(folder)
+        feeds = [opened.enter_context(closing(Feed(observer))) for observer in observers]
+        session = Session(mission.guidance, writer, feeds, mission.open_sources(opened, journal))
+        if writer.resumed:
+            say(f"Picking up the run in {folder}")
+            recall(journal)
+            session.resume(journal)
+        session.sail(link, stoppable)
+    return RunResult(folder, session.run, link)
+
+
+def _open_link(opened: ExitStack, mission: MissionSetup) -> Link:
+    """Nothing is sent until the link is asked for events."""
+    flags, settings = mission.flags, mission.header.settings
+    if not flags.real_time and (flags.duration or flags.time_scale != 1):
+        raise InputError(f"--duration and --time-scale are not for --vehicle {flags.link}")
+    if flags.link == "sim":
+        return mission.simulate()
+
+    def modem() -> Connection[ModemDriver] | None:
+        connect = mission.connect_modem
+        return opened.enter_context(closing(connect())) if connect else None
+
+    if flags.link == "stdio":
+        kinds = TrackEvent if isinstance(mission.header, TrackHeader) else CollectEvent
+        lines, ranging = StdioLink(read_standard_input, sys.stdout.buffer, kinds), modem()
+        return WithModem(lines, ranging) if ranging else lines
+    names, boats = settings.boat_names(), {}
+    if not len(set(flags.vehicles)) == len(flags.vehicles) == len(names):
+        raise InputError(f"give --vehicle once for each of the {len(names)} boats, each its own")
+    for name, address in zip(names, flags.vehicles, strict=True):
+        vehicle = connect_vehicle(address, settings, f"link {name}" if names[1:] else "vehicle")
+        boats[name] = VehicleEndpoint(opened.enter_context(closing(vehicle)), modem())
+    return RealTimeLink(boats, SteadyClock(flags.time_scale), flags.duration or inf)
+
+
+def _open_journal(opened: ExitStack, mission: MissionSetup, folder: Path) -> JournalWriter:
+    for name, content in mission.files.items():
+        if (folder / name).exists() and (folder / name).read_bytes() != content:
+            raise InputError(f"{folder} already holds another {name}; give another --out")
+    writer = opened.enter_context(JournalWriter(folder, mission.header, mission.flags.resume))
+    for name, content in mission.files.items():
+        if not (folder / name).exists():
+            write_atomically(folder / name, content)
+    return writer

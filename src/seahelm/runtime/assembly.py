@@ -1,0 +1,31 @@
+"""Puts guidance together from its settings and files, the same way for a run and for its replay."""
+
+import hashlib
+from pathlib import Path
+from typing import Any
+
+from seahelm.core.chart import Chart
+from seahelm.core.errors import InputError
+from seahelm.formats import policy as policies
+from seahelm.guidance.settings import TrackSettings
+from seahelm.guidance.tracking import Tracker
+from seahelm.pilots import PLAIN_PILOTS
+from seahelm.runtime.journal import CollectHeader, Journal
+from seahelm.runtime.session import Guidance
+
+
+def assemble(settings: TrackSettings, chart: Chart, policy: Path) -> Tracker:
+    return Tracker(settings, chart, PLAIN_PILOTS.get(settings.pilot) or policies.read_pilot(policy))
+
+
+def guidance_of(journal: Journal) -> Guidance[Any]:
+    if isinstance(header := journal.header, CollectHeader):
+        sea = journal.sea()  # first, because it asks for the collect extra
+        from seahelm.guidance.collecting.collector import Collector
+        from seahelm.guidance.collecting.context import CollectContext
+
+        return Collector(CollectContext.of(header.settings, header.chart, sea, header.pieces))
+    policy, sha256 = journal.path.with_name(policies.FILE_NAME), header.policy_sha256
+    if sha256 and hashlib.sha256(policy.read_bytes()).hexdigest() != sha256:
+        raise InputError(f"{policy}: this is not the policy that sailed the run")
+    return assemble(header.settings, header.chart, policy)

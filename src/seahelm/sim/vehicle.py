@@ -1,0 +1,118 @@
+"""A simulated vehicle, for any mission: its autopilot, hull, battery gauge and fixes."""
+
+import cmath
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from seahelm.core.geodesy import LocalFrame
+from seahelm.core.messages import Hold, Nav, Reply, Waypoint
+from seahelm.models.motion import Pose, chase
+
+_HEADING_SD_RAD = math.radians(1.0)
+_GAUGE_SD = 0.002
+_ARRIVED_M = 1.0
+_HORIZON_M = 1e6
+_SHORTEST_STEP_S = 0.5
+_LEAST_TURN_RADIUS_M = 0.01
+
+
+class Performance(NamedTuple):
+    """What a vehicle can really do. One whose endurance has no end has no gauge."""
+
+    speed_mps: float
+    turn_radius_m: float
+    fix_sd_m: float
+    endurance_s: float = math.inf
+    recharge_s: float = math.inf
+
+
+class SimulatedVehicle:
+    """It points at its waypoint, and keeps station there or on a hold, if the current lets it.
+
+    Away from its berth the battery drains at one rate, whatever the vehicle is doing.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        performance: Performance,
+        frame: LocalFrame,
+        berth: tuple[complex, float],
+        random: np.random.Generator,
+    ) -> None:
+        self.name, self.frame, self._performance, self._random = name, frame, performance, random
+        self.position_m, self.yaw_rad = berth
+        self.battery, self.current_mps, self.velocity_mps = 1.0, 0j, 0j
+        self.moored, self.done = True, False
+        self.waypoint_m: complex | None = None
+        self._moored_s = 0.0
+
+    def obey(self, reply: Reply) -> None:
+        self.done = reply.state == "done"
+        self.moored |= reply.state in ("recharging", "done")
+        match reply.command:
+            case Waypoint(lat, lon):
+                self.steer_to(lat, lon)
+            case Hold():
+                self.waypoint_m = None
+
+    def steer_to(self, lat: float, lon: float) -> None:
+        self.waypoint_m = complex(self.frame.to_point(lat, lon))
+        self.moored, self._moored_s = False, 0.0
+
+    def steer_heading(self, heading_deg: float) -> None:
+        """Keep a true heading, for ever."""
+        yaw_rad = self.frame.to_yaw_rad(heading_deg, *self.place())
+        self.steer_to(*self.place(cmath.rect(_HORIZON_M, yaw_rad)))
+
+    def place(self, offset_m: complex = 0j) -> tuple[float, float]:
+        """The true latitude and longitude of the vehicle, or of a point beside it."""
+        lat, lon = self.frame.from_point(np.complex128(self.position_m + offset_m))
+        return float(lat), float(lon)
+
+    def offset_m(self, lat: float, lon: float) -> complex:
+        return complex(self.frame.to_point(lat, lon)) - self.position_m
+
+    def fix(self, time: float) -> Nav:
+        east, north, yaw, gauge = self._random.standard_normal(4).tolist()
+        lat, lon = self.place(self._performance.fix_sd_m * complex(east, north))
+        heading_deg = self.frame.to_heading_deg(self.yaw_rad + _HEADING_SD_RAD * yaw, lat, lon)
+        battery = round(min(max(self.battery + _GAUGE_SD * gauge, 0.0), 1.0), 2)
+        gauged = self._performance.endurance_s < math.inf
+        return Nav(time, lat, lon, heading_deg, battery=battery if gauged else None, boat=self.name)
+
+    def advance(self, elapsed_s: float) -> None:
+        before_m = self.position_m
+        if self.moored:
+            self._moored_s += elapsed_s
+            if self._moored_s >= self._performance.recharge_s:
+                self.battery = 1.0
+        else:
+            self.battery = max(self.battery - elapsed_s / self._performance.endurance_s, 0.0)
+            self._move(elapsed_s)
+        self.velocity_mps = (self.position_m - before_m) / elapsed_s
+
+    def _move(self, elapsed_s: float) -> None:
+        speed_mps = self._performance.speed_mps
+        while elapsed_s > 0 and self.battery and self.waypoint_m is not None:
+            to_go_m = abs(self.waypoint_m - self.position_m)
+            if to_go_m < _ARRIVED_M:
+                break
+            # No step may carry it past the waypoint.
+            soonest_s = to_go_m / (speed_mps + abs(self.current_mps))
+            step_s = min(elapsed_s, max(soonest_s, _SHORTEST_STEP_S / speed_mps))
+            self._sail(self.waypoint_m, step_s)
+            elapsed_s -= step_s
+        swept_mps = max(abs(self.current_mps) - speed_mps * bool(self.battery), 0)
+        self.position_m += cmath.rect(swept_mps * elapsed_s, cmath.phase(self.current_mps))
+
+    def _sail(self, waypoint_m: complex, elapsed_s: float) -> None:
+        here_m, there_m, drift_m = np.array(
+            [[self.position_m], [waypoint_m], [self.current_mps * elapsed_s]]
+        ).view(float)
+        radius_m = max(self._performance.turn_radius_m, _LEAST_TURN_RADIUS_M)
+        before = Pose(here_m, np.float64(self.yaw_rad))
+        after = chase(before, there_m, self._performance.speed_mps * elapsed_s, radius_m, drift_m)
+        self.position_m, self.yaw_rad = complex(*after.position_m), float(after.yaw_rad)
