@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import math
 from argparse import Namespace
 from collections.abc import Callable
@@ -15,37 +14,15 @@ from typing import Any
 import rospy
 from cola2_msgs.msg import CaptainStatus, NavSts, SafetySupervisorStatus
 from cola2_msgs.srv import Goto
-from sensor_msgs.msg import NavSatFix, Range
-from std_msgs.msg import String
+from sensor_msgs.msg import Range
 from std_srvs.srv import SetBool, Trigger
 
 from seahelm.bridges import launch
 from seahelm.bridges.captain import Captain
-from seahelm.bridges.navsat import fill_estimate
+from seahelm.bridges.publishers import QUEUE_SIZE, Publishers
 from seahelm.bridges.relay import NavEvent, Relay
 
-QUEUE_SIZE = 10
 LAST_HOLD_S = 10.0
-
-
-class Publishers:
-    def __init__(self) -> None:
-        self._ping = rospy.Publisher("~ping", String, queue_size=QUEUE_SIZE)
-        self._estimate = rospy.Publisher("~estimate", NavSatFix, queue_size=QUEUE_SIZE)
-        self._journal = rospy.Publisher("~journal", String, queue_size=QUEUE_SIZE)
-
-    def publish(self, event: dict[str, Any], reply: dict[str, Any]) -> None:
-        for target_id in reply["ping"]:
-            self._ping.publish(target_id)
-        for target in reply["targets"]:
-            estimate = NavSatFix()
-            estimate.header.stamp = rospy.Time.from_sec(event["time"])
-            fill_estimate(estimate, target)
-            self._estimate.publish(estimate)
-        self._journal.publish(json.dumps({"event": event, "reply": reply}))
-
-    def warn(self, text: str) -> None:
-        rospy.logwarn(text)
 
 
 class Inbox:
@@ -132,8 +109,13 @@ def main() -> None:
     captain = Captain(call_captain, arguments.speed, arguments.depth)
     listen_to(captain)
     command = [*arguments.command, "--speed", str(arguments.speed)]
+    outputs = Publishers(
+        lambda kind, name: rospy.Publisher(f"~{name}", kind, queue_size=QUEUE_SIZE),
+        rospy.Time.from_sec,
+        rospy.logwarn,
+    )
     try:
-        with launch.relaying(command, captain, Publishers(), arguments.fix_timeout) as relay:
+        with launch.relaying(command, captain, outputs, arguments.fix_timeout) as relay:
             inbox = Inbox(relay)
             while not stopping.is_set():
                 inbox.serve_one()

@@ -49,7 +49,8 @@ class Autopilot(Protocol):
 class Outputs(Protocol):
     def publish(self, event: dict[str, Any], reply: dict[str, Any]) -> None: ...
 
-    def warn(self, text: str) -> None: ...
+    @property
+    def warn(self) -> Callable[[str], None]: ...
 
 
 class Relay:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import math
 from typing import Any
 
@@ -14,14 +13,12 @@ from rclpy.signals import SignalHandlerOptions
 from rclpy.time import Time
 from rclpy.utilities import remove_ros_args
 from sensor_msgs.msg import Imu, NavSatFix, NavSatStatus, Range
-from std_msgs.msg import String
 from std_srvs.srv import SetBool
 
 from seahelm.bridges import launch
-from seahelm.bridges.navsat import fill_estimate
+from seahelm.bridges.publishers import QUEUE_SIZE, Publishers
 from seahelm.bridges.relay import NavEvent, Relay
 
-QUEUE_SIZE = 10
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 LAST_HOLD_S = 2
 HEADING_LIFETIME_S = 2.0
@@ -54,27 +51,6 @@ class WaypointTopic:
         waypoint = NavSatFix(latitude=lat, longitude=lon, altitude=math.nan)
         waypoint.header.stamp, waypoint.status.status = _stamp(time_s), status
         self._publisher.publish(waypoint)
-
-
-class Publishers:
-    def __init__(self, node: Node) -> None:
-        self._logger = node.get_logger()
-        self._ping = node.create_publisher(String, "~/ping", QUEUE_SIZE)
-        self._estimate = node.create_publisher(NavSatFix, "~/estimate", QUEUE_SIZE)
-        self._journal = node.create_publisher(String, "~/journal", QUEUE_SIZE)
-
-    def publish(self, event: dict[str, Any], reply: dict[str, Any]) -> None:
-        for target_id in reply["ping"]:
-            self._ping.publish(String(data=target_id))
-        for target in reply["targets"]:
-            estimate = NavSatFix()
-            estimate.header.stamp = _stamp(event["time"])
-            fill_estimate(estimate, target)
-            self._estimate.publish(estimate)
-        self._journal.publish(String(data=json.dumps({"event": event, "reply": reply})))
-
-    def warn(self, text: str) -> None:
-        self._logger.warning(text)
 
 
 class Subscriptions:
@@ -136,7 +112,12 @@ def main() -> None:
     # rclpy's own handlers would shut the publishers down before the last hold.
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     stopping, node = launch.stop_on_signals(), Node("seahelm")
-    vehicle, outputs = WaypointTopic(node), Publishers(node)
+    vehicle = WaypointTopic(node)
+    outputs = Publishers(
+        lambda kind, name: node.create_publisher(kind, f"~/{name}", QUEUE_SIZE),
+        _stamp,
+        node.get_logger().warning,
+    )
     with launch.relaying(arguments.command, vehicle, outputs, arguments.fix_timeout) as relay:
         Subscriptions(node, relay, arguments.submerged)
         while not stopping.is_set():
