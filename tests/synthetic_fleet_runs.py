@@ -46,7 +46,7 @@ def told(event, state="sailing", command=None, **reply):
 def fix(clock_s, point_m, state="sailing", boat="1", battery=None, **reply):
     """Heading east."""
     event = Nav(START + clock_s, *place(point_m), 90.0, battery=battery, boat=boat)
-    return told(event, state, boat=boat, **reply)
+    return told(event, state, boat=boat, clock=clock_s, battery=battery, **reply)
 
 
 def plan(time, routes, points_m, fates=("afloat",) * 3, declined=None):

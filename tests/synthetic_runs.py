@@ -17,15 +17,18 @@ RADIUS_M, DEPTH_M, MISS_M, ECHO_M = 100.0, 75.0, 0.5, 40.0
 SLANT_M = math.hypot(RADIUS_M, DEPTH_M)
 
 
-def write_run(folder, entries, chart=None, **settings):
-    header = TrackHeader(
+def header(chart=None, **settings):
+    return TrackHeader(
         seahelm="0.1.0",
         vehicle="sim",
         settings=TrackSettings(**settings),
         chart=chart or Chart(),
         policy_sha256=None,
     )
-    with JournalWriter(folder, header) as writer:
+
+
+def write_run(folder, entries, **stated):
+    with JournalWriter(folder, header(**stated)) as writer:
         for entry in entries:
             writer.append(entry)
     return Journal(folder)
@@ -42,8 +45,10 @@ def square(place, half_width_m):
     return [(place[1] + math.remainder(lon - place[1], 360), lat) for lat, lon in corners]
 
 
-def entry(event, state="searching", targets=(), truth=None, **reply):
-    return Entry(event=event, reply=Reply(state, [], None, list(targets), **reply), truth=truth)
+def entry(event, state="searching", targets=(), truth=None, command=None, **reply):
+    """Its clock counts from `START_S` or, for an earlier event, from 0."""
+    reply = {"boat": "1", "clock": event.time % START_S} | reply
+    return Entry(event=event, reply=Reply(state, [], command, list(targets), **reply), truth=truth)
 
 
 def orbit(place=MONTEREY, pings=20, target="1", truth=True):

@@ -135,7 +135,9 @@ def test_the_live_page_follows_a_run_and_recalls_it_after_a_restart(command):
     def afloat(address):
         with closing(HTTPConnection(address, timeout=DEADLINE_S)) as connection:
             connection.request("GET", "/debris.json")
-            return json.load(connection.getresponse())["afloat"]
+            return [
+                list(map(round, each)) for each in json.load(connection.getresponse())["afloat"]
+            ]
 
     for flag, lines in [("--wait-for-plans", json.dumps(seen) + "\n"), ("--resume", "")]:
         with subprocess.Popen([*command, flag], text=True, **pipes) as seahelm:

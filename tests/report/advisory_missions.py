@@ -1,6 +1,7 @@
 """Simulated missions, watched by the advisory display's forecast."""
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
+from synthetic_runs import header
 
 from seahelm.formats.chart import read_chart
 from seahelm.formats.policy import SHIPPED
@@ -27,7 +28,7 @@ def forecasts_over_outcomes(platform, depth_m, wanted_noises, seed):
     profile = TrackSettings(**read_profile(platform))
     wanted_m = wanted_noises * profile.range_noise
     settings = replace(profile, target_depth=depth_m, target_speed=0, accuracy=wanted_m, seed=seed)
-    adviser, forecasts = Adviser(settings), []
+    adviser, forecasts = Adviser(header(**asdict(settings))), []
     for entry in entries(settings):
         adviser.see(entry)
         if entry.reply.sounding:

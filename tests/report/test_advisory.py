@@ -11,17 +11,17 @@ from contextlib import contextmanager, suppress
 import pytest
 from peers import DEADLINE_S, eventually
 from report.advisory_missions import forecasts_over_outcomes
+from synthetic_runs import header
 
 from seahelm.core.errors import InputError
 from seahelm.core.messages import Hold, Nav, Range, Reply, Sounding, TargetEstimate, Tick, Waypoint
-from seahelm.guidance.settings import TrackSettings
 from seahelm.links.devices import LinkHealth
 from seahelm.report.advisory import Advisory, layout
 from seahelm.report.advisory.advice import Adviser
 from seahelm.runtime.journal import Entry
 
 SEAHELM = [sys.executable, "-m", "seahelm"]
-SETTINGS = TrackSettings(accuracy=1.0)
+HEADER = header(accuracy=1.0)
 EAST = Waypoint(0.0, 0.001)
 
 
@@ -30,17 +30,19 @@ def estimate(motion="still"):
 
 
 def at_fix(time, command=None, state="tracking", reason=None, heading=60.0):
-    reply = Reply(state, [], command, [estimate()], reason=reason)
+    reply = Reply(state, [], command, [estimate()], reason=reason, boat="1", clock=time)
     return Entry(event=Nav(time, 0.0, 0.0, heading), reply=reply)
 
 
 def at_range(time, motion="still"):
-    reply = Reply("tracking", [], None, [estimate(motion)], Sounding(0, 0, 0, True, 0))
+    reply = Reply(
+        "tracking", [], None, [estimate(motion)], Sounding(0, 0, 0, True, 0), boat="1", clock=time
+    )
     return Entry(event=Range(time, "1", 100.0), reply=reply)
 
 
-def advised(entries, settings=SETTINGS):
-    adviser = Adviser(settings)
+def advised(entries, header=HEADER):
+    adviser = Adviser(header)
     for entry in entries:
         adviser.see(entry)
     return adviser.advice()
@@ -95,7 +97,7 @@ def test_a_refused_fix_does_not_move_the_advice():
 
 
 def test_nothing_is_shown_from_a_stale_fix():
-    blind = Entry(event=Tick(9), reply=Reply("holding", [], Hold(), [estimate()]))
+    blind = Entry(event=Tick(9), reply=Reply("holding", [], Hold(), [estimate()], boat="1"))
     advice = advised([at_fix(0, EAST), blind])
     assert (advice.course_deg, advice.heading_deg, advice.target) == (None, None, None)
     assert advice.accuracy_m == 4.2
@@ -107,7 +109,7 @@ def test_there_is_no_forecast_where_it_would_be_a_guess():
     assert "too few" in advised(ranges[:-1]).remaining
     assert "moving" in advised([*ranges, at_range(50, "straight")]).remaining
     assert "searching" in advised([*ranges, at_fix(50, state="searching")]).remaining
-    assert "--accuracy" in advised(ranges, TrackSettings()).remaining
+    assert "--accuracy" in advised(ranges, header()).remaining
 
 
 def test_the_forecast_follows_the_rate_at_which_ranges_really_come():
@@ -128,7 +130,7 @@ def test_the_forecast_is_fair_on_simulated_missions(platform, depth_m):
 
 def test_a_hold_shows_no_course_and_rings_until_steering_resumes(terminal):
     screen, device = terminal
-    advisory = Advisory(SETTINGS, device)
+    advisory = Advisory(HEADER, device)
     entries = [
         at_fix(0, state="waiting"),
         at_fix(1, EAST),
@@ -149,7 +151,7 @@ def test_a_hold_shows_no_course_and_rings_until_steering_resumes(terminal):
 
 def test_it_needs_a_terminal(tmp_path):
     with (tmp_path / "log").open("w") as log, pytest.raises(InputError, match="needs a terminal"):
-        Advisory(SETTINGS, log.fileno())
+        Advisory(HEADER, log.fileno())
 
 
 @contextmanager

@@ -1,21 +1,20 @@
 """A collecting run's page."""
 
 import pytest
-from fleet_missions import START, STILL, box, place
+from fleet_missions import START, box, place
 from playwright.sync_api import expect
 from synthetic_fleet_runs import MARKUP, TURNED, fix, outing, plan, told, write_run
 
 from seahelm.core.chart import Chart
 from seahelm.core.messages import Sighting
-from seahelm.report.collect.run import write_collection_report
+from seahelm.report.run import write_report
 
 TRACES = """[...document.querySelectorAll('.plotly-graph-div')].map(plot => Object.fromEntries(
     plot._fullData.map(t => [t.meta ?? t.name, [[...t.x], [...t.y]]])))"""
 
 
 def written(folder, entries, **stated):
-    write_collection_report(write_run(folder, entries, **stated), STILL, folder / "report.html")
-    return folder / "report.html"
+    return write_report(write_run(folder, entries, **stated))
 
 
 def scene(page, time_s):
@@ -35,16 +34,16 @@ def test_the_page_tells_the_outcome_and_plays_the_run(visit, tmp_path):
     expect(page.locator(".warning")).to_contain_text("30.0 m from home")
 
     early = scene(page, 50)
-    assert (early["boats"], early["collected"]) == ([50, 30j], [100])
+    assert (early["vehicles"], early["collected"]) == ([50, 30j], [100])
     assert early["left"] == [300 + 205j, -200j - 10j * 50 / 140]
     assert (early["Pick-up"], early["Finish"]) == ([100], [-50])
     late = scene(page, 180)
-    assert (late["boats"], late["collected"], late["left"]) == ([80, 30j], [], [300 + 218j])
+    assert (late["vehicles"], late["collected"], late["left"]) == ([80, 30j], [], [300 + 218j])
 
-    _, battery, spare, value = page.evaluate(TRACES)
+    _, value, battery, spare = page.evaluate(TRACES)
     assert list(battery) == list(spare) == ["Boat 1"]
     assert (battery["Boat 1"][1][-1], spare["Boat 1"][1][0]) == pytest.approx((74, 10))
-    assert value["Fleet"] == [pytest.approx([0, 120 / 3_600, 260 / 3_600]), [0, 2, 2]]
+    assert value["Fleet"] == [pytest.approx([0, 120 / 60, 260 / 60]), [0, 2, 2]]
     for cell in (MARKUP, "failed", "drifted onto land", TURNED):
         expect(page.get_by_role("cell", name=cell, exact=True).first).to_be_visible()
     assert page.locator("b").count() == 0

@@ -22,16 +22,14 @@ from synthetic_runs import (
 
 from seahelm.core.chart import Chart
 from seahelm.core.messages import Nav, Range
-from seahelm.report.exports import EXPORTS
-from seahelm.runtime.history import read_history
+from seahelm.report.exports import write_exports
 
 
 @pytest.fixture
 def exported(tmp_path):
     def export(name, entries, **header):
-        history = read_history(write_run(tmp_path, entries, **header))
-        EXPORTS[name].write(history, tmp_path / "export")
-        return (tmp_path / "export").read_bytes().decode()
+        (path,) = write_exports(write_run(tmp_path, entries, **header), name)
+        return path.read_bytes().decode()
 
     return export
 

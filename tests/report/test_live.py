@@ -11,25 +11,22 @@ import msgspec
 import numpy as np
 import pytest
 from peers import DEADLINE_S, eventually
-from synthetic_runs import FIJI, MONTEREY, RADIUS_M, START_S, away, entry, orbit, square
+from synthetic_runs import FIJI, MONTEREY, RADIUS_M, START_S, away, entry, header, orbit, square
 
 from seahelm.core.chart import Chart
 from seahelm.core.errors import InputError
-from seahelm.core.messages import Control, Hold, Nav, Reply, Waypoint
-from seahelm.guidance.settings import TrackSettings
+from seahelm.core.messages import Control, Hold, Nav, Waypoint
 from seahelm.report.live import live_page
-from seahelm.report.live._lookout import Lookout
-from seahelm.report.live._picture import MAX_TRACK_POINTS, Picture, update
+from seahelm.report.live._model import MAX_TRACK_POINTS, LiveModel
 from seahelm.report.live._server import MAX_CONNECTIONS
-from seahelm.runtime.journal import Entry
 
 NAV = Nav(START_S, *MONTEREY, 0.0)
 
 
 @pytest.fixture
 def url():
-    with live_page("0", TrackSettings(), Chart()) as page:
-        yield page.url
+    with live_page("0", header()) as (url, _):
+        yield url
 
 
 def request(url, path="/state.json", method="GET", **headers):
@@ -47,23 +44,23 @@ def connect(url):
     return socket.create_connection(("127.0.0.1", urlsplit(url).port), DEADLINE_S)
 
 
-def state_after(entries, lookout=None):
-    lookout = lookout or Lookout(TrackSettings(), Chart())
+def state_after(entries, model=None):
+    model = model or LiveModel(header())
     for each in entries:
-        lookout.observe(each, ())
-    return json.loads(lookout.state_json())
+        model.observe(each, ())
+    return json.loads(model.state_json())
 
 
 @pytest.mark.parametrize("place", [MONTEREY, FIJI])
 def test_the_map_is_in_metres_from_the_first_fix(place):
-    lookout = Lookout(TrackSettings(), Chart(fence=[[square(place, 150)]]))
-    shown = state_after(orbit(place), lookout)["map"]
-    radii_m = np.hypot(*(np.array(shown["track"]) - (0, -RADIUS_M)).T)
+    model = LiveModel(header(Chart(fence=[[square(place, 150)]])))
+    shown = state_after(orbit(place), model)["map"]
+    radii_m = np.hypot(*(np.array(shown["vehicles"][0]["track"]) - (0, -RADIUS_M)).T)
     assert radii_m == pytest.approx([RADIUS_M] * 20, abs=0.02)
     (target,) = shown["targets"]
     assert target["centre"] == pytest.approx([0.5, -RADIUS_M], abs=0.01)
     assert np.ptp(target["ellipse"], axis=0) == pytest.approx([4.895, 2.448], abs=0.01)
-    (fence,) = json.loads(lookout.chart_json())
+    (fence,) = json.loads(model.chart_json())["fence"]
     assert np.ptp(fence, axis=0) == pytest.approx([300, 300], abs=0.1)
 
 
@@ -71,37 +68,35 @@ def test_the_map_is_in_metres_from_the_first_fix(place):
     ("later", "stands"),
     [
         (entry(NAV), True),
-        (Entry(event=NAV, reply=Reply("holding", [], Hold(), [])), False),
+        (entry(NAV, "holding", command=Hold()), False),
         (entry(Control(START_S, False), state="waiting"), False),
     ],
 )
 def test_a_waypoint_is_shown_for_as_long_as_it_stands(later, stands):
-    sent = Entry(event=NAV, reply=Reply("tracking", [], Waypoint(*away(MONTEREY, 90, 30)), []))
-    assert state_after([sent, later])["map"]["waypoint"] == ([30, 0] if stands else None)
+    sent = entry(NAV, "tracking", command=Waypoint(*away(MONTEREY, 90, 30)))
+    assert state_after([sent, later])["map"]["vehicles"][0]["waypoint"] == (
+        [30, 0] if stands else None
+    )
 
 
 def test_a_refused_fix_is_counted_and_not_drawn():
     state = state_after([entry(NAV), entry(Nav(START_S, *FIJI, 0.0), error="it jumped")])
-    assert (state["map"]["vehicle"], state["map"]["track"]) == ([0, 0], [[0, 0]])
+    (vehicle,) = state["map"]["vehicles"]
+    assert (vehicle["position"], vehicle["track"]) == ([0, 0], [[0, 0]])
     assert list(state["facts"][-1].values())[:3] == ["Refused events", "1", "it jumped"]
 
 
-def test_the_picture_is_stale_after_two_ping_intervals_without_an_event():
+def test_the_page_is_stale_after_two_ping_intervals_without_an_event():
     clock = iter([0, 100, 119, 121, 130, 131]).__next__
-    lookout = Lookout(TrackSettings(ping_interval=10), Chart(), clock)
-    assert state_after([entry(NAV)], lookout)["stale"] is None
-    assert "21 s" in state_after([], lookout)["stale"]
-    assert state_after([entry(NAV)], lookout)["stale"] is None
+    model = LiveModel(header(ping_interval=10), clock)
+    assert state_after([entry(NAV)], model)["stale"] is None
+    assert "21 s" in state_after([], model)["stale"]
+    assert state_after([entry(NAV)], model)["stale"] is None
 
 
-def test_the_picture_stops_growing():
-    picture, sizes = Picture(), []
-    for number, each in enumerate(orbit(pings=3 * MAX_TRACK_POINTS), 1):
-        picture = update(update(picture, each, 1.0), entry(NAV, error="refused"), 1.0)
-        if number % (2 * MAX_TRACK_POINTS) == 0:
-            sizes.append(len(msgspec.msgpack.encode(picture._replace(frame=None))))
-    assert len(sizes) == 3
-    assert len(set(sizes)) == 1
+def test_the_track_stops_growing():
+    (vehicle,) = state_after(orbit(pings=MAX_TRACK_POINTS + 50))["map"]["vehicles"]
+    assert len(vehicle["track"]) == MAX_TRACK_POINTS
 
 
 def test_the_default_address_is_loopback(url):
@@ -139,7 +134,7 @@ def test_connections_are_limited_and_their_places_come_back(url):
 @pytest.mark.parametrize("address", ["", "yes", "65536", "127.0.0.1", "-1", "in use"])
 def test_a_bad_address_is_refused(url, address):
     address = urlsplit(url).netloc if address == "in use" else address
-    with pytest.raises(InputError, match="--live"), live_page(address, TrackSettings(), Chart()):
+    with pytest.raises(InputError, match="--live"), live_page(address, header()):
         pass
 
 

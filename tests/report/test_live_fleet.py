@@ -7,22 +7,22 @@ import numpy as np
 import pytest
 from fleet_missions import START, box, place
 from playwright.sync_api import expect
-from synthetic_fleet_runs import MARKUP, TURNED, fix, header, outing, plan, told
+from synthetic_fleet_runs import MARKUP, TURNED, fix, header, outing, plan, told, write_run
 
 from seahelm.core.chart import Chart
-from seahelm.core.messages import Hold, Tick, Waypoint
+from seahelm.core.messages import BoatStatus, Hold, Restart, Tick, Waypoint
 from seahelm.links.devices import LinkHealth
-from seahelm.report.live import fleet_page
-from seahelm.report.live._fleet_lookout import MAX_FLEET_TRACK_POINTS, FleetLookout
+from seahelm.report.live import live_page
+from seahelm.report.live._model import MAX_FLEET_TRACK_POINTS, LiveModel
 
 POINTS_M = [100, 300 + 200j, -200j]
 
 
-def state_after(entries, lookout=None):
-    lookout = lookout or FleetLookout(header())
+def state_after(entries, model=None):
+    model = model or LiveModel(header())
     for each in entries:
-        lookout.observe(each, ())
-    state = json.loads(lookout.state_json())
+        model.observe(each, ())
+    state = json.loads(model.state_json())
     return state | {"facts": {fact.pop("label"): fact for fact in state["facts"]}}
 
 
@@ -55,7 +55,7 @@ def test_each_boat_has_a_card_of_its_own():
 )
 def test_a_route_is_what_is_left_of_the_plan(state, piece, route_m):
     entries = [plan(0, [[["can", MARKUP], ["# 3"]], []], POINTS_M), fix(0, 5, state, piece=piece)]
-    (boat,) = state_after(entries, FleetLookout(header(finish=place(500))))["map"]["boats"]
+    (boat,) = state_after(entries, LiveModel(header(finish=place(500))))["map"]["vehicles"]
     assert route_m == points(boat["route"])
 
 
@@ -69,33 +69,33 @@ def test_a_route_is_what_is_left_of_the_plan(state, piece, route_m):
     ],
 )
 def test_a_waypoint_is_shown_for_as_long_as_it_stands(later, stands):
-    boat = state_after([fix(0, 0, command=Waypoint(*place(30))), later])["map"]["boats"][0]
+    boat = state_after([fix(0, 0, command=Waypoint(*place(30))), later])["map"]["vehicles"][0]
     assert boat["waypoint"] == ([30, 0] if stands else None)
 
 
 def test_one_silent_boat_is_stale_and_then_the_whole_page():
     now_s = 0
-    lookout = FleetLookout(header(), lambda: now_s)
-    state_after([fix(0, 0), fix(0, 30j, boat="2")], lookout)
+    model = LiveModel(header(), lambda: now_s)
+    state_after([fix(0, 0), fix(0, 30j, boat="2")], model)
     now_s = 8
-    state = state_after([fix(1, 1), told(Tick(START + 8, "2"), boat="2")], lookout)
-    assert [boat["stale"] for boat in state["map"]["boats"]] == [False, True]
+    state = state_after([fix(1, 1), told(Tick(START + 8, "2"), boat="2")], model)
+    assert [boat["stale"] for boat in state["map"]["vehicles"]] == [False, True]
     assert state["facts"]["Boat 2"]["detail"].startswith("Stale: no fix for 8 s")
     assert state["stale"] is None
     now_s = 14
-    assert "6 s" in state_after([], lookout)["stale"]
+    assert "6 s" in state_after([], model)["stale"]
 
 
-def test_a_restart_recalls_debris_tracks_and_hauls_but_no_fix_as_fresh():
-    lookout, entries = FleetLookout(header()), list(islice(outing(), 20))
-    assert list(lookout.recall(entries)) == entries
-    state, debris = state_after([], lookout), json.loads(lookout.debris_json())
+def test_a_restart_recalls_debris_tracks_and_totals_but_no_fix_as_fresh(tmp_path):
+    model, restart = LiveModel(header()), told(Restart(0), fleet=(BoatStatus("1", "holding"),))
+    model.recall(write_run(tmp_path, islice(outing(), 20)))
+    state, debris = state_after([restart], model), json.loads(model.debris_json())
     assert points(debris["afloat"] + debris["lost"] + debris["collected"]) == [
         300 + 214j,
         -210j,
         100,
     ]
-    assert points(state["map"]["boats"][0]["track"]) == list(range(0, 101, 20))
+    assert points(state["map"]["vehicles"][0]["track"]) == list(range(0, 101, 20))
     card = state["facts"]["Boat 1"]
     assert card["value"] == "holding"
     assert card["detail"].startswith("Stale: no fix since the restart")
@@ -103,8 +103,8 @@ def test_a_restart_recalls_debris_tracks_and_hauls_but_no_fix_as_fresh():
 
 
 def test_tracks_stop_growing():
-    lookout = FleetLookout(header(boats=50, endurance=100))
-    (boat,) = state_after([fix(n, n) for n in range(300)], lookout)["map"]["boats"]
+    model = LiveModel(header(boats=50, endurance=100))
+    (boat,) = state_after([fix(n, n) for n in range(300)], model)["map"]["vehicles"]
     assert points(boat["track"]) == list(range(300 - MAX_FLEET_TRACK_POINTS // 50, 300))
 
 
@@ -118,8 +118,8 @@ def middle(page, shape):
 
 def test_the_page_shows_everything_in_its_place_and_text_as_text(visit):
     chart = Chart([box(-400 - 400j, 400 + 400j)], [box(-300, -200 + 100j)], [box(100j, 100 + 200j)])
-    with fleet_page("0", header(chart=chart)) as live:
-        page = visit(live.url)
+    with live_page("0", header(chart=chart)) as (url, live):
+        page = visit(url)
         expect(page.locator("#facts")).to_contain_text("drawn where they were sighted")
         entries = [
             *islice(outing(), 20),

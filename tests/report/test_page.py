@@ -1,8 +1,10 @@
 from html.parser import HTMLParser
 
+from seahelm.core.chart import Chart
+from seahelm.core.geodesy import LocalFrame
 from seahelm.report import look
+from seahelm.report.animated_map import AnimatedMap
 from seahelm.report.page import Fact, Facts, Note, Plot, Section, Table, write_page
-from seahelm.report.timeline import Moment, Timeline
 
 MARKUP = '"></script><img src="x">'
 
@@ -17,12 +19,14 @@ def elements(path):
 
 def write_everything(path, text):
     figure = look.map_figure().add_scatter(name=text, x=[0], y=[0])
+    animated = AnimatedMap(Chart(), LocalFrame(0, 0), 1, [], [])
+    animated.script["label"] = animated.caption = text
     blocks = [
         Facts([Fact(text, text, text)]),
         Note(text),
         Table([text], [[text]]),
         Plot(figure, text),
-        Timeline(figure, [Moment(text, [{"x": [1], "y": [1]}])], text),
+        animated,
     ]
     write_page(path, text, [Section(text, blocks)], subtitle=text)
     return elements(path)

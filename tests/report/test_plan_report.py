@@ -9,7 +9,7 @@ from shapely import box
 
 from seahelm.core.chart import Chart
 from seahelm.models.sea import Sea
-from seahelm.report.collect.plan import write_plan_report
+from seahelm.report.plan import write_plan_report
 
 MARKUP = '<a href="x"><b>net</b></a></script>'
 TRACES = (
@@ -33,21 +33,21 @@ def test_boats_sail_and_debris_drifts_until_it_is_collected_or_strands(visit, tm
     itinerary, sea = made_up([[[1_000j]]], [600 - 500j], chart, 0.25, [MARKUP, "crate"])
     write_plan_report(itinerary, sea, box(800, -600, 1_000, -400), tmp_path / "plan.html")
     page = visit((tmp_path / "plan.html").as_uri())
-    expect(page.locator("output")).to_have_text("0 h 0 min: 0 collected, 2 afloat")
+    expect(page.locator("output")).to_have_text("0 min 0 s: 0 collected, 2 afloat")
 
     early = scene(page, 400)
-    assert early["boats"] == pytest.approx([400j], abs=1)
+    assert early["vehicles"] == pytest.approx([400j], abs=1)
     assert early["collected"] == pytest.approx([1_000j - 0.25 * 600], abs=1)
     assert early["left"] == pytest.approx([700 - 500j], abs=1)
     radius_m = itinerary.sorties[0].stops[1].uncertainty_m
-    assert np.abs(np.array(early["rings"]) - 1_000j) == pytest.approx(radius_m, abs=0.1)
+    assert np.abs(np.array(early["circles"]) - 1_000j) == pytest.approx(radius_m, abs=0.1)
     foot_m, tip_m, *_ = early["arrows"]
     assert np.angle(tip_m - foot_m) == pytest.approx(0)
     assert scene(page, 810)["left"] == []
     assert len(scene(page, 1_020)["collected"]) == 1
     late = scene(page, 1_040)
-    assert late["collected"] == late["rings"] == []
-    expect(page.locator("output")).to_have_text("0 h 17 min: 1 collected, 0 afloat")
+    assert late["collected"] == late["circles"] == []
+    expect(page.locator("output")).to_have_text("17 min 20 s: 1 collected, 0 afloat")
 
     page.get_by_role("button", name="Play").click()
     expect(page.get_by_label("Time")).not_to_have_value("1040")

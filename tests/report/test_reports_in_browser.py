@@ -7,7 +7,7 @@ from synthetic_surveys import Scene, write_log
 
 from seahelm.cli import main
 from seahelm.core.chart import Chart
-from seahelm.report.run import write_run_report
+from seahelm.report.run import write_report
 
 MARKUP = '<a href="x"><b>buoy</b></a></script>'
 
@@ -15,8 +15,8 @@ MARKUP = '<a href="x"><b>buoy</b></a></script>'
 @pytest.fixture
 def run_report(tmp_path):
     chart = Chart(fence=[[square(MONTEREY, 150)]])
-    journal = write_run(tmp_path, orbit(pings=40, target=MARKUP), chart, target=MARKUP)
-    write_run_report(journal, tmp_path / "report.html")
+    journal = write_run(tmp_path, orbit(pings=40, target=MARKUP), chart=chart, target=MARKUP)
+    write_report(journal, tmp_path / "report.html")
     return (tmp_path / "report.html").as_uri()
 
 

@@ -1,5 +1,4 @@
 import base64
-import html
 import json
 import re
 
@@ -21,14 +20,14 @@ from synthetic_runs import (
 
 from seahelm.core.chart import Chart
 from seahelm.core.messages import Nav
-from seahelm.report.run import write_run_report
+from seahelm.report.run import write_report
 from seahelm.report.thinning import MAX_POINTS
 
 
 @pytest.fixture
 def report(tmp_path):
     def body(entries, **header):
-        write_run_report(write_run(tmp_path, entries, **header), tmp_path / "page.html")
+        write_report(write_run(tmp_path, entries, **header), tmp_path / "page.html")
         return (tmp_path / "page.html").read_text(encoding="utf-8").partition("\n<body>\n")[2]
 
     return body
@@ -78,11 +77,11 @@ def test_a_track_may_go_round_the_pole(report):
 
 
 def test_the_slider_runs_from_no_fix_to_the_final_ellipse(report):
-    moments = re.search(r'data-moments="(.*?)"', report(orbit()))[1]
-    first, *_, last = json.loads(html.unescape(moments))
-    assert (first["label"], first["x"][0]) == ("0 s: no fix", [])
-    assert last["label"] == "3 min 10 s: within 2.45 m"
-    assert np.ptp(last["x"][0]) == pytest.approx(2 * 2.448, abs=0.01)
+    script = re.search(r'application/json">(.*?)</script>', report(orbit()))[1]
+    first, *_, last = json.loads(script)["moments"]
+    assert (first["label"], first["traces"]["ellipse"]) == ("no fix", [])
+    assert (last["clock"], last["label"]) == (190, "within 2.45 m")
+    assert np.ptp(last["traces"]["ellipse"], axis=0)[0] == pytest.approx(2 * 2.448, abs=0.01)
 
 
 def test_pings_are_drawn_by_outcome(report):
@@ -117,7 +116,7 @@ def test_trouble_is_said_at_the_top(report):
         "No range was kept in the last 10 min 0 s, so the fix is a prediction.",
         "The fix is short of the wanted accuracy of 1.00 m.",
         "The run ended in a hold: &lt;silence&gt;.",
-        "The vehicle was outside the fence at 1 of its 21 positions.",
+        "Vehicle was outside the fence or in a keep-out zone at 1 of its 21 positions.",
         "Events refused, and left out of everything shown here: 1.",
     ]
     assert "<td>&lt;duplicate&gt;</td>" in page
@@ -139,7 +138,7 @@ def test_a_long_run_is_drawn_thinned_but_counted_whole(report):
 
 
 def test_a_flickering_state_is_summed_up(report):
-    states = ["tracking", "holding"] * 100
+    states = ["tracking", "holding"] * 200
     page = report(entry(Nav(time, *MONTEREY, 0), state) for time, state in enumerate(states))
-    assert "<td>tracking</td><td>100</td><td>1 min 40 s</td><td>1 s</td>" in page
-    assert page.count("<td>holding</td>") == 1 + 30
+    assert "<td>tracking</td><td>200</td><td>3 min 20 s</td><td>1 s</td>" in page
+    assert page.count("<td>holding</td>") == 1 + 100

@@ -1,14 +1,14 @@
 import numpy as np
 from synthetic_runs import ECHO_M, MONTEREY, START_S, entry, orbit, write_run
 
-from seahelm.core.messages import Nav, Range, Reply
+from seahelm.core.messages import Nav, Range, Reply, Tick
 from seahelm.formats.utc import utc
-from seahelm.runtime.history import MAX_REFUSALS_KEPT, Spell, read_history
 from seahelm.runtime.journal import Entry
+from seahelm.runtime.reducer.history import MAX_REFUSALS_KEPT, RunHistory, StateInterval
 
 
 def test_pings_are_kept_rejected_or_unanswered(tmp_path):
-    pings = read_history(write_run(tmp_path, orbit(pings=7))).pings
+    pings = RunHistory(write_run(tmp_path, orbit(pings=7))).mission.pings.rows
     np.testing.assert_array_equal(pings.kept, [np.nan, 1, 1, 1, 1, 0, 1])
     np.testing.assert_array_equal(np.isnan(pings.range_m), [1, 0, 0, 0, 0, 0, 0])
     assert pings.residual_m[5] == ECHO_M
@@ -21,41 +21,51 @@ def test_refused_events_feed_nothing_but_the_refusals(tmp_path):
         entry(Range(START_S - 1, "1", 5.0), "holding", error="time went backwards"),
         Entry(unreadable="{", reply=Reply("tracking", [], None, [], error="not JSON")),
     ]
-    clean = read_history(write_run(tmp_path / "clean", good))
-    history = read_history(write_run(tmp_path / "dirty", good + bad * 20))
-    assert (history.refused, len(history.refusals)) == (60, MAX_REFUSALS_KEPT)
+    clean = RunHistory(write_run(tmp_path / "clean", good))
+    history = RunHistory(write_run(tmp_path / "dirty", good + bad * 20))
+    assert (history.run.refused, len(history.refusals)) == (60, MAX_REFUSALS_KEPT)
     assert history.refusals[2] == (START_S + 20, "not JSON", "{")
-    np.testing.assert_equal(history._replace(refused=0, refusals=[]), clean)
+    series = [
+        (each.logs["1"].track, each.mission.pings, each.mission.truth) for each in (history, clean)
+    ]
+    assert [each.rows.tobytes() for each in series[0]] == [
+        each.rows.tobytes() for each in series[1]
+    ]
+    assert history.logs["1"].intervals == clean.logs["1"].intervals
 
 
-def test_a_spell_ends_when_the_state_or_its_reason_changes(tmp_path):
+def test_an_interval_ends_when_the_state_or_its_reason_changes(tmp_path):
     changes = [(0, "tracking", None), (5, "tracking", None), (7, "holding", "silence")]
     changes += [(9, "holding", "fence"), (12, "holding", "fence")]
     entries = [entry(Nav(at, *MONTEREY, 0), state, reason=why) for at, state, why in changes]
-    assert read_history(write_run(tmp_path, entries)).spells == [
-        Spell(0, 0, 7, "tracking", None),
-        Spell(7, 7, 2, "holding", "silence"),
-        Spell(9, 9, 3, "holding", "fence"),
+    assert RunHistory(write_run(tmp_path, entries)).logs["1"].intervals == [
+        StateInterval(0, 0, 7, "tracking", None),
+        StateInterval(7, 7, 2, "holding", "silence"),
+        StateInterval(9, 9, 3, "holding", "fence"),
     ]
 
 
-def test_elapsed_time_runs_on_when_the_clock_is_set_back(tmp_path):
-    history = read_history(write_run(tmp_path, [entry(Nav(at, 0, 0, 0)) for at in (50, 60, 0, 5)]))
-    assert list(history.vehicle.time_s) == [50, 60, 0, 5]
-    assert list(history.vehicle.elapsed_s) == [0, 10, 10, 15]
-    assert history.length_s == history.spells[0].length_s == 15
+def test_time_is_guidances_and_runs_on_through_ticks(tmp_path):
+    entries = [entry(Nav(at, 0, 0, 0), clock=clock) for at, clock in [(50, 0), (60, 10), (0, 10)]]
+    history = RunHistory(write_run(tmp_path, [*entries, entry(Tick(5), clock=10)]))
+    log = history.logs["1"]
+    assert list(log.track.rows.time_s) == [50, 60, 0]
+    assert list(log.track.rows.elapsed_s) == [0, 10, 10]
+    assert (history.run.clock_s, history.run.elapsed_s, log.intervals[0].length_s) == (10, 15, 15)
 
 
 def test_a_numeric_id_is_the_same_target_and_another_id_is_not(tmp_path):
     entries = [entry(Range(0, 7, 10.0)), entry(Range(1, "8", 20.0))]
-    assert list(read_history(write_run(tmp_path, entries, target="7")).pings.range_m) == [10]
+    assert list(
+        RunHistory(write_run(tmp_path, entries, target="7")).mission.pings.rows.range_m
+    ) == [10]
 
 
 def test_a_torn_last_line_is_left_out(tmp_path):
     journal = write_run(tmp_path, orbit(pings=3))
     journal.path.write_bytes(journal.path.read_bytes()[:-30])
-    history = read_history(journal)
-    assert (history.vehicle.time_s.size, history.pings.time_s.size) == (3, 2)
+    history = RunHistory(journal)
+    assert (history.logs["1"].track.rows.size, history.mission.pings.rows.size) == (3, 2)
 
 
 def test_utc_keeps_milliseconds_and_spans_every_legal_time():

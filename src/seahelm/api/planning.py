@@ -36,7 +36,7 @@ def make_plan(debris: Path, flags: Flags, writes: bool, began_s: float) -> Plann
     if own.out:
         earlier_exports(own.out)  # a folder that would be refused is refused before the wait
     if writes and has_extra("report"):
-        import_module("seahelm.report.collect.plan")  # now, so that the search allows for it
+        import_module("seahelm.report.plan")  # now, so that the search allows for it
     problem = build_problem(settings, chart, sea, pieces)
     spare_s = own.seconds - (time.monotonic() - began_s) - _overhead_s(len(pieces), writes)
     plan = search.plan(problem, Effort(max(spare_s, LEAST_SEARCH_SHARE * own.seconds)))
@@ -54,7 +54,7 @@ def save_plan(planned: Planned, folder: Path) -> Path | None:
     exports.write(folder)
     if not has_extra("report"):
         return None
-    from seahelm.report.collect.plan import write_plan_report
+    from seahelm.report.plan import write_plan_report
 
     write_plan_report(itinerary, problem.sea, problem.waterway.land, folder / REPORT_NAME)
     return folder / REPORT_NAME

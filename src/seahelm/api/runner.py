@@ -65,7 +65,7 @@ def run_mission(
     with ExitStack() as opened:
         link = _open_link(opened, mission)
         observers, recall = open_displays(
-            opened, header, mission.commentary, mission.advisory, flags.live
+            opened, header, mission.commentary, mission.advisory, flags.live, say
         )
         folder = flags.out or new_run_folder(
             "track" if isinstance(header, TrackHeader) else "collect"

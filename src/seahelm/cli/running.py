@@ -4,9 +4,9 @@ import sys
 from functools import partial
 
 from seahelm.api.runner import MissionSetup, run_mission
-from seahelm.cli.displays import open_displays
 from seahelm.cli.signals import stopping_on_signals
 from seahelm.core.extras import has_extra
+from seahelm.report.displays import open_displays
 from seahelm.report.outcome import outcome
 from seahelm.runtime.journal import Journal
 

@@ -4,7 +4,7 @@ import numpy as np
 import plotly.graph_objects as go
 import shapely
 
-from seahelm.core.arrays import Array, Vector
+from seahelm.core.arrays import Array
 from seahelm.core.chart import Chart, Polygon
 from seahelm.core.geodesy import LocalFrame
 from seahelm.formats.antimeridian import cut_polygon, cut_ring, polygons_in
@@ -16,10 +16,10 @@ _SNAP_M = 0.001
 
 
 def draw_chart(
-    figure: go.Figure, chart: Chart, frame: LocalFrame, centre_m: Vector, reach_m: float
+    figure: go.Figure, chart: Chart, frame: LocalFrame, centre_m: complex, reach_m: float
 ) -> None:
     """Draws what lies within `reach_m` of `centre_m`."""
-    near = shapely.Point(centre_m).buffer(reach_m)
+    near = shapely.Point(centre_m.real, centre_m.imag).buffer(reach_m)
     zones = shapely.get_rings(polygons_in(_project(chart.keep_out, frame, near)))
     red = {"fillcolor": look.translucent(look.RED, 0.12), "line_color": look.RED}
     _draw(figure, "Keep out", zones, fill="toself", line_width=1, **red)

@@ -3,7 +3,7 @@
 All text is escaped here, bar that inside figures: pass such text through `look.literal`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from html import escape
 from importlib.resources import files
 from pathlib import Path
@@ -94,6 +94,11 @@ class Section(NamedTuple):
 
     def html(self) -> str:
         return f"<section><h2>{escape(self.title)}</h2>{_join(self.blocks)}</section>"
+
+
+def sections(contents: Mapping[str, Sequence[Block]]) -> list[Block]:
+    """Those that have anything in them."""
+    return [Section(title, blocks) for title, blocks in contents.items() if blocks]
 
 
 def write_page(path: Path, title: str, blocks: Sequence[Block], subtitle: str = "") -> None:

@@ -6,8 +6,7 @@ from pathlib import Path
 import numpy as np
 import plotly.graph_objects as go
 
-from seahelm.core.arrays import Array, Vector
-from seahelm.core.ellipse import outline_m
+from seahelm.core.arrays import Array, Points
 from seahelm.core.geodesy import LocalFrame
 from seahelm.estimation.survey import SurveyFix
 from seahelm.formats.located import Located, position, position_and_depth, spread
@@ -71,7 +70,7 @@ def _plots(result: Located) -> Iterator[Block]:
     fix = result.fix
     frame = LocalFrame(fix.place.lat, fix.place.lon)
     survey_map = look.map_figure(height_px=520)
-    _add_pings(survey_map, frame.to_local(result.pings.lat, result.pings.lon), fix.accepted)
+    _add_pings(survey_map, frame.to_point(result.pings.lat, result.pings.lon), fix.accepted)
     yield Plot(_with_fix(survey_map, fix, frame), "Where each ping was made, from the fix.")
     if result.accuracy_m < _VISIBLE_SHARE_OF_RANGE * np.median(result.pings.range_m):
         close_up = _with_fix(look.map_figure(height_px=320), fix, frame)
@@ -80,22 +79,11 @@ def _plots(result: Located) -> Iterator[Block]:
 
 
 def _with_fix(figure: go.Figure, fix: SurveyFix, frame: LocalFrame) -> go.Figure:
-    east_m, north_m = outline_m(fix.covariance_m2)
-    figure.add_scatter(
-        x=east_m,
-        y=north_m,
-        name="95% ellipse",
-        mode="lines",
-        line_color=look.GREEN,
-        fill="toself",
-        fillcolor=look.translucent(look.GREEN),
-    )
+    look.add_ellipse(figure, fix.covariance_m2)
     solutions = [("Fix", fix.place, "star"), ("Other solution", fix.alternative, "star-open")]
     for name, place, symbol in solutions:
-        if place:
-            east_m, north_m = frame.to_local([place.lat], [place.lon])
-            marker = {"symbol": symbol, "size": 13, "color": look.INK}
-            figure.add_scatter(x=east_m, y=north_m, name=name, mode="markers", marker=marker)
+        points_m = [frame.to_point(place.lat, place.lon)] if place else []
+        look.add_marks(figure, name, points_m, symbol=symbol, size=13, color=look.INK)
     return figure
 
 
@@ -105,7 +93,7 @@ def _residuals(fix: SurveyFix) -> Plot:
         _RESIDUAL_AXIS_IN_RMS * fix.residual_rms_m, abs(fix.residual_m[fix.accepted]).max()
     )
     figure = look.figure("Answered ping", "Measured less fitted range (m)")
-    points = np.array([np.arange(len(fix.accepted)) + 1, fix.residual_m.clip(-edge_m, edge_m)])
+    points = np.arange(len(fix.accepted)) + 1 + 1j * fix.residual_m.clip(-edge_m, edge_m)
     _add_pings(figure, points, fix.accepted)
     return Plot(
         figure,
@@ -114,10 +102,7 @@ def _residuals(fix: SurveyFix) -> Plot:
     )
 
 
-def _add_pings(figure: go.Figure, points: Vector, kept: Array) -> None:
-    for name, chosen, marker in [
-        ("Used", kept, {"color": look.BLUE, "size": 5}),
-        ("Rejected", ~kept, {"color": look.RED, "size": 8, "symbol": "x"}),
-    ]:
-        x, y = points[:, chosen][:, evenly(int(chosen.sum()))]
-        figure.add_scatter(x=x, y=y, name=name, mode="markers", marker=marker)
+def _add_pings(figure: go.Figure, points: Points, accepted: Array) -> None:
+    used, rejected = (each[evenly(each.size)] for each in (points[accepted], points[~accepted]))
+    look.add_marks(figure, "Used", used, color=look.BLUE, size=5)
+    look.add_marks(figure, "Rejected", rejected, color=look.RED, size=8, symbol="x")

@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from seahelm.core.chart import Chart
 from seahelm.core.errors import InputError
@@ -84,6 +85,14 @@ class Journal:
 
     def entries(self, start: int = 0, end: float = inf) -> Iterator[Entry]:
         """Streams the lines between two byte offsets, each of which is the start of a line."""
+        entries, header = self._stored(start, end), self.header
+        if header.version == VERSION:
+            return entries
+        departure = header.settings.start if isinstance(header, CollectHeader) else None
+        migrate = journal_v1.ReplyMigration(header.settings.boat_names(), departure)
+        return (replace(each, reply=migrate(each.event, each.reply)) for each in entries)
+
+    def _stored(self, start: int, end: float) -> Iterator[Entry]:
         decoder = msgspec.json.Decoder(Entry)
         with self.path.open("rb") as file:
             offset, number = file.seek(max(start, self._header_bytes)), 1

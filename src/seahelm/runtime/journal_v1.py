@@ -25,7 +25,7 @@ class ReplyMigration:
     """Takes a run's replies in order. A tracking run has no stated time of departure."""
 
     def __init__(self, boats: Sequence[str], departure: float | None) -> None:
-        self._tracking, self.clock_s, self._time = departure is None, 0.0, departure
+        self._tracking, self._clock_s, self._time = departure is None, 0.0, departure
         self._statuses = {name: BoatStatus(name, "waiting") for name in boats}
         self._fixes: dict[str, tuple[float, float]] = {}
         self._batteries: dict[str, float] = {}
@@ -36,16 +36,19 @@ class ReplyMigration:
         boat, fleet = FIRST_BOAT if self._tracking else reply.boat, reply.fleet
         if boat in self._statuses:
             self._statuses[boat] = BoatStatus(boat, reply.state, reply.reason)
+            if isinstance(event, Stop | Restart):
+                return replace(reply, fleet=(self._statuses[boat],))
             if isinstance(event, Nav):
                 self._take_fix(boat, event)
             elif isinstance(event, Range) and reply.sounding and boat in self._fixes:
                 time, clock_s = self._fixes[boat]
-                self.clock_s = max(self.clock_s, clock_s + event.time - time)
+                self._clock_s = max(self._clock_s, clock_s + event.time - time)
         elif isinstance(event, Stop | Restart):
             reason = event.reason if isinstance(event, Stop) else "the run was restarted"
             self._statuses = {name: _held(each, reason) for name, each in self._statuses.items()}
             fleet = tuple(self._statuses.values())
-        return replace(reply, boat=boat, fleet=fleet, battery=self._batteries.get(boat or ""))
+        clock, battery = self._clock_s if self._fixes else None, self._batteries.get(boat or "")
+        return replace(reply, boat=boat, fleet=fleet, clock=clock, battery=battery)
 
     def _take_fix(self, boat: str, fix: Nav) -> None:
         """Boats may keep different clocks, and any of them may be set."""
@@ -54,10 +57,10 @@ class ReplyMigration:
             clock_s += fix.time - time if 0 < fix.time - time <= _LONGEST_GAP_S else 0.0
         else:
             late_s = 0.0 if self._time is None else fix.time - self._time
-            clock_s = self.clock_s + (late_s if 0 <= late_s <= _LATEST_START_S else 0.0)
+            clock_s = self._clock_s + (late_s if 0 <= late_s <= _LATEST_START_S else 0.0)
         self._fixes[boat] = fix.time, clock_s
-        if clock_s >= self.clock_s:
-            self.clock_s, self._time = clock_s, fix.time
+        if clock_s >= self._clock_s:
+            self._clock_s, self._time = clock_s, fix.time
         if fix.battery is not None:
             self._batteries[boat] = fix.battery
 

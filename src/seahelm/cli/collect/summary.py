@@ -2,7 +2,7 @@
 
 from seahelm.formats.itinerary import MEANINGS, Itinerary, Sortie, value_of
 from seahelm.models.debris import Piece
-from seahelm.report.wording import duration, instant
+from seahelm.report.wording import columns, duration, instant
 
 MAX_NAMED = 8
 
@@ -31,7 +31,7 @@ def summary(itinerary: Itinerary) -> str:
         spread = f"{min(doubts_m):,.0f} to {max(doubts_m):,.0f} m"
         rows.append(("Drift", f"pieces may be {spread} from their waypoints (95%)"))
     rows += [("Note", note) for note in itinerary.notes]
-    return "\n".join(f"{label:10}{text}" for label, text in rows)
+    return columns(rows)
 
 
 def _under(label: str, lines: list[str]) -> list[tuple[str, str]]:

@@ -3,12 +3,13 @@
 from collections import deque
 from typing import NamedTuple
 
-from seahelm.core.messages import Nav, Range, Reply, Status, TargetEstimate, Waypoint
-from seahelm.guidance.settings import TrackSettings
+from seahelm.core.messages import FIRST_BOAT, Nav, Status, TargetEstimate
 from seahelm.guidance.tracking.state import PINGS_TO_CONFIRM_ACCURACY
 from seahelm.links.nmea.steering import bearing_and_range
 from seahelm.report.advisory.forecast import time_to_accuracy_s
-from seahelm.runtime.journal import Entry
+from seahelm.runtime.journal import Entry, TrackHeader
+from seahelm.runtime.reducer.state import RunState
+from seahelm.runtime.reducer.target import TargetLayer
 
 FEWEST_RANGES = 5
 """Before these, the estimate is still a ring."""
@@ -17,7 +18,7 @@ STALE_FIX_S = 5.0
 """A crew that has taken the helm must not be shown bearings from where the boat once was."""
 
 
-class Sighting(NamedTuple):
+class TargetBearing(NamedTuple):
     """The target, from the boat."""
 
     bearing_deg: float
@@ -36,76 +37,67 @@ class Advice(NamedTuple):
     reason: str | None
     heading_deg: float | None
     course_deg: float | None
-    target: Sighting | None
+    target: TargetBearing | None
     accuracy_m: float | None
     wanted_m: float | None
     remaining: float | str
 
 
 class Adviser:
-    def __init__(self, settings: TrackSettings) -> None:
-        self._settings, self._mission = settings, settings.mission()
-        self._time = 0.0
-        self._reply = Reply("waiting", [], None, [])
-        self._fix: Nav | None = None
-        self._waypoint: Waypoint | None = None
-        self._kept_times: deque[float] = deque(maxlen=RATE_OVER_RANGES)
+    def __init__(self, header: TrackHeader) -> None:
+        self._settings, self._run = header.settings, RunState(header)
+        self._kept_s: deque[float] = deque(maxlen=RATE_OVER_RANGES)
         self._accurate_ranges = 0
 
     def see(self, entry: Entry) -> None:
-        event, reply = entry.event, entry.reply
-        if reply.command:
-            self._waypoint = reply.command if isinstance(reply.command, Waypoint) else None
-        if event is None or reply.error:
-            return
-        self._time, self._reply = event.time, reply
-        if isinstance(event, Nav):
-            self._fix = event
-        if isinstance(event, Range) and reply.sounding and reply.sounding.kept:
-            self._kept_times.append(event.time)
+        reply = entry.reply
+        if self._run.add(entry) and reply.sounding and reply.sounding.kept:
+            self._kept_s.append(self._run.elapsed_s)
             accurate = reply.targets[0].accuracy <= (self._settings.accuracy or 0.0)
             self._accurate_ranges = self._accurate_ranges + 1 if accurate else 0
 
     def advice(self) -> Advice:
-        fix, waypoint, reply = self._fix, self._waypoint, self._reply
-        if fix and not waypoint and self._time - fix.time > STALE_FIX_S:
+        run, vehicle = self._run, self._run.vehicles[FIRST_BOAT]
+        assert isinstance(run.layer, TargetLayer)
+        fix, waypoint, estimate = vehicle.fix, vehicle.waypoint, run.layer.estimate
+        if not waypoint and run.elapsed_s - vehicle.clock_s > STALE_FIX_S:
             fix = None
         course_deg = target = None
         remaining: float | str = "no range has been heard" if fix else "no forecast without a fix"
         if fix and waypoint:
             course_deg, _ = bearing_and_range(fix, waypoint.lat, waypoint.lon)
-        if fix and reply.targets:
-            estimate = reply.targets[0]
+        if fix and estimate:
             bearing_deg, distance_m = bearing_and_range(fix, estimate.lat, estimate.lon)
-            target = Sighting(bearing_deg, distance_m, estimate.depth)
+            target = TargetBearing(bearing_deg, distance_m, estimate.depth)
             remaining = self._remaining(fix, estimate, distance_m)
         return Advice(
-            time=self._time,
-            state=reply.state,
-            reason=reply.reason,
+            time=run.time or 0.0,
+            state=vehicle.state,
+            reason=vehicle.reason,
             heading_deg=fix.heading if fix else None,
             course_deg=course_deg,
             target=target,
-            accuracy_m=reply.targets[0].accuracy if reply.targets else None,
+            accuracy_m=estimate.accuracy if estimate else None,
             wanted_m=self._settings.accuracy,
             remaining=remaining,
         )
 
     def _remaining(self, fix: Nav, estimate: TargetEstimate, distance_m: float) -> float | str:
-        wanted_m, times = self._settings.accuracy, self._kept_times
+        wanted_m, times = self._settings.accuracy, self._kept_s
+        state, now_s = self._run.vehicles[FIRST_BOAT].state, self._run.elapsed_s
         if wanted_m is None:
             return "give --accuracy for a forecast"
-        if self._reply.state == "done":
+        if state == "done":
             return 0.0
-        if self._reply.state != "tracking":
-            return f"no forecast while {self._reply.state}"
-        if len(times) < FEWEST_RANGES or self._time <= times[0]:
+        if state != "tracking":
+            return f"no forecast while {state}"
+        if len(times) < FEWEST_RANGES or now_s <= times[0]:
             return "too few ranges for a forecast"
         if estimate.motion in ("straight", "turning"):
             return "no forecast for a moving target"
-        rate_hz = (len(times) - 1) / (self._time - times[0])
+        rate_hz = (len(times) - 1) / (now_s - times[0])
         reaching_s = time_to_accuracy_s(
-            self._mission,
+            self._settings.mission(),
             accuracy_m=estimate.accuracy,
             wanted_m=wanted_m,
             distance_m=distance_m,

@@ -4,11 +4,10 @@ import os
 from contextlib import suppress
 
 from seahelm.core.errors import InputError
-from seahelm.guidance.settings import TrackSettings
 from seahelm.links.devices import LinkHealth
 from seahelm.report.advisory import layout
 from seahelm.report.advisory.advice import Adviser
-from seahelm.runtime.journal import Entry
+from seahelm.runtime.journal import Entry, TrackHeader
 
 BELL_EVERY_S = 5.0
 
@@ -23,10 +22,10 @@ class Advisory:
     stop any thread that printed. It changes no mode, so there is nothing to restore after a crash.
     """
 
-    def __init__(self, settings: TrackSettings, terminal: int) -> None:
+    def __init__(self, header: TrackHeader, terminal: int) -> None:
         if not os.isatty(terminal):
             raise InputError("--advisory needs a terminal on standard error")
-        self._adviser, self._terminal = Adviser(settings), terminal
+        self._adviser, self._terminal = Adviser(header), terminal
         self._shown = ""
         self._bell_time: float | None = None
 

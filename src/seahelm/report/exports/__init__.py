@@ -1,44 +1,56 @@
-"""A run in formats that other programs read."""
+"""A run in formats that other programs read: its vehicles, and a layer for its mission."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Generic, Literal, TypeAlias, TypeVar
+from typing import Literal, TypeAlias
 
-from seahelm.report.exports import _csv, _fleet, _geojson, _gpx
-from seahelm.runtime.fleet_history import FleetHistory
-from seahelm.runtime.history import History
+from seahelm.core.errors import InputError
+from seahelm.formats.overwrite import require_replaceable
+from seahelm.report.exports import _collecting, _geojson, _gpx, _tracking
+from seahelm.runtime.journal import Journal
+from seahelm.runtime.reducer.history import DebrisLog, RunHistory
 
-__all__ = ["EXPORTS", "FLEET_EXPORTS", "AnyHistory", "Export", "FormatName"]
+__all__ = ["FormatName", "write_exports"]
 
 FormatName: TypeAlias = Literal["geojson", "gpx", "csv"]
-AnyHistory = TypeVar("AnyHistory", History, FleetHistory)
 
 
-@dataclass(frozen=True)
-class Export(Generic[AnyHistory]):
-    """`mark` is text near the top of every such file, by which an earlier export is known."""
-
-    file_name: str
-    mark: str
-    text: Callable[[AnyHistory], Iterator[str]]
-
-    def write(self, history: AnyHistory, path: Path) -> None:
+def write_exports(
+    journal: Journal, format: FormatName | None = None, out: Path | None = None
+) -> list[Path]:
+    """`out` is a file or, with no suffix, a folder. It is by default the run's folder."""
+    texts = _texts(RunHistory(journal))
+    names = _destinations(list(texts), format, out or journal.path.parent)
+    openings = {path: next(texts[name]) for path, name in names.items()}
+    for path, opening in openings.items():
+        require_replaceable(path, opening.partition("Seahelm")[0].strip())
+    for path, name in names.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("w", encoding="utf-8", newline="") as file:
-            file.writelines(self.text(history))
+            file.write(openings[path])
+            file.writelines(texts[name])
+    return list(names)
 
 
-EXPORTS: dict[FormatName, Export[History]] = {
-    "geojson": Export("track.geojson", _geojson.MARK, _geojson.text),
-    "gpx": Export("track.gpx", _gpx.MARK, _gpx.text),
-    "csv": Export("pings.csv", _csv.MARK, _csv.text),
-}
-FLEET_EXPORTS: dict[FormatName, list[Export[FleetHistory]]] = {
-    "geojson": [Export("track.geojson", _geojson.MARK, _fleet.geojson)],
-    "gpx": [Export("track.gpx", _gpx.MARK, _fleet.gpx)],
-    "csv": [
-        Export("left.csv", _fleet.LEFT_MARK, _fleet.left_csv),
-        Export("pickups.csv", _fleet.PICKUPS_MARK, _fleet.pickups_csv),
-        Export("tracks.csv", _fleet.TRACKS_MARK, _fleet.tracks_csv),
-    ],
-}
+def _texts(history: RunHistory) -> dict[str, Iterator[str]]:
+    """Each file by its usual name. None is made until it is read."""
+    mission, areas = history.mission, _geojson.areas(history.run.header.chart)
+    if isinstance(mission, DebrisLog):
+        features = _collecting.features(history, mission.layer)
+        elements = _collecting.gpx_elements(history, mission.layer)
+        tables = _collecting.csv_files(history, mission.layer)
+    else:
+        features = _tracking.features(history, mission)
+        elements = _tracking.gpx_elements(history, mission)
+        tables = {"pings.csv": _tracking.pings_csv(mission)}
+    geojson = _geojson.collection(areas, features)
+    return {"track.geojson": geojson, "track.gpx": _gpx.document(elements), **tables}
+
+
+def _destinations(names: list[str], format: FormatName | None, out: Path) -> dict[Path, str]:
+    if out.is_dir() or not (out.suffix or out.exists()):
+        return {out / name: name for name in names if name.endswith(format or "")}
+    suffix = f".{format}" if format else out.suffix.lower()
+    if not (fitting := [name for name in names if Path(name).suffix == suffix]):
+        raise InputError(f"{out}: end the name in .geojson, .gpx or .csv, or give --format")
+    return {out: out.name.lower() if out.name.lower() in fitting else fitting[0]}

@@ -1,6 +1,7 @@
 """GeoJSON (RFC 7946) for a GIS. Each feature's `kind` says what it shows."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 from typing import Any, TypeAlias
 
 import msgspec
@@ -9,12 +10,10 @@ from shapely.geometry import mapping
 
 from seahelm import __version__
 from seahelm.core.arrays import Scalar
-from seahelm.core.ellipse import outline_m
-from seahelm.core.geodesy import LocalFrame
-from seahelm.core.messages import TargetEstimate
-from seahelm.formats.antimeridian import cut_line, cut_polygon, cut_ring
+from seahelm.core.chart import Chart
+from seahelm.formats.antimeridian import cut_line, cut_polygon
 from seahelm.formats.utc import utc
-from seahelm.runtime.history import Estimates, History, Track, latest_each_time
+from seahelm.runtime.reducer.history import Records
 
 MARK = '{"type":"FeatureCollection","generator":"Seahelm'
 _DECIMALS = 9
@@ -22,53 +21,25 @@ _DECIMALS = 9
 Json: TypeAlias = Mapping[str, Any]
 
 
-def text(history: History) -> Iterator[str]:
-    return collection(_features(history))
-
-
-def collection(features: Iterable[Json]) -> Iterator[str]:
+def collection(*groups: Iterable[Json]) -> Iterator[str]:
+    """Areas should come first, so that a viewer draws the rest on top of them."""
     yield f'{MARK} {__version__}","features":['
-    for number, each in enumerate(features):
-        yield ",\n" if number else "\n"
-        yield msgspec.json.encode(each).decode()
+    for number, each in enumerate(chain(*groups)):
+        yield (",\n" if number else "\n") + msgspec.json.encode(each).decode()
     yield "\n]}\n"
-
-
-def _features(history: History) -> Iterator[Json]:
-    """Areas come first, so that a viewer draws the lines and the fix on top of them."""
-    target = history.header.settings.target
-    for polygon in history.header.chart.fence:
-        yield feature("fence", mapping(cut_polygon(polygon)))
-    if history.fix:
-        yield feature("ellipse", _ellipse(history.fix), target=target)
-    yield from track_features("vehicle", history.vehicle)
-    yield from track_features("estimate", latest_each_time(history.estimates), target=target)
-    yield from track_features("truth", latest_each_time(history.truth), target=target)
-    if fix := history.fix:
-        yield feature(
-            "fix",
-            {"type": "Point", "coordinates": [fix.lon, fix.lat]},
-            target=target,
-            time=str(utc(history.estimates.time_s[-1])),
-            accuracy_m=fix.accuracy,
-            depth_m=fix.depth,
-            sound_speed_mps=fix.sound_speed,
-            motion=fix.motion,
-            cov=fix.cov,
-        )
 
 
 def feature(kind: str, geometry: Json, **properties: object) -> Json:
     return {"type": "Feature", "properties": {"kind": kind, **properties}, "geometry": geometry}
 
 
-def _ellipse(fix: TargetEstimate) -> Json:
-    lat, lon = LocalFrame(fix.lat, fix.lon).to_geodetic(outline_m(np.array(fix.cov)))
-    return mapping(cut_ring(lat, lon))
+def areas(chart: Chart) -> Iterator[Json]:
+    for kind, polygons in {"fence": chart.fence, "keep-out": chart.keep_out}.items():
+        yield from (feature(kind, mapping(cut_polygon(polygon))) for polygon in polygons)
 
 
-def track_features(kind: str, track: Track | Estimates, **properties: object) -> Iterator[Json]:
-    if track.time_s.size:
+def track_features(kind: str, track: Records, **properties: object) -> Iterator[Json]:
+    if track.size:
         start, end = utc(track.time_s[[0, -1]]).tolist()
         yield feature(kind, line(track.lat, track.lon), start=start, end=end, **properties)
 

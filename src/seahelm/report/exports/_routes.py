@@ -3,43 +3,29 @@
 from collections.abc import Iterator
 
 import numpy as np
-from shapely.geometry import mapping
 
-from seahelm.formats.antimeridian import cut_polygon
 from seahelm.formats.itinerary import Itinerary, Stop
-from seahelm.report.exports._geojson import Json, collection, feature, line, point
-from seahelm.report.exports._gpx import OPENING, literal, place
+from seahelm.report.exports import _gpx
+from seahelm.report.exports._geojson import Json, feature, line, point
 
 
-def gpx(itinerary: Itinerary) -> Iterator[str]:
+def gpx_elements(itinerary: Itinerary) -> Iterator[str]:
     """A waypoint for each pick-up, and a route for each trip."""
-    yield OPENING
     for sortie in itinerary.sorties:
         yield from (_gpx_point("wpt", itinerary, stop) for stop in sortie.stops if stop.piece)
     for sortie in itinerary.sorties:
         yield f"<rte><name>{sortie.name}</name>\n"
         yield from (_gpx_point("rtept", itinerary, stop) for stop in sortie.stops)
         yield "</rte>\n"
-    yield "</gpx>\n"
 
 
 def _gpx_point(tag: str, itinerary: Itinerary, stop: Stop) -> str:
-    content = f"<time>{itinerary.time(stop.clock_s)}</time>"
-    if stop.piece:
-        content += f"<name>{literal(stop.piece.id)}</name>"
-    if stop.uncertainty_m is not None:
-        content += f"<desc>Within {stop.uncertainty_m:.0f} m (95%)</desc>"
-    return f"<{tag} {place(stop.lat, stop.lon)}>{content}</{tag}>\n"
+    time, name = itinerary.time(stop.clock_s), stop.piece.id if stop.piece else None
+    within = None if stop.uncertainty_m is None else f"Within {stop.uncertainty_m:.0f} m (95%)"
+    return _gpx.point(tag, stop.lat, stop.lon, time=time, name=name, desc=within)
 
 
-def geojson(itinerary: Itinerary) -> Iterator[str]:
-    return collection(_features(itinerary))
-
-
-def _features(itinerary: Itinerary) -> Iterator[Json]:
-    chart = itinerary.chart
-    for kind, polygons in {"fence": chart.fence, "keep-out": chart.keep_out}.items():
-        yield from (feature(kind, mapping(cut_polygon(polygon))) for polygon in polygons)
+def features(itinerary: Itinerary) -> Iterator[Json]:
     for sortie in itinerary.sorties:
         whose = {"boat": sortie.boat, "trip": sortie.trip}
         yield feature(

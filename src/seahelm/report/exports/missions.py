@@ -47,8 +47,9 @@ class Exports(NamedTuple):
                 fence = Geofence([], [])
             files[f"{stem}.plan"] = _autopilot.plan_file(sortie, items, fence, settings.speed)
             files[f"{stem}.waypoints"] = _autopilot.waypoint_list(sortie, items)
-        files["routes.gpx"] = "".join(_routes.gpx(itinerary))
-        files["routes.geojson"] = "".join(_routes.geojson(itinerary))
+        files["routes.gpx"] = "".join(_gpx.document(_routes.gpx_elements(itinerary)))
+        features = _geojson.areas(itinerary.chart), _routes.features(itinerary)
+        files["routes.geojson"] = "".join(_geojson.collection(*features))
         return cls(files, notes)
 
     def write(self, folder: Path) -> None:

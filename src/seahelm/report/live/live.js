@@ -1,6 +1,6 @@
 // Asks for the state once a second, and says so when it cannot be had.
 
-import { LEGEND, drawScene, viewsOf } from "./scene.js";
+import { drawScene, legendOf, viewsOf } from "./scene.js";
 
 const POLL_MS = 1000;
 const PATIENCE_MS = 4000;
@@ -25,7 +25,7 @@ async function poll() {
     }
     shown = { state, parts, at: new Date() };
     showWords(state);
-    showViews(viewsOf(state));
+    showViews(Object.keys(viewsOf(state, parts)));
     showMap();
   } catch {
     const since = shown.at.toLocaleTimeString();
@@ -34,7 +34,10 @@ async function poll() {
   setTimeout(poll, POLL_MS);
 }
 
-function showWords({ title, stale, facts, links }) {
+function showWords(state) {
+  const { title, stale, facts, links } = state;
+  const keys = Object.entries(legendOf(state)).map(([key, text]) => element("span", text, key));
+  document.querySelector("figcaption").replaceChildren(...keys);
   document.title = document.querySelector("h1").textContent = title;
   document.getElementById("facts").replaceChildren(...facts.map(card));
   document.getElementById("links").replaceChildren(...links.map(card));
@@ -58,7 +61,8 @@ function chosenView() {
 }
 
 function showMap() {
-  if (shown.state?.map) drawScene(shown.state, shown.parts, chosenView());
+  const { state, parts } = shown;
+  if (state?.map) drawScene(state, parts, viewsOf(state, parts)[chosenView()]);
 }
 
 function warn(text) {
@@ -75,8 +79,6 @@ function element(tag, textContent, className = "") {
   return Object.assign(document.createElement(tag), { textContent, className });
 }
 
-const keys = Object.entries({ ...LEGEND, north: "North is up" });
-document.querySelector("figcaption").append(...keys.map(([key, text]) => element("span", text, key)));
 views.addEventListener("change", showMap);
 window.addEventListener("resize", showMap);
 poll();

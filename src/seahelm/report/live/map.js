@@ -3,8 +3,6 @@
 
 const MARGIN_PX = 36;
 const LONGEST_SCALE_PX = 140;
-const ARROW = [[13, 0], [-8, 7], [-4, 0], [-8, -7]];
-const DIAMOND = [[7, 0], [0, 7], [-7, 0], [0, -7]];
 
 const svg = document.getElementById("map");
 let unpainted;
@@ -16,17 +14,6 @@ export function drawMap(points, smallestViewM, paint) {
   paint(toPixels);
   drawScale(pixelsPerMetre);
   unpainted.forEach((shape) => shape.remove());
-}
-
-export function drawTrack({ track, vehicle }, toPixels, suffix = "", style = "") {
-  draw(`track${suffix}`, [[...track, vehicle].map(toPixels)], `track ${style}`);
-}
-
-export function drawVehicle({ vehicle, yaw_rad, waypoint }, toPixels, suffix = "", style = "") {
-  const [here, waypoints] = [toPixels(vehicle), waypoint ? [toPixels(waypoint)] : []];
-  draw(`leg${suffix}`, waypoints.map((there) => [here, there]), "leg");
-  draw(`waypoint${suffix}`, waypoints.map((there) => symbol(DIAMOND, there)), "waypoint");
-  draw(`vehicle${suffix}`, [symbol(ARROW, here, yaw_rad)], `vehicle ${style}`);
 }
 
 export function symbol(shape, [x, y], yawRad = 0) {

@@ -1,14 +1,15 @@
-"""The page for one tracking run: the fix first, then the evidence for it."""
+"""The page for one run of either mission: the result first, then how it came about."""
 
 from pathlib import Path
 
-from seahelm.report.page import Block, Section, write_page
-from seahelm.report.run import _maps, _series, _summary, _tables
+from seahelm.report import tables
+from seahelm.report.page import Block, Facts, Note, sections, write_page
+from seahelm.report.run import _collecting, _tracking, _vehicles
 from seahelm.report.wording import instant
-from seahelm.runtime.history import History, read_history
-from seahelm.runtime.journal import CollectHeader, Journal
+from seahelm.runtime.journal import Journal
+from seahelm.runtime.reducer.history import DebrisLog, RunHistory
 
-__all__ = ["FILE_NAME", "write_report", "write_run_report"]
+__all__ = ["FILE_NAME", "write_report"]
 
 FILE_NAME = "report.html"
 
@@ -18,34 +19,26 @@ def write_report(journal: Journal, out: Path | None = None) -> Path:
     path = out or journal.path.parent
     if path.is_dir():
         path /= FILE_NAME
-    if isinstance(journal.header, CollectHeader):
-        from seahelm.report.collect.run import write_collection_report
-
-        write_collection_report(journal, journal.sea(), path)
+    history, header = RunHistory(journal), journal.header
+    if isinstance(history.mission, DebrisLog):
+        mission = _collecting.parts(history, history.mission, journal.sea())
     else:
-        write_run_report(journal, path)
+        mission = _tracking.parts(history, history.mission)
+    findings = [*mission.findings, *_vehicles.findings(history)]
+    blocks: list[Block] = [Facts([*mission.facts, *_vehicles.facts(history)])]
+    blocks += [Note(text, warning=True) for text in findings]
+    blocks += sections(
+        {
+            **mission.figures,
+            "Battery": _vehicles.battery(history),
+            **mission.listings,
+            "States": _vehicles.states(history),
+            "Refused events": _vehicles.refusals(history),
+            "Settings": tables.settings(header.settings, *_vehicles.provenance(header)),
+        }
+    )
+    subtitle = f"Run {journal.path.resolve().parent.name} · vehicle {header.vehicle}"
+    if (end_s := history.run.time) is not None:
+        subtitle += f" · {instant(end_s - history.run.elapsed_s)} to {instant(end_s)} UTC"
+    write_page(path, history.run.layer.title, blocks, subtitle)
     return path
-
-
-def write_run_report(journal: Journal, path: Path) -> None:
-    history = read_history(journal)
-    sections = {
-        "Track": _maps.overview(history),
-        "Final fix": _maps.close_up(history),
-        "Accuracy": _series.accuracy(history),
-        "Ranges": _series.ranges(history),
-        "States": _tables.states(history),
-        "Refused events": _tables.refusals(history),
-        "Settings": _tables.settings(history),
-    }
-    blocks: list[Block] = [*_summary.headline(history), *_summary.warnings(history)]
-    blocks += [Section(title, content) for title, content in sections.items() if content]
-    title = f"Tracking target {history.header.settings.target}"
-    write_page(path, title, blocks, _subtitle(journal, history))
-
-
-def _subtitle(journal: Journal, history: History) -> str:
-    parts = [f"Run {journal.path.resolve().parent.name}", f"vehicle {history.header.vehicle}"]
-    if history.end_s is not None:
-        parts.append(f"{instant(history.spells[0].time_s)} to {instant(history.end_s)} UTC")
-    return " · ".join(parts)

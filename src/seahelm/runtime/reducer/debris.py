@@ -56,7 +56,7 @@ class DebrisLayer:
     """
 
     def __init__(self, header: CollectHeader) -> None:
-        self.settings = header.settings
+        self.settings, self.title = header.settings, "Collecting debris"
         self.pieces: dict[str, PieceRecord] = {}
         self.pickups: list[PickupRecord] = []
         self.trips: dict[str, Sequence[Sequence[str]]] = {}

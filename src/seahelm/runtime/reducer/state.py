@@ -2,12 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-
-from msgspec.structs import replace
+from itertools import takewhile
 
 from seahelm.core.messages import BoatStatus, Command, Nav, Range, Reply, Status, Tick, Waypoint
-from seahelm.runtime.journal import CollectHeader, Entry, Header
-from seahelm.runtime.journal_v1 import ReplyMigration
+from seahelm.runtime.journal import CollectHeader, Entry, Header, Journal
 from seahelm.runtime.reducer.debris import DebrisLayer
 from seahelm.runtime.reducer.target import TargetLayer
 
@@ -52,25 +50,32 @@ class RunState:
             DebrisLayer(header) if isinstance(header, CollectHeader) else TargetLayer(header)
         )
         self.home = header.settings.home
+        self.finish = header.settings.finish if isinstance(header, CollectHeader) else None
         self.clock_s = self.elapsed_s = 0.0
         self.time: float | None = None
         self.refused, self.last_refusal = 0, ""
-        departure = header.settings.start if isinstance(header, CollectHeader) else None
-        self._migrate = ReplyMigration(names, departure)
+
+    @classmethod
+    def resuming(cls, journal: Journal) -> "RunState":
+        """A state to be given the entries from a restart on. Home may be the very first fix."""
+        run, beginning = cls(journal.header), cls(journal.header)
+        for entry in takewhile(lambda _: not beginning.home, journal):
+            beginning.add(entry)
+        run.home = beginning.home
+        return run
 
     def add(self, entry: Entry) -> bool:
         """Whether the event was accepted. It takes microseconds."""
-        entry = replace(entry, reply=self._migrate(entry.event, entry.reply))
         event, reply = entry.event, entry.reply
         if event is None or reply.error is not None:
             self.refused, self.last_refusal = self.refused + 1, reply.error or ""
             return False
-        if self._migrate.clock_s > self.clock_s:
-            self.clock_s = self.elapsed_s = self._migrate.clock_s
+        moved = reply.clock is not None and (reply.clock > self.clock_s or not any(self.fixes()))
+        if moved and isinstance(event, Nav | Range):
+            self.clock_s = self.elapsed_s = reply.clock or 0.0
             self.time = event.time
         if vehicle := self.vehicles.get(reply.boat or ""):
-            if self.time is None or (vehicle.fix is None and not self.clock_s):
-                self.time = event.time
+            self.time = event.time if self.time is None else self.time
             if isinstance(event, Nav):
                 vehicle.fix, vehicle.clock_s = event, self.clock_s
                 self.home = self.home or (event.lat, event.lon)

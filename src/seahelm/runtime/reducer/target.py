@@ -13,7 +13,7 @@ class TargetLayer:
     """`estimate` is the latest, and `truth` the place that a simulator gave for the same time."""
 
     def __init__(self, header: TrackHeader) -> None:
-        self.settings = header.settings
+        self.settings, self.title = header.settings, f"Tracking target {header.settings.target}"
         self.estimate: TargetEstimate | None = None
         self.truth: tuple[float, float] | None = None
         self.pings = self.answers = 0

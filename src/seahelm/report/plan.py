@@ -1,18 +1,19 @@
 """The page for a plan: what it collects, the map in motion, the trips, and what it leaves."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 from shapely.geometry.base import BaseGeometry
 
-from seahelm.formats.itinerary import MEANINGS, Itinerary, Sortie, value_of
+from seahelm.formats.itinerary import MEANINGS, Itinerary, value_of
 from seahelm.models.debris import Debris
 from seahelm.models.drift import drift
 from seahelm.models.sea import Sea
-from seahelm.report.collect import tables
-from seahelm.report.collect.film import Course, Film, Flotsam, Ring
-from seahelm.report.page import Block, Fact, Facts, Note, Section, write_page
+from seahelm.report import look, tables
+from seahelm.report.animated_map import AnimatedMap, VehiclePath
+from seahelm.report.debris_map import DebrisPaths, add_current, add_debris
+from seahelm.report.page import Block, Fact, Facts, Note, sections, write_page
 from seahelm.report.wording import degrees_and_minutes, duration, instant, metres
 
 
@@ -22,14 +23,14 @@ def write_plan_report(itinerary: Itinerary, sea: Sea, land: BaseGeometry, path: 
     if itinerary.declined:
         blocks.append(Note(f"Declined: {itinerary.declined}", warning=True))
     blocks += [Note(note) for note in itinerary.notes]
-    sections = {
-        "Map": [_film(itinerary, sea, land)],
+    contents = {
+        "Map": [_map(itinerary, sea, land)],
         "Trips": _trips(itinerary),
         "Left behind": _left(itinerary),
         "Pick-ups": _pickups(itinerary),
         "Settings": tables.settings(itinerary.settings),
     }
-    blocks += [Section(title, content) for title, content in sections.items() if content]
+    blocks += sections(contents)
     subtitle = f"Departure {instant(itinerary.settings.start)} UTC, from which all times count"
     write_page(path, "Collection plan", blocks, subtitle)
 
@@ -56,27 +57,28 @@ def _length_s(itinerary: Itinerary) -> float:
     return max(ends_s, default=0) or itinerary.settings.trip_s
 
 
-def _film(itinerary: Itinerary, sea: Sea, land: BaseGeometry) -> Block:
+def _map(itinerary: Itinerary, sea: Sea, land: BaseGeometry) -> Block:
     settings, sorties = itinerary.settings, itinerary.sorties
-    courses = []
+    paths = []
     for boat in sorted({sortie.boat for sortie in sorties}):
         tracks = [(sortie.track_s, sortie.track_m) for sortie in sorties if sortie.boat == boat]
-        courses.append(Course(f"Boat {boat}", *map(np.concatenate, zip(*tracks, strict=True))))
-    return Film(
-        itinerary.chart,
-        settings.frame(),
-        sea.current,
-        _length_s(itinerary),
-        courses,
-        _flotsam(itinerary, sea, land),
-        [ring for sortie in sorties for ring in _rings(itinerary, sortie)],
-        "Larger dots are worth more. A piece vanishes when it is collected, strands or leaves the "
-        "current data. Each circle shows where a boat's next piece may be when it gets there.",
-        finish_m=complex(settings.frame().to_point(*settings.finish)) if settings.finish else None,
+        clock_s, points_m = map(np.concatenate, zip(*tracks, strict=True))
+        paths.append(VehiclePath(f"Boat {boat}", clock_s, points_m))
+    pieces, length_s = _debris_paths(itinerary, sea, land), _length_s(itinerary)
+    animated = AnimatedMap(itinerary.chart, settings.frame(), length_s, paths, pieces.near(paths))
+    add_current(animated, sea.current)
+    animated.script["circles"] = circles = list(_circles(itinerary))
+    animated.add_moving("circles", "95% of forecasts" if circles else None, **look.UNCERTAINTY)
+    add_debris(animated, pieces)
+    animated.add_harbours(settings.finish)
+    animated.caption += (
+        " A piece vanishes when it is collected, strands or leaves the current data."
+        " Each circle shows where a boat's next piece may be when it gets there."
     )
+    return animated
 
 
-def _flotsam(itinerary: Itinerary, sea: Sea, land: BaseGeometry) -> Flotsam:
+def _debris_paths(itinerary: Itinerary, sea: Sea, land: BaseGeometry) -> DebrisPaths:
     settings = itinerary.settings
     debris = Debris.of(itinerary.sighted, settings.frame(), settings.start)
     tracks = drift(
@@ -93,22 +95,21 @@ def _flotsam(itinerary: Itinerary, sea: Sea, land: BaseGeometry) -> Flotsam:
     ]
     collected = np.arange(len(labels)) < len(met)
     always_s = np.full(len(labels), -np.inf)
-    return Flotsam(
+    return DebrisPaths(
         tracks.clock_s, tracks.points_m, labels, debris.value, collected, always_s, gone_s
     )
 
 
-def _rings(itinerary: Itinerary, sortie: Sortie) -> list[Ring]:
-    """Each shows from the last pick-up to its own."""
+def _circles(itinerary: Itinerary) -> Iterator[list[float]]:
+    """East, north and radius, and the times between which it shows: since the last pick-up."""
     frame = itinerary.settings.frame()
-    rings, from_s = [], sortie.stops[0].clock_s
-    for stop in sortie.stops:
-        if stop.uncertainty_m is not None:
-            until_s = stop.clock_s + itinerary.settings.pickup_time
-            centre_m = complex(frame.to_point(stop.lat, stop.lon))
-            rings.append(Ring(centre_m, stop.uncertainty_m, from_s, until_s))
-            from_s = until_s
-    return rings
+    for sortie in itinerary.sorties:
+        from_s = sortie.stops[0].clock_s
+        for stop in sortie.stops:
+            if stop.uncertainty_m is not None:
+                until_s = stop.clock_s + itinerary.settings.pickup_time
+                yield [*frame.to_local(stop.lat, stop.lon), stop.uncertainty_m, from_s, until_s]
+                from_s = until_s
 
 
 def _trips(itinerary: Itinerary) -> list[Block]:

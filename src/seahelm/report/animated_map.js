@@ -1,9 +1,9 @@
-// Moves the map in film.py through time. Lengths are metres and times are seconds.
+// Moves the map in animated_map.py through time. Lengths are metres and times are seconds.
 {
   const PLAY_S = 30;
   const RING_POINTS = 48;
   const block = document.currentScript.parentElement;
-  const { boats, pieces, rings, arrows } = JSON.parse(
+  const { vehicles, moments, pieces, circles, arrows } = JSON.parse(
     block.querySelector('script[type="application/json"]').textContent,
   );
   const [plot, slider, button, label] = [".plotly-graph-div", "input", "button", "output"].map(
@@ -46,38 +46,44 @@
     y: (points.length ? points : [GAP]).map(([, y]) => y),
   });
 
-  const show = () => {
-    const time = Number(slider.value);
+  // Each layer fills in its traces, and says how things stand.
+  const showTarget = (scene, time) => {
+    const { label, traces } = moments.findLast(({ clock }) => clock <= time);
+    for (const [name, points] of Object.entries(traces)) scene[name] = columns(points);
+    return label;
+  };
+  const showDebris = (scene, time) => {
     const places = at(pieces, time);
     const afloat = [...places.keys()].filter((n) => pieces.from[n] <= time && time < pieces.gone[n]);
-    const debris = (collected) => {
+    for (const [name, collected] of [["left", false], ["collected", true]]) {
       const shown = afloat.filter((n) => pieces.collected[n] === collected);
-      return {
+      scene[name] = {
         ...columns(shown.map((n) => places[n])),
         text: shown.map((n) => pieces.labels[n]),
         size: shown.length ? shown.map((n) => pieces.sizes[n]) : 7,
       };
-    };
-    const reaches = at(arrows, time);
-    const scene = {
-      arrows: columns(reaches.flatMap((reach, n) => (reach ? arrow(arrows.feet[n], reach) : []))),
-      rings: columns(rings.filter((ring) => ring[3] <= time && time < ring[4]).flatMap(circle)),
-      left: debris(false),
-      collected: debris(true),
-      boats: columns(boats.flatMap((boat) => at(boat, time))),
-    };
-    const parts = Object.values(scene);
-    const each = (key) => parts.map((part) => part[key]);
+    }
+    const aboard = pieces.gone.filter((gone, n) => pieces.collected[n] && gone <= time).length;
+    return `${aboard} collected, ${afloat.length} afloat`;
+  };
+
+  const show = () => {
+    const time = Number(slider.value);
+    const scene = { vehicles: columns(vehicles.flatMap((vehicle) => at(vehicle, time))) };
+    const standing = (pieces ? showDebris : showTarget)(scene, time);
+    const during = ([, , , from, until]) => from <= time && time < until;
+    const drawn = (reach, n) => (reach ? arrow(arrows.feet[n], reach) : []);
+    if (circles) scene.circles = columns(circles.filter(during).flatMap(circle));
+    if (arrows) scene.arrows = columns(at(arrows, time).flatMap(drawn));
+    const each = (key) => Object.values(scene).map((part) => part[key]);
     Plotly.restyle(
       plot,
       { x: each("x"), y: each("y"), text: each("text"), "marker.size": each("size") },
       Object.keys(scene).map((name) => plot.data.findIndex((trace) => trace.meta === name)),
     );
-    const aboard = pieces.gone.filter((gone, n) => pieces.collected[n] && gone <= time).length;
-    const minutes = Math.floor(time / 60);
-    label.textContent =
-      `${Math.floor(minutes / 60)} h ${minutes % 60} min: ` +
-      `${aboard} collected, ${afloat.length} afloat`;
+    const [hours, minutes] = [Math.floor(time / 3600), Math.floor(time / 60) % 60];
+    const clock = hours ? `${hours} h ${minutes} min` : `${minutes} min ${time % 60} s`;
+    label.textContent = `${clock}: ${standing}`;
   };
 
   let frame = null;

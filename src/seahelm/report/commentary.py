@@ -1,7 +1,7 @@
 """What the terminal tells the operator during a run."""
 
-import sys
 import time
+from collections.abc import Callable
 
 from seahelm.core.messages import Routes
 from seahelm.links.devices import LinkHealth
@@ -9,9 +9,10 @@ from seahelm.runtime.journal import CollectHeader, Entry, Header
 
 
 class Commentary:
-    """An observer that prints each change of state or of a link's health to standard error."""
+    """An observer that says each change of state or of a link's health."""
 
-    def __init__(self, header: Header) -> None:
+    def __init__(self, header: Header, say: Callable[[str], None]) -> None:
+        self._say = say
         self._fleet, self._said = isinstance(header, CollectHeader), {"journal": "working"}
 
     def __call__(self, entry: Entry, health: tuple[LinkHealth, ...]) -> None:
@@ -19,7 +20,7 @@ class Commentary:
         for subject, words in news.items():
             if self._said.get(subject) != words:
                 self._said[subject] = words
-                print(f"{time.strftime('%H:%M:%S')}  {subject:8}  {words}", file=sys.stderr)
+                self._say(f"{time.strftime('%H:%M:%S')}  {subject:8}  {words}")
 
     def _subjects(self, entry: Entry) -> dict[str, str]:
         event, reply = entry.event, entry.reply

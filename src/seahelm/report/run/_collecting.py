@@ -1,0 +1,190 @@
+"""A collecting run's part of the page: what was collected, and what was left."""
+
+from collections.abc import Iterator
+from itertools import cycle
+
+import numpy as np
+
+from seahelm.core.arrays import Array, Points
+from seahelm.core.geodesy import LocalFrame, apart_m
+from seahelm.core.messages import Fate
+from seahelm.models.sea import Sea
+from seahelm.report import look
+from seahelm.report.animated_map import AnimatedMap
+from seahelm.report.debris_map import DebrisPaths, add_current, add_debris, drift_times
+from seahelm.report.page import Block, Fact, Table
+from seahelm.report.run import _vehicles
+from seahelm.report.run._time_plot import TimePlot
+from seahelm.report.tables import table
+from seahelm.report.wording import degrees_and_minutes, duration, metres, percent
+from seahelm.runtime.reducer.debris import TAKEN, DebrisLayer, PieceRecord, worth
+from seahelm.runtime.reducer.history import DebrisLog, RunHistory
+
+MAX_DECLINES = 5
+
+_LEFT, _PICKUPS = (f"The {name} of `seahelm export`" for name in ("left.csv", "pickups.csv"))
+_VANISHING = (*TAKEN, "ashore", "no current data", "not found")
+_LEAST_INTERVAL_S = 1.0
+_MEANINGS: dict[Fate, str] = {
+    "afloat": "still adrift: the plan left it out, or the run ended first",
+    "ashore": "drifted onto land",
+    "no current data": "drifted to where the current is not known",
+    "not found": "a boat went there, and saw nothing",
+    "out of reach": "a boat could not get to it",
+    "would not come aboard": "every pick-up failed",
+}
+
+
+def parts(history: RunHistory, debris: DebrisLog, sea: Sea) -> _vehicles.MissionParts:
+    layer, boats = debris.layer, history.run.vehicles.values()
+    taken, known = layer.taken(), layer.pieces.values()
+    facts = [
+        Fact("Value", f"{worth(taken):,.6g}", f"of {worth(known):,.6g} sighted"),
+        Fact("Pieces", f"{len(taken):,}", f"of {len(known):,} sighted"),
+        Fact("Boats finished", f"{sum(boat.state == 'done' for boat in boats)} of {len(boats)}"),
+    ]
+    figures = {
+        "Map": _map(history, debris, sea),
+        "Boats": _boats(history, layer),
+        "Value": _value(history, layer),
+    }
+    listings = {"Left behind": _left(layer), "Pick-ups": _pickups(layer)}
+    return _vehicles.MissionParts(facts, list(_findings(history, debris)), figures, listings)
+
+
+def _findings(history: RunHistory, debris: DebrisLog) -> Iterator[str]:
+    for name, boat in history.run.vehicles.items():
+        if boat.fix is None:
+            yield f"Boat {name} was never heard from."
+        elif boat.state != "done":
+            place, why = (boat.fix.lat, boat.fix.lon), f" ({boat.reason})" * bool(boat.reason)
+            yield (
+                f"Boat {name} has not finished. It was last {boat.state}{why} at {place[0]:.6f}, "
+                f"{place[1]:.6f}, {metres(apart_m(place, debris.layer.settings.home))} from home."
+            )
+    for clock_s, cause in debris.declines[-MAX_DECLINES:]:
+        yield f"Declined at {duration(clock_s)}: {cause}"
+    if unconfirmed := debris.layer.fates()["unconfirmed"]:
+        yield f"Pieces counted as collected, though no boat confirmed them: {unconfirmed:,}."
+    if unmatched := debris.layer.unmatched:
+        yield f"Sightings with no id since the last plan, and so not shown: {unmatched:,}."
+
+
+def _boats(history: RunHistory, layer: DebrisLayer) -> list[Block]:
+    rows = []
+    for name, log in history.logs.items():
+        aboard, battery = layer.taken(name), percent(_vehicles.least_battery(log))
+        failed = sum(each.boat == name and each.outcome == "failed" for each in layer.pickups)
+        totals = f"{len(aboard):,}", f"{worth(aboard):,.6g}"
+        rows.append([name, *totals, failed, battery, log.vehicle.state])
+    columns = ["Boat", "Pieces", "Value", "Failed pick-ups", "Least battery", "Last state"]
+    return [Table(columns, rows)]
+
+
+def _value(history: RunHistory, layer: DebrisLayer) -> list[Block]:
+    plot = TimePlot(history, "Value collected")
+
+    def add(name: str, pieces: list[PieceRecord], **line: object) -> None:
+        pieces = sorted(pieces, key=lambda piece: piece.clock_s)
+        clock_s = np.array([0, *(piece.clock_s for piece in pieces), history.run.clock_s])
+        values = np.cumsum([0, *(piece.value for piece in pieces), 0])
+        plot.add(name, clock_s, values, mode="lines", line=line | {"shape": "hv"})
+
+    for name, colour in zip(history.logs, cycle(look.VEHICLES)):
+        add(f"Boat {name}", layer.taken(name), color=colour)
+    if len(history.logs) > 1:
+        add("Fleet", layer.taken(), color=look.ORANGE, width=3)
+    return plot.blocks() if layer.taken() else []
+
+
+def _left(layer: DebrisLayer) -> list[Block]:
+    pieces = sorted(layer.left(), key=lambda each: -each.value)
+    fates = [
+        [fate, meaning, f"{len(group):,}", f"{worth(group):,.6g}"]
+        for fate, meaning in _MEANINGS.items()
+        if (group := [piece for piece in pieces if piece.fate == fate])
+    ]
+    rows = [
+        [
+            piece.id,
+            f"{piece.value:g}",
+            degrees_and_minutes(piece.lat, piece.lon),
+            duration(piece.clock_s) if piece.clock_s >= 0 else f"{duration(-piece.clock_s)} before",
+            piece.fate,
+        ]
+        for piece in pieces
+    ]
+    return [
+        *table(["Fate", "Meaning", "Pieces", "Value"], fates, _LEFT),
+        *table(["Piece", "Value", "Last believed at", "Time", "Fate"], rows, _LEFT),
+    ]
+
+
+def _pickups(layer: DebrisLayer) -> list[Block]:
+    rows = []
+    for each in layer.pickups:
+        piece, place = each.piece, degrees_and_minutes(each.fix.lat, each.fix.lon)
+        when = duration(each.clock_s)
+        rows.append([when, each.boat, piece.id, f"{piece.value:g}", place, each.outcome])
+    return table(["Time", "Boat", "Piece", "Value", "Place", "Outcome"], rows, _PICKUPS)
+
+
+def _map(history: RunHistory, debris: DebrisLog, sea: Sea) -> list[Block]:
+    run, layer, frame = history.run, debris.layer, debris.layer.settings.frame()
+    paths = _vehicles.paths(history, frame, [each.clock_s for each in layer.pickups])
+    pieces = _debris_paths(debris, frame, max(run.elapsed_s, 1.0))
+    animated = AnimatedMap(run.header.chart, frame, run.elapsed_s, paths, pieces.near(paths))
+    add_current(animated, sea.current)
+    add_debris(animated, pieces)
+    pickups_m = [frame.to_point(piece.lat, piece.lon) for piece in layer.taken()]
+    marker = {"color": look.INK, "symbol": "circle-open", "size": 5}
+    look.add_marks(animated.figure, "Pick-up", pickups_m, **marker)
+    animated.add_harbours(run.finish)
+    animated.caption += (
+        " Arrows show the forecast, and dots where guidance believed the pieces to be."
+        " A piece vanishes when it is collected, strands or is lost."
+    )
+    return [animated]
+
+
+def _debris_paths(debris: DebrisLog, frame: LocalFrame, length_s: float) -> DebrisPaths:
+    pieces = list(debris.layer.pieces.values())
+    planned_s = np.array([clock_s for clock_s, _ in debris.snapshots])
+    planned_m = np.full((len(planned_s), len(pieces)), np.nan, complex)
+    for row, (_, places) in zip(planned_m, debris.snapshots, strict=True):
+        row[: len(places)] = frame.to_point(*places.T)
+    last_m = frame.to_point([piece.lat for piece in pieces], [piece.lon for piece in pieces])
+    clock_s = np.linspace(0, length_s, drift_times(len(pieces)))
+    points_m = np.empty((len(clock_s), len(pieces)), complex)
+    for number, piece in enumerate(pieces):
+        earlier = (planned_s < piece.clock_s) & np.isfinite(planned_m[:, number])
+        knots_s = np.append(planned_s[earlier], piece.clock_s)
+        knots_m = np.append(planned_m[earlier, number], last_m[number])
+        points_m[:, number] = _sampled(knots_s, knots_m, clock_s, piece.fate in _VANISHING)
+    return DebrisPaths(
+        clock_s,
+        points_m,
+        [_label(piece) for piece in pieces],
+        np.array([piece.value for piece in pieces]),
+        np.array([piece.fate in TAKEN for piece in pieces]),
+        np.array([piece.known_s for piece in pieces]),
+        np.array([piece.clock_s if piece.fate in _VANISHING else np.inf for piece in pieces]),
+    )
+
+
+def _sampled(knots_s: Array, knots_m: Points, clock_s: Array, vanishes: bool) -> Points:
+    """A piece that vanishes between two samples is aimed so as to vanish in the right place."""
+    points_m: Points = np.interp(clock_s, knots_s, knots_m)
+    after = int(np.searchsorted(clock_s, knots_s[-1]))
+    if vanishes and 0 < after < len(clock_s):
+        before_s, before_m = clock_s[after - 1], points_m[after - 1]
+        velocity_mps = (knots_m[-1] - before_m) / max(knots_s[-1] - before_s, _LEAST_INTERVAL_S)
+        points_m[after] = before_m + velocity_mps * (clock_s[after] - before_s)
+    return points_m
+
+
+def _label(piece: PieceRecord) -> str:
+    fate: str = piece.fate
+    if fate in TAKEN and piece.boat:
+        fate = f"boat {piece.boat} at {duration(piece.clock_s)}"
+    return f"{piece.id}, worth {piece.value:g}: {fate}"

@@ -1,0 +1,45 @@
+"""Tables that the pages of plans and of runs share."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import asdict
+
+from seahelm.core.settings import VehicleSettings
+from seahelm.formats.utc import utc
+from seahelm.report.page import Block, Note, Table
+from seahelm.report.wording import Row
+
+MAX_ROWS = 200
+
+_UNITS = {
+    "m": "turn_radius max_range range_noise target_depth scale stand_off accuracy margin "
+    "separation reach sight lever_forward lever_starboard lever_down",
+    "m/s": "speed target_speed",
+    "s": "ping_interval hold_after latency endurance recharge_time pickup_time",
+    "kg": "capacity",
+}
+
+
+def table(columns: list[str], rows: Sequence[Sequence[object]], whole: str) -> list[Block]:
+    """`whole` names the file that has every row."""
+    if len(rows) <= MAX_ROWS:
+        return [Table(columns, rows)] if rows else []
+    rest = Note(f"The first {MAX_ROWS} of {len(rows):,} are listed. {whole} has them all.")
+    return [Table(columns, rows[:MAX_ROWS]), rest]
+
+
+def settings(given: VehicleSettings, *more: Row) -> list[Block]:
+    rows = [
+        (f"--{name.replace('_', '-')}", _spelled(name, value))
+        for name, value in asdict(given).items()
+    ]
+    return [Table(["Setting", "Value"], [*rows, *more])]
+
+
+def _spelled(name: str, value: object) -> str:
+    if isinstance(value, tuple):
+        return ",".join(f"{part:.10g}" for part in value)
+    if not isinstance(value, float):
+        return "not given" if value is None else str(value)
+    unit = next((unit for unit, names in _UNITS.items() if name in names.split()), "")
+    return str(utc(value, "s")) if name == "start" else f"{value:.10g} {unit}".strip()

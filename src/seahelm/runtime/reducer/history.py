@@ -1,0 +1,186 @@
+"""A journal read once, for reports and exports: the final state, and series against time.
+
+In a series, `time_s` is the events' own and `elapsed_s` counts from the start. Plots and files
+want a gap where a value is missing, so NaN marks one.
+"""
+
+from array import array
+from dataclasses import dataclass
+from math import inf, nan
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from seahelm.core.arrays import Array
+from seahelm.core.messages import Event, Nav, Routes, Status
+from seahelm.runtime.journal import Entry, Journal
+from seahelm.runtime.reducer.debris import DebrisLayer
+from seahelm.runtime.reducer.state import RunState, VehicleRecord
+from seahelm.runtime.reducer.target import TargetLayer
+
+MAX_REFUSALS_KEPT = 50
+MAX_DEBRIS_SNAPSHOTS = 100
+FLEET_FIX_SPACING_S = 0.9
+"""This keeps one fix a second, with jitter."""
+
+Records: TypeAlias = Any
+"""A NumPy record array, whose columns are attributes. Its own type is lost on indexing."""
+
+
+class Series:
+    """Rows of a time, a place and more, packed at a small fraction of what entries take."""
+
+    def __init__(self, more_columns: str = "") -> None:
+        self._row = [(name, float) for name in f"time_s elapsed_s lat lon {more_columns}".split()]
+        self._packed = array("d")
+
+    def append(self, *values: float | None) -> None:
+        self._packed.extend([nan if value is None else value for value in values])
+
+    @property
+    def rows(self) -> Records:
+        return np.frombuffer(self._packed, self._row).view(np.recarray)
+
+
+@dataclass(slots=True)
+class StateInterval:
+    """A stretch of the run in one state, for one reason."""
+
+    time_s: float
+    elapsed_s: float
+    length_s: float
+    state: Status
+    reason: str | None
+
+
+class Refusal(NamedTuple):
+    """`after_s` is the time of the last good event, since a bad one's own cannot be trusted."""
+
+    after_s: float | None
+    error: str
+    offered: Event | str | None
+
+
+class VehicleLog:
+    """One vehicle's track and states. A pick-up counts as part of sailing."""
+
+    def __init__(self, vehicle: VehicleRecord, spacing_s: float) -> None:
+        self.vehicle, self._spacing_s = vehicle, spacing_s
+        self.track = Series("battery spare_s")
+        self.intervals: list[StateInterval] = []
+        self._logged: Nav | None = None
+        self._logged_s = -inf
+
+    def add_fix(self, always: bool) -> None:
+        vehicle, fix = self.vehicle, self.vehicle.fix
+        due = always or vehicle.clock_s - self._logged_s >= self._spacing_s
+        if due and fix and fix is not self._logged:
+            gauges = vehicle.battery, vehicle.spare_s
+            self.track.append(fix.time, vehicle.clock_s, fix.lat, fix.lon, *gauges)
+            self._logged, self._logged_s = fix, vehicle.clock_s
+
+    def add_state(self, run: RunState) -> None:
+        state, reason = self.vehicle.state, self.vehicle.reason
+        if state == "collecting":
+            state, reason = "sailing", None
+        if not (last := self.close(run)) or (last.state, last.reason) != (state, reason):
+            self.intervals.append(StateInterval(run.time or 0, run.elapsed_s, 0, state, reason))
+
+    def close(self, run: RunState) -> StateInterval | None:
+        """Brings the last interval up to now."""
+        last = self.intervals[-1] if self.intervals else None
+        if last:
+            last.length_s = max(run.elapsed_s - last.elapsed_s, 0)
+        return last
+
+
+class TargetLog:
+    """A ping's place is the transducer's. `kept` is 1 or 0 for a range that the filter weighed."""
+
+    def __init__(self, layer: TargetLayer) -> None:
+        self.layer, self.truth = layer, Series()
+        self.estimates = Series("east_east east_north north_north accuracy_m true_lat true_lon")
+        self.pings = Series("depth_m range_m kept residual_m estimate_lat estimate_lon accuracy_m")
+
+    def add(self, entry: Entry, run: RunState) -> None:
+        assert entry.event
+        now, estimate = (entry.event.time, run.elapsed_s), self.layer.estimate_in(entry)
+        if entry.truth:
+            self.truth.append(*now, *entry.truth)
+        if estimate:
+            (east_east, east_north), (_, north_north) = estimate.cov
+            spread = east_east, east_north, north_north, estimate.accuracy
+            truth = entry.truth or (nan, nan)
+            self.estimates.append(*now, estimate.lat, estimate.lon, *spread, *truth)
+        if ping := self.layer.ping_in(entry):
+            heard = entry.reply.sounding
+            at = heard or next((fix for _, fix in run.fixes()), None)
+            self.pings.append(
+                *now,
+                *((at.lat, at.lon, at.depth) if at else (nan, nan, nan)),
+                ping.range,
+                *((heard.kept, heard.residual) if heard else (nan, nan)),
+                *((estimate.lat, estimate.lon, estimate.accuracy) if estimate else (nan, nan, nan)),
+            )
+
+
+class DebrisLog:
+    """`snapshots` has the clock at some of the plans, with the place of each piece known then.
+
+    `declines` has the clock and the cause of each plan that was declined for a new cause.
+    """
+
+    def __init__(self, layer: DebrisLayer) -> None:
+        self.layer = layer
+        self.snapshots: list[tuple[float, Array]] = []
+        self.declines: list[tuple[float, str]] = []
+        self._declined: str | None = None
+        self._spacing_s = 1.0
+
+    def add(self, entry: Entry, run: RunState) -> None:
+        """Whenever there are too many snapshots, every other goes, and they come half as often."""
+        if isinstance(event := entry.event, Routes):
+            if event.declined and event.declined != self._declined:
+                self.declines.append((run.clock_s, event.declined))
+            self._declined = event.declined
+        due = not self.snapshots or run.clock_s - self.snapshots[-1][0] >= self._spacing_s
+        if due and entry.reply.debris is not None:
+            places = [(piece.lat, piece.lon) for piece in self.layer.pieces.values()]
+            self.snapshots.append((run.clock_s, np.reshape(places, (-1, 2))))
+            if len(self.snapshots) > MAX_DEBRIS_SNAPSHOTS:
+                del self.snapshots[1::2]
+                self._spacing_s = run.clock_s / len(self.snapshots)
+
+
+class RunHistory:
+    """`run` is as the journal left it. Only the first refused events are in `refusals`."""
+
+    def __init__(self, journal: Journal) -> None:
+        self.run = run = RunState(journal.header)
+        self.mission = (
+            DebrisLog(run.layer) if isinstance(run.layer, DebrisLayer) else TargetLog(run.layer)
+        )
+        spacing_s = FLEET_FIX_SPACING_S if isinstance(run.layer, DebrisLayer) else 0.0
+        self.logs = {name: VehicleLog(each, spacing_s) for name, each in run.vehicles.items()}
+        self.refusals: list[Refusal] = []
+        for entry in journal:
+            self._add(entry)
+        for log in self.logs.values():
+            log.add_fix(always=True)
+            log.close(run)
+
+    def _add(self, entry: Entry) -> None:
+        run, reply = self.run, entry.reply
+        if not run.add(entry):
+            if len(self.refusals) < MAX_REFUSALS_KEPT:
+                offered = entry.event or entry.unreadable
+                self.refusals.append(Refusal(run.time, run.last_refusal, offered))
+            return
+        self.mission.add(entry, run)
+        if own := self.logs.get(reply.boat or ""):
+            own.add_fix(always=reply.collect)
+            own.add_state(run)
+        elif reply.fleet:
+            for log in self.logs.values():
+                if log.intervals:
+                    log.add_state(run)
