@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from made_up_plans import made_up, ring, square
 
 from seahelm.core.chart import Chart
-from seahelm.report.exports.missions import Exports
+from seahelm.report.exports.missions import PlanFiles
 
 ROUTE_M = [600 + 100j, 500 + 700j, -300 + 600j]
 METRE_DEG = 1 / 111_000
@@ -18,7 +18,7 @@ METRE_DEG = 1 / 111_000
 
 def exported(chart, places_m=ROUTE_M, **settings):
     """The inclusion and exclusion polygons, the route, and the notes."""
-    exports = Exports.of(made_up([[places_m]], chart=chart, **settings)[0])
+    exports = PlanFiles.of(made_up([[places_m]], chart=chart, **settings)[0])
     plan = json.loads(exports.files["boat-1-trip-1.plan"])
     polygons = {True: [], False: []}
     for each in plan["geoFence"]["polygons"]:

@@ -14,7 +14,7 @@ from pymavlink import mavwp
 
 from seahelm.core.chart import Chart
 from seahelm.core.errors import InputError
-from seahelm.report.exports.missions import Exports
+from seahelm.report.exports.missions import PlanFiles
 
 CHART = Chart([[square(0, 2_000)]], [[square(-1_000, 100)]], [[square(-1_000j, 100)]])
 ROUTES = [[[600, 600 + 800j], [-300j]], [], [[900j]]]
@@ -29,7 +29,7 @@ def itinerary():
 
 @pytest.fixture
 def folder(itinerary, tmp_path):
-    Exports.of(itinerary).write(tmp_path / "out")
+    PlanFiles.of(itinerary).write(tmp_path / "out")
     return tmp_path / "out"
 
 
@@ -37,8 +37,8 @@ def listing(folder):
     return sorted(path.name for path in folder.iterdir())
 
 
-def places(sortie):
-    return np.array([(stop.lat, stop.lon) for stop in sortie.stops])
+def places(trip):
+    return np.array([(stop.lat, stop.lon) for stop in trip.stops])
 
 
 def test_each_trip_has_its_own_missions(folder):
@@ -54,12 +54,12 @@ def test_mavsdk_imports_both_kinds_of_mission(itinerary, folder):
 
     with overheard(as_autopilot=False) as (system, _, _):
         importer = MissionRaw(system)
-        for sortie in itinerary.sorties:
-            stem = folder / f"boat-{sortie.boat}-trip-{sortie.trip}"
+        for trip in itinerary.trips:
+            stem = folder / f"boat-{trip.boat}-trip-{trip.number}"
             plan = importer.import_qgroundcontrol_mission(f"{stem}.plan")
             text = importer.import_mission_planner_mission(f"{stem}.waypoints")
-            holds_s = [0, *[45] * len(sortie.pieces), 0]
-            expected = np.column_stack([places(sortie), holds_s])
+            holds_s = [0, *[45] * len(trip.pieces), 0]
+            expected = np.column_stack([places(trip), holds_s])
             for found in waypoints(plan), waypoints(text):
                 # What comes before the route is home, which MAVSDK adds for ArduPilot.
                 assert np.allclose(found[-len(expected) :], expected, rtol=0, atol=2e-7)
@@ -76,7 +76,7 @@ def test_pymavlink_reads_home_first_and_a_ground_speed_for_each_leg(itinerary, f
     assert (home.seq, home.command, home.x, home.y) == (0, WAYPOINT, *HOME)
     assert [item.command for item in items] == [CHANGE_SPEED, WAYPOINT] * 4
     assert np.allclose(
-        [(item.x, item.y) for item in items[1::2]], places(itinerary.sorties[0]), rtol=0, atol=1e-7
+        [(item.x, item.y) for item in items[1::2]], places(itinerary.trips[0]), rtol=0, atol=1e-7
     )
     # With 0.28 m/s to the east: downstream, across, and back on a 3-4-5 triangle's long side.
     homeward_mps = np.sqrt(1 - (0.8 * 0.28) ** 2) - 0.6 * 0.28
@@ -88,7 +88,7 @@ def test_pymavlink_reads_home_first_and_a_ground_speed_for_each_leg(itinerary, f
 def test_gpx_has_a_timed_route_for_each_trip_and_names_stay_text(itinerary, folder):
     gpx = gpxpy.parse((folder / "routes.gpx").read_text(encoding="utf-8"))
     assert [point.name for point in gpx.waypoints] == ["<b>net</b> & \ufffdrope", *NAMES[1:4]]
-    assert [each.name for each in gpx.routes] == [each.name for each in itinerary.sorties]
+    assert [each.name for each in gpx.routes] == [each.name for each in itinerary.trips]
     first = gpx.routes[0]
     assert first.length() == pytest.approx(600 + 800 + 1_000, rel=0.005)
     assert first.points[1].time == datetime.fromtimestamp(START_S + 600, UTC)
@@ -103,20 +103,20 @@ def test_geojson_has_the_zones_routes_pickups_and_what_was_left(itinerary, folde
     counts = {kind: len(each) for kind, each in by_kind.items()}
     assert counts == {"fence": 1, "keep-out": 1, "route": 3, "pick-up": 4, "left": 1}
     line = by_kind["route"][0]["geometry"]["coordinates"]
-    assert np.allclose(np.fliplr(line), places(itinerary.sorties[0]), rtol=0, atol=1e-8)
+    assert np.allclose(np.fliplr(line), places(itinerary.trips[0]), rtol=0, atol=1e-8)
     assert [each["properties"]["id"] for each in by_kind["pick-up"]] == NAMES[:4]
     assert by_kind["left"][0]["properties"]["reason"] == "no time"
 
 
 def test_a_mission_too_long_for_the_autopilot_is_noted():
     places_m = 500 * np.exp(1j * np.linspace(0, 3, 660))
-    (note,) = Exports.of(made_up([[places_m]], pickup_time=0)[0]).notes
+    (note,) = PlanFiles.of(made_up([[places_m]], pickup_time=0)[0]).notes
     assert "663 mission items" in note
 
 
 def test_a_new_plan_clears_the_old_one_and_nothing_else(folder):
     (folder / "boat-1.plan").write_text("mine")
-    Exports.of(made_up([[], [[100]]])[0]).write(folder)
+    PlanFiles.of(made_up([[], [[100]]])[0]).write(folder)
     new = ["boat-2-trip-1.plan", "boat-2-trip-1.waypoints", "routes.geojson", "routes.gpx"]
     assert listing(folder) == ["boat-1.plan", *new]
 
@@ -128,5 +128,5 @@ def test_a_mission_that_was_saved_again_elsewhere_is_not_lost(folder):
     loader.save(str(path))
     before = {path: path.read_bytes() for path in folder.iterdir()}
     with pytest.raises(InputError, match=r"boat-3-trip-1\.waypoints exists"):
-        Exports.of(made_up([[[100]]])[0]).write(folder)
+        PlanFiles.of(made_up([[[100]]])[0]).write(folder)
     assert {path: path.read_bytes() for path in folder.iterdir()} == before

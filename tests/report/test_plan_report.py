@@ -39,7 +39,7 @@ def test_boats_sail_and_debris_drifts_until_it_is_collected_or_strands(visit, tm
     assert early["vehicles"] == pytest.approx([400j], abs=1)
     assert early["collected"] == pytest.approx([1_000j - 0.25 * 600], abs=1)
     assert early["left"] == pytest.approx([700 - 500j], abs=1)
-    radius_m = itinerary.sorties[0].stops[1].uncertainty_m
+    radius_m = itinerary.trips[0].stops[1].uncertainty_m
     assert np.abs(np.array(early["circles"]) - 1_000j) == pytest.approx(radius_m, abs=0.1)
     foot_m, tip_m, *_ = early["arrows"]
     assert np.angle(tip_m - foot_m) == pytest.approx(0)

@@ -14,7 +14,7 @@ from seahelm.planning.orienteering import Effort
 from seahelm.planning.problem import Problem
 from seahelm.planning.settings import CollectSettings
 from seahelm.planning.setup import build_problem
-from seahelm.report.exports.missions import REPORT_NAME, Exports, earlier_exports
+from seahelm.report.exports.missions import REPORT_NAME, PlanFiles, earlier_exports
 
 LEAST_SEARCH_SHARE = 0.5
 
@@ -26,7 +26,7 @@ _FILES_S, _FILES_A_PIECE_S = 0.3, 0.0002
 class Planned(NamedTuple):
     itinerary: Itinerary
     problem: Problem
-    exports: Exports | None
+    exports: PlanFiles | None
 
 
 def make_plan(debris: Path, flags: Flags, writes: bool, began_s: float) -> Planned:
@@ -43,7 +43,7 @@ def make_plan(debris: Path, flags: Flags, writes: bool, began_s: float) -> Plann
     itinerary = Itinerary.of(problem, plan, pieces, chart, notes)
     if not writes:
         return Planned(itinerary, problem, None)
-    exports = Exports.of(itinerary)
+    exports = PlanFiles.of(itinerary)
     return Planned(itinerary._replace(notes=notes + exports.notes), problem, exports)
 
 

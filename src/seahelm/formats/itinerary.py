@@ -29,7 +29,7 @@ MEANINGS: dict[Reason, str] = {
 }
 
 
-class Stop(NamedTuple):
+class TripStop(NamedTuple):
     """A waypoint. `speed_mps` is over the ground, on the leg that ends here.
 
     The `piece` that is met here lies within `uncertainty_m` with a chance of 95%.
@@ -43,18 +43,18 @@ class Stop(NamedTuple):
     uncertainty_m: float | None = None
 
 
-class Sortie(NamedTuple):
+class PlannedTrip(NamedTuple):
     """One trip of one boat, each counted from 1. The track includes the drift during pick-ups."""
 
     boat: int
-    trip: int
-    stops: tuple[Stop, ...]
+    number: int
+    stops: tuple[TripStop, ...]
     track_s: Array
     track_m: Points
 
     @property
     def name(self) -> str:
-        return f"Boat {self.boat}, trip {self.trip}"
+        return f"Boat {self.boat}, trip {self.number}"
 
     @property
     def pieces(self) -> list[Piece]:
@@ -90,7 +90,7 @@ class Sortie(NamedTuple):
 class Itinerary(NamedTuple):
     settings: CollectSettings
     chart: Chart
-    sorties: list[Sortie]
+    trips: list[PlannedTrip]
     left: list[tuple[Piece, Reason]]
     notes: list[str]
     declined: str | None = None
@@ -99,18 +99,20 @@ class Itinerary(NamedTuple):
     def of(
         cls, problem: Problem, plan: Plan, pieces: Sequence[Piece], chart: Chart, notes: list[str]
     ) -> "Itinerary":
-        doubts_m = _uncertainties_m(problem, plan)
-        sorties = [
-            Sortie(boat, number, _stops(problem, trip, pieces, doubts_m), *_track(problem, trip))
+        radii_m = _uncertainties_m(problem, plan)
+        trips = [
+            PlannedTrip(
+                boat, number, _stops(problem, trip, pieces, radii_m), *_track(problem, trip)
+            )
             for boat, route in enumerate(plan.routes, 1)
             for number, trip in enumerate(route, 1)
         ]
         left = [(pieces[index], reason) for index, reason in sorted(plan.left.items())]
-        return cls(problem.settings, chart, sorties, left, notes, plan.declined)
+        return cls(problem.settings, chart, trips, left, notes, plan.declined)
 
     @property
     def collected(self) -> list[Piece]:
-        return [piece for sortie in self.sorties for piece in sortie.pieces]
+        return [piece for trip in self.trips for piece in trip.pieces]
 
     @property
     def sighted(self) -> list[Piece]:
@@ -140,13 +142,13 @@ class Itinerary(NamedTuple):
         }
 
     def _route(self, boat: int) -> dict[str, Any]:
-        sorties = [sortie for sortie in self.sorties if sortie.boat == boat]
-        pieces = [piece for sortie in sorties for piece in sortie.pieces]
+        trips = [trip for trip in self.trips if trip.boat == boat]
+        pieces = [piece for trip in trips for piece in trip.pieces]
         return {
             "collects": [piece.id for piece in pieces],
-            "waypoints": [_waypoint(each.trip, stop) for each in sorties for stop in each.stops],
+            "waypoints": [_waypoint(each.number, stop) for each in trips for stop in each.stops],
             "value": value_of(pieces),
-            "trips": [sortie.figures(self.settings) for sortie in sorties],
+            "trips": [trip.figures(self.settings) for trip in trips],
         }
 
 
@@ -154,7 +156,7 @@ def value_of(pieces: Sequence[Piece]) -> float:
     return math.fsum(piece.value for piece in pieces)
 
 
-def _waypoint(trip: int, stop: Stop) -> dict[str, Any]:
+def _waypoint(trip: int, stop: TripStop) -> dict[str, Any]:
     waypoint = {"lat": stop.lat, "lon": stop.lon, "time": stop.clock_s, "trip": trip}
     meeting = {"piece": stop.piece.id, "uncertainty": stop.uncertainty_m} if stop.piece else {}
     return waypoint | meeting
@@ -183,16 +185,18 @@ def _columns(trip: Trip) -> tuple[Array, Points]:
 
 
 def _stops(
-    problem: Problem, trip: Trip, pieces: Sequence[Piece], doubts_m: dict[int, float]
-) -> tuple[Stop, ...]:
+    problem: Problem, trip: Trip, pieces: Sequence[Piece], radii_m: dict[int, float]
+) -> tuple[TripStop, ...]:
     clock_s, points_m = _columns(trip)
     lat, lon = problem.settings.frame().from_point(points_m)
     speeds_mps = np.append(0, _ground_speeds_mps(problem, clock_s, points_m))
     rows = np.column_stack([lat, lon, clock_s, speeds_mps]).tolist()
     return tuple(
-        Stop(*row)
+        TripStop(*row)
         if mark.piece is None
-        else Stop(*row)._replace(piece=pieces[mark.piece], uncertainty_m=doubts_m.get(mark.piece))
+        else TripStop(*row)._replace(
+            piece=pieces[mark.piece], uncertainty_m=radii_m.get(mark.piece)
+        )
         for row, mark in zip(rows, trip, strict=True)
     )
 

@@ -36,16 +36,16 @@ def write_plan_report(itinerary: Itinerary, sea: Sea, land: BaseGeometry, path: 
 
 
 def _headline(itinerary: Itinerary) -> Block:
-    collected, sighted, sorties = itinerary.collected, itinerary.sighted, itinerary.sorties
+    collected, sighted, trips = itinerary.collected, itinerary.sighted, itinerary.trips
     facts = [
         Fact("Value", f"{value_of(collected):,.6g}", f"of {value_of(sighted):,.6g} sighted"),
         Fact("Pieces", f"{len(collected):,}", f"of {len(sighted):,} sighted"),
     ]
-    if sorties:
-        distance_km = sum(sortie.distance_m for sortie in sorties) / 1000
-        least = min(sortie.battery_left(itinerary.settings) for sortie in sorties)
+    if trips:
+        distance_km = sum(trip.distance_m for trip in trips) / 1000
+        least = min(trip.battery_left(itinerary.settings) for trip in trips)
         facts += [
-            Fact("Trips", str(len(sorties)), f"{distance_km:,.1f} km in all"),
+            Fact("Trips", str(len(trips)), f"{distance_km:,.1f} km in all"),
             Fact("Last boat in", duration(_length_s(itinerary)), "after departure"),
             Fact("Least battery", f"{least:.0%}", f"reserve {itinerary.settings.reserve:.0%}"),
         ]
@@ -53,15 +53,15 @@ def _headline(itinerary: Itinerary) -> Block:
 
 
 def _length_s(itinerary: Itinerary) -> float:
-    ends_s = (sortie.stops[-1].clock_s for sortie in itinerary.sorties)
+    ends_s = (trip.stops[-1].clock_s for trip in itinerary.trips)
     return max(ends_s, default=0) or itinerary.settings.trip_s
 
 
 def _map(itinerary: Itinerary, sea: Sea, land: BaseGeometry) -> Block:
-    settings, sorties = itinerary.settings, itinerary.sorties
+    settings, trips = itinerary.settings, itinerary.trips
     paths = []
-    for boat in sorted({sortie.boat for sortie in sorties}):
-        tracks = [(sortie.track_s, sortie.track_m) for sortie in sorties if sortie.boat == boat]
+    for boat in sorted({trip.boat for trip in trips}):
+        tracks = [(trip.track_s, trip.track_m) for trip in trips if trip.boat == boat]
         clock_s, points_m = map(np.concatenate, zip(*tracks, strict=True))
         paths.append(VehiclePath(f"Boat {boat}", clock_s, points_m))
     pieces, length_s = _debris_paths(itinerary, sea, land), _length_s(itinerary)
@@ -84,8 +84,8 @@ def _debris_paths(itinerary: Itinerary, sea: Sea, land: BaseGeometry) -> DebrisP
     tracks = drift(
         sea, settings.windage, land, debris.points_m, debris.seen_s, 0, _length_s(itinerary)
     )
-    met = [(sortie, stop) for sortie in itinerary.sorties for stop in sortie.stops if stop.piece]
-    fates = [f"boat {sortie.boat} at {duration(stop.clock_s)}" for sortie, stop in met]
+    met = [(trip, stop) for trip in itinerary.trips for stop in trip.stops if stop.piece]
+    fates = [f"boat {trip.boat} at {duration(stop.clock_s)}" for trip, stop in met]
     fates += [reason for _, reason in itinerary.left]
     gone_s = np.minimum(tracks.stranded_s, tracks.unknown_s)
     gone_s[: len(met)] = [stop.clock_s + settings.pickup_time for _, stop in met]
@@ -103,9 +103,9 @@ def _debris_paths(itinerary: Itinerary, sea: Sea, land: BaseGeometry) -> DebrisP
 def _circles(itinerary: Itinerary) -> Iterator[list[float]]:
     """East, north and radius, and the times between which it shows: since the last pick-up."""
     frame = itinerary.settings.frame()
-    for sortie in itinerary.sorties:
-        from_s = sortie.stops[0].clock_s
-        for stop in sortie.stops:
+    for trip in itinerary.trips:
+        from_s = trip.stops[0].clock_s
+        for stop in trip.stops:
             if stop.uncertainty_m is not None:
                 until_s = stop.clock_s + itinerary.settings.pickup_time
                 yield [*frame.to_local(stop.lat, stop.lon), stop.uncertainty_m, from_s, until_s]
@@ -116,17 +116,17 @@ def _trips(itinerary: Itinerary) -> list[Block]:
     columns = ["Boat", "Trip", "Leaves", "Arrives", "Distance", "Pieces", "Value", "Mass"]
     rows = [
         [
-            sortie.boat,
-            sortie.trip,
-            duration(sortie.stops[0].clock_s),
-            duration(sortie.stops[-1].clock_s),
-            f"{sortie.distance_m / 1000:,.2f} km",
-            len(sortie.pieces),
-            f"{value_of(sortie.pieces):,.6g}",
-            f"{sortie.mass_kg:,.4g} kg" if sortie.mass_kg else "",
-            f"{sortie.battery_left(itinerary.settings):.0%}",
+            trip.boat,
+            trip.number,
+            duration(trip.stops[0].clock_s),
+            duration(trip.stops[-1].clock_s),
+            f"{trip.distance_m / 1000:,.2f} km",
+            len(trip.pieces),
+            f"{value_of(trip.pieces):,.6g}",
+            f"{trip.mass_kg:,.4g} kg" if trip.mass_kg else "",
+            f"{trip.battery_left(itinerary.settings):.0%}",
         ]
-        for sortie in itinerary.sorties
+        for trip in itinerary.trips
     ]
     return _table([*columns, "Battery left"], rows)
 
@@ -149,15 +149,15 @@ def _left(itinerary: Itinerary) -> list[Block]:
 def _pickups(itinerary: Itinerary) -> list[Block]:
     rows = [
         [
-            sortie.name,
+            trip.name,
             duration(stop.clock_s),
             stop.piece.id,
             f"{stop.piece.value:g}",
             degrees_and_minutes(stop.lat, stop.lon),
             "unknown" if stop.uncertainty_m is None else metres(stop.uncertainty_m),
         ]
-        for sortie in itinerary.sorties
-        for stop in sortie.stops
+        for trip in itinerary.trips
+        for stop in trip.stops
         if stop.piece
     ]
     return _table(["Trip", "Time", "Piece", "Value", "Met at", "Within (95%)"], rows)

@@ -1,6 +1,6 @@
 """What `collect plan` tells the operator."""
 
-from seahelm.formats.itinerary import MEANINGS, Itinerary, Sortie, value_of
+from seahelm.formats.itinerary import MEANINGS, Itinerary, PlannedTrip, value_of
 from seahelm.models.debris import Piece
 from seahelm.report.wording import columns, duration, instant
 
@@ -16,7 +16,7 @@ def summary(itinerary: Itinerary) -> str:
         worth = f"worth {value_of(collected):,.6g} of {value_of(sighted):,.6g}"
         rows.append(("Collects", f"{len(collected):,} of {_count(sighted)}, {worth}"))
         for boat in range(1, itinerary.settings.boats + 1):
-            trips = [_trip(itinerary, each) for each in itinerary.sorties if each.boat == boat]
+            trips = [_trip(itinerary, each) for each in itinerary.trips if each.boat == boat]
             rows += _under(f"Boat {boat}", trips or ["stays in"])
     left = itinerary.left_by_reason()
     rows += _under(
@@ -26,9 +26,9 @@ def summary(itinerary: Itinerary) -> str:
             for reason, pieces in left.items()
         ],
     )
-    stops = (stop for sortie in itinerary.sorties for stop in sortie.stops)
-    if doubts_m := [stop.uncertainty_m for stop in stops if stop.uncertainty_m is not None]:
-        spread = f"{min(doubts_m):,.0f} to {max(doubts_m):,.0f} m"
+    stops = (stop for trip in itinerary.trips for stop in trip.stops)
+    if radii_m := [stop.uncertainty_m for stop in stops if stop.uncertainty_m is not None]:
+        spread = f"{min(radii_m):,.0f} to {max(radii_m):,.0f} m"
         rows.append(("Drift", f"pieces may be {spread} from their waypoints (95%)"))
     rows += [("Note", note) for note in itinerary.notes]
     return columns(rows)
@@ -38,11 +38,11 @@ def _under(label: str, lines: list[str]) -> list[tuple[str, str]]:
     return [("" if number else label, line) for number, line in enumerate(lines)]
 
 
-def _trip(itinerary: Itinerary, sortie: Sortie) -> str:
-    mass = f", {sortie.mass_kg:,.4g} kg" if sortie.mass_kg else ""
+def _trip(itinerary: Itinerary, trip: PlannedTrip) -> str:
+    mass = f", {trip.mass_kg:,.4g} kg" if trip.mass_kg else ""
     return (
-        f"trip {sortie.trip}: {_count(sortie.pieces)}{mass}, {sortie.distance_m / 1000:,.2f} km in "
-        f"{duration(sortie.duration_s)}, {sortie.battery_left(itinerary.settings):.0%} of the "
+        f"trip {trip.number}: {_count(trip.pieces)}{mass}, {trip.distance_m / 1000:,.2f} km in "
+        f"{duration(trip.duration_s)}, {trip.battery_left(itinerary.settings):.0%} of the "
         "battery left"
     )
 

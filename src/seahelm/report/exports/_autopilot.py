@@ -5,7 +5,7 @@ import math
 from typing import NamedTuple
 
 from seahelm import __version__
-from seahelm.formats.itinerary import Sortie
+from seahelm.formats.itinerary import PlannedTrip
 from seahelm.planning.settings import CollectSettings
 from seahelm.report.exports._geofence import Geofence
 
@@ -24,7 +24,7 @@ _LEAST_SPEED_MPS = 0.05  # ArduPilot refuses a lower one, and would keep the las
 _DECIMALS = 7  # MAVLink's own
 
 
-class Item(NamedTuple):
+class MissionItem(NamedTuple):
     command: int
     frame: int
     params: tuple[float, float, float, float]
@@ -32,28 +32,30 @@ class Item(NamedTuple):
     lon: float = 0.0
 
 
-def items(sortie: Sortie, settings: CollectSettings) -> list[Item]:
+def items(trip: PlannedTrip, settings: CollectSettings) -> list[MissionItem]:
     """The autopilot holds a speed over the ground, so each leg gets the one that was planned.
 
     At its own default speed it would reach each place at another time than the debris does.
     """
     listed, commanded_mps = [], None
-    for number, stop in enumerate(sortie.stops):
+    for number, stop in enumerate(trip.stops):
         speed_mps = max(round(stop.speed_mps if number else settings.speed, 2), _LEAST_SPEED_MPS)
         if speed_mps != commanded_mps:
             change = (_GROUND_SPEED, speed_mps, _SAME_THROTTLE, 0)
-            listed.append(Item(_DO_CHANGE_SPEED, _FRAME_MISSION, change))
+            listed.append(MissionItem(_DO_CHANGE_SPEED, _FRAME_MISSION, change))
             commanded_mps = speed_mps
         # ArduPilot stores a hold in whole seconds.
         hold_s = math.ceil(settings.pickup_time) if stop.piece else 0
         lat, lon = round(stop.lat, _DECIMALS), round(stop.lon, _DECIMALS)
-        listed.append(Item(_NAV_WAYPOINT, _FRAME_RELATIVE_ALTITUDE, (hold_s, 0, 0, 0), lat, lon))
+        listed.append(
+            MissionItem(_NAV_WAYPOINT, _FRAME_RELATIVE_ALTITUDE, (hold_s, 0, 0, 0), lat, lon)
+        )
     return listed
 
 
-def waypoint_list(sortie: Sortie, mission: list[Item]) -> str:
+def waypoint_list(trip: PlannedTrip, mission: list[MissionItem]) -> str:
     """Item 0 is home, which the autopilot overwrites and never sails to."""
-    home = Item(_NAV_WAYPOINT, _FRAME_GLOBAL, (0, 0, 0, 0), *sortie.stops[0][:2])
+    home = MissionItem(_NAV_WAYPOINT, _FRAME_GLOBAL, (0, 0, 0, 0), *trip.stops[0][:2])
     lines = ["QGC WPL 110"]
     for index, item in enumerate([home, *mission]):
         params = [f"{param:.2f}" for param in item.params]
@@ -63,7 +65,9 @@ def waypoint_list(sortie: Sortie, mission: list[Item]) -> str:
     return "\n".join(lines) + "\n"
 
 
-def plan_file(sortie: Sortie, mission: list[Item], fence: Geofence, speed_mps: float) -> str:
+def plan_file(
+    trip: PlannedTrip, mission: list[MissionItem], fence: Geofence, speed_mps: float
+) -> str:
     document = {
         "fileType": "Plan",
         "version": 1,
@@ -75,7 +79,7 @@ def plan_file(sortie: Sortie, mission: list[Item], fence: Geofence, speed_mps: f
             "cruiseSpeed": speed_mps,
             "hoverSpeed": speed_mps,
             "globalPlanAltitudeMode": 1,
-            "plannedHomePosition": [*(round(angle, _DECIMALS) for angle in sortie.stops[0][:2]), 0],
+            "plannedHomePosition": [*(round(angle, _DECIMALS) for angle in trip.stops[0][:2]), 0],
             "items": [
                 {
                     "type": "SimpleItem",

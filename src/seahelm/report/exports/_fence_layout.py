@@ -12,7 +12,7 @@ from seahelm.formats.antimeridian import polygons_in
 _STRAIGHT_M = 1e-4
 
 
-class Layout(NamedTuple):
+class FenceLayout(NamedTuple):
     """Polygons with no holes, since a fence has none."""
 
     inside: shapely.Polygon | None
@@ -21,7 +21,7 @@ class Layout(NamedTuple):
     @classmethod
     def of(
         cls, allowed: BaseGeometry | None, blocked: BaseGeometry, route: BaseGeometry
-    ) -> "Layout":
+    ) -> "FenceLayout":
         inside = _part_with(allowed, route) if allowed else None
         if inside:
             blocked = shapely.union_all([blocked, *_holes(inside)])
@@ -45,7 +45,7 @@ class Layout(NamedTuple):
         within = self.inside is None or self.inside.covers(route)
         return within and not any(route.crosses(each) for each in self.obstacles)
 
-    def smoothed(self, route: BaseGeometry, clearance_m: float) -> "Layout":
+    def smoothed(self, route: BaseGeometry, clearance_m: float) -> "FenceLayout":
         """Quickly drops detail that is finer than the clearance, except beside the route."""
         lane, tolerance_m = route.buffer(1.01 * clearance_m), clearance_m / 4
 
@@ -57,23 +57,23 @@ class Layout(NamedTuple):
         inside = self.inside and smooth(self.inside, -1)
         return self.of(inside, smooth(shapely.MultiPolygon(self.obstacles), 1), route)
 
-    def thinned(self, route: BaseGeometry, clearance_m: float, most_m2: float) -> "Layout":
+    def thinned(self, route: BaseGeometry, clearance_m: float, most_m2: float) -> "FenceLayout":
         """One round of saving corners, at a cost of up to `most_m2` of water for each."""
 
-        def bites(polygon: shapely.Polygon, water_inside: bool) -> list[BaseGeometry]:
+        def cuts(polygon: shapely.Polygon, water_inside: bool) -> list[BaseGeometry]:
             outline = shapely.orient_polygons(polygon, exterior_cw=not water_inside).exterior
             corners_m = shapely.get_coordinates(outline)[:-1] @ [1, 1j]
-            return _bites(corners_m, route, clearance_m, most_m2)
+            return _corner_cuts(corners_m, route, clearance_m, most_m2)
 
-        lost = bites(self.inside, water_inside=True) if self.inside else []
-        gained = [bite for each in self.obstacles for bite in bites(each, water_inside=False)]
+        lost = cuts(self.inside, water_inside=True) if self.inside else []
+        gained = [cut for each in self.obstacles for cut in cuts(each, water_inside=False)]
         if not (lost or gained):
             return self
         inside = self.inside and self.inside - shapely.union_all(lost)
         return self.of(inside, shapely.union_all(self.obstacles + gained), route)
 
 
-def _bites(
+def _corner_cuts(
     corners_m: Points, route: BaseGeometry, clearance_m: float, most_m2: float
 ) -> list[BaseGeometry]:
     """Small triangles of water, each of which saves a corner of a ring with water on its left.
@@ -94,7 +94,7 @@ def _bites(
     points_m = np.stack([corners_m, after_m, third_m], axis=1)[small]
     triangles: Array = shapely.polygons(np.stack([points_m.real, points_m.imag], axis=-1))
     clear = ~shapely.dwithin(route, triangles, clearance_m)
-    # Bites that share a corner would spoil each other, so the smaller goes first.
+    # Cuts that share a corner would spoil each other, so the smaller goes first.
     taken, used = [], np.zeros(len(corners_m), bool)
     for index in sorted(np.flatnonzero(clear), key=lambda index: areas_m2[small[index]]):
         corner = small[index]

@@ -14,7 +14,7 @@ from shapely.geometry.base import BaseGeometry
 from seahelm.core.arrays import Array
 from seahelm.core.chart import Chart, Polygon
 from seahelm.formats.antimeridian import polygons_in, wrap_lon
-from seahelm.report.exports._fence_layout import Layout
+from seahelm.report.exports._fence_layout import FenceLayout
 
 STORAGE_BYTES = 672
 NEAR_M = 2_000.0
@@ -24,7 +24,7 @@ _HEADER_BYTES, _POLYGON_BYTES, _CORNER_BYTES = 5, 2, 8
 _TIGHT_M = 100.0
 _METRES_A_DEGREE = 111_200.0
 _DETAILED_CORNERS = 1_000
-_BITES_M2 = np.geomspace(1, 1e11, 64)
+_CUTS_M2 = np.geomspace(1, 1e11, 64)
 
 
 class Geofence(NamedTuple):
@@ -43,7 +43,7 @@ class Geofence(NamedTuple):
         return any(np.ptp(ring[:, 1]) > 180 for ring in self.inclusions + self.exclusions)
 
 
-class Fencer:
+class GeofenceBuilder:
     """Works in degrees scaled to metres, where edges are straight as GeoJSON and ArduPilot mean."""
 
     def __init__(self, chart: Chart, home: tuple[float, float], clearance_m: float) -> None:
@@ -53,7 +53,7 @@ class Fencer:
         self._fences = polygons_in(shapely.union_all(self._shapes(chart.fence)))
         self._obstacles = shapely.STRtree(self._shapes(chart.land + chart.keep_out))
 
-    def round(self, lat: Array, lon: Array) -> Geofence:
+    def around(self, lat: Array, lon: Array) -> Geofence:
         """It may not fit: an upload that fails is safer than a hazard left out."""
         route = shapely.LineString(self._to_metres(np.column_stack([self._near_home(lon), lat])))
         shapely.prepare(route)
@@ -61,10 +61,10 @@ class Fencer:
         tight = route.convex_hull.buffer(_TIGHT_M, join_style="mitre")
         for allowed in fence, tight & (fence or tight):
             blocked = self._blocked_near(allowed or route.buffer(NEAR_M))
-            layout = Layout.of(allowed, blocked, route)
+            layout = FenceLayout.of(allowed, blocked, route)
             if sum(layout.corners) > _DETAILED_CORNERS:
                 layout = layout.smoothed(route, self._clearance_m)
-            for most_m2 in _BITES_M2:
+            for most_m2 in _CUTS_M2:
                 if _fits(layout):
                     return self._geofence(layout, route)
                 layout = layout.thinned(route, self._clearance_m, most_m2)
@@ -91,7 +91,7 @@ class Fencer:
     def _to_metres(self, lon_lat: Array) -> Array:
         return (lon_lat - self._home) * self._scale
 
-    def _geofence(self, layout: Layout, route: BaseGeometry) -> Geofence:
+    def _geofence(self, layout: FenceLayout, route: BaseGeometry) -> Geofence:
         def ring(polygon: shapely.Polygon) -> Array:
             # QGroundControl winds its polygons clockwise.
             outline = shapely.orient_polygons(polygon, exterior_cw=True).exterior
@@ -103,6 +103,6 @@ class Fencer:
         return Geofence(inclusions, exclusions, _fits(layout), layout.admits(route))
 
 
-def _fits(layout: Layout) -> bool:
+def _fits(layout: FenceLayout) -> bool:
     polygons_bytes = sum(_POLYGON_BYTES + _CORNER_BYTES * count for count in layout.corners)
     return _HEADER_BYTES + polygons_bytes <= STORAGE_BYTES

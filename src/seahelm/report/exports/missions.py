@@ -12,7 +12,7 @@ from seahelm.formats.atomic import write_atomically
 from seahelm.formats.itinerary import Itinerary
 from seahelm.formats.overwrite import require_replaceable
 from seahelm.report.exports import _autopilot, _geojson, _gpx, _routes
-from seahelm.report.exports._geofence import Fencer, Geofence
+from seahelm.report.exports._geofence import Geofence, GeofenceBuilder
 
 REPORT_NAME = "plan.html"
 LEAST_CLEARANCE_M = 2.0
@@ -26,27 +26,27 @@ _MARKS = {
 }
 
 
-class Exports(NamedTuple):
+class PlanFiles(NamedTuple):
     """Each file's text by its name, and sentences about any that an autopilot may refuse."""
 
     files: dict[str, str]
     notes: list[str]
 
     @classmethod
-    def of(cls, itinerary: Itinerary) -> "Exports":
+    def of(cls, itinerary: Itinerary) -> "PlanFiles":
         settings = itinerary.settings
         clearance_m = max(settings.margin / 2, LEAST_CLEARANCE_M)
-        fencer = Fencer(itinerary.chart, settings.home, clearance_m)
+        fences = GeofenceBuilder(itinerary.chart, settings.home, clearance_m)
         files, notes = {}, []
-        for sortie in itinerary.sorties:
-            stem = f"boat-{sortie.boat}-trip-{sortie.trip}"
-            items = _autopilot.items(sortie, settings)
-            fence = fencer.round(*np.array([(stop.lat, stop.lon) for stop in sortie.stops]).T)
+        for trip in itinerary.trips:
+            stem = f"boat-{trip.boat}-trip-{trip.number}"
+            items = _autopilot.items(trip, settings)
+            fence = fences.around(*np.array([(stop.lat, stop.lon) for stop in trip.stops]).T)
             notes += [f"{stem}: {caution}" for caution in _cautions(len(items), fence)]
             if fence.spans_antimeridian:
                 fence = Geofence([], [])
-            files[f"{stem}.plan"] = _autopilot.plan_file(sortie, items, fence, settings.speed)
-            files[f"{stem}.waypoints"] = _autopilot.waypoint_list(sortie, items)
+            files[f"{stem}.plan"] = _autopilot.plan_file(trip, items, fence, settings.speed)
+            files[f"{stem}.waypoints"] = _autopilot.waypoint_list(trip, items)
         files["routes.gpx"] = "".join(_gpx.document(_routes.gpx_elements(itinerary)))
         features = _geojson.areas(itinerary.chart), _routes.features(itinerary)
         files["routes.geojson"] = "".join(_geojson.collection(*features))
