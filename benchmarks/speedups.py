@@ -47,16 +47,7 @@ def plain_unit(angle_rad):
 
 
 SWITCHES = {
-    "generator": [
-        *replaced(speedups.split, jax.random.split),
-        *replaced(speedups.uniform, jax.random.uniform),
-        *replaced(speedups.normal, jax.random.normal),
-    ],
-    "series": [
-        *replaced(plane.unit, plain_unit),
-        *replaced(arithmetic.arctangent, jnp.atan2),
-        *replaced(arithmetic.cosine, jnp.cos),
-    ],
+    "series": replaced(plane.unit, plain_unit) + replaced(arithmetic.arctangent, jnp.atan2),
     "materialise": replaced(arithmetic.materialise, lambda same: same),
     "fusion-type": [patch.dict(speedups._CPU_OPTIONS, clear=True)],
     "older-emitters": [patch.dict(speedups._OLDER_EMITTERS, clear=True)],

@@ -17,9 +17,10 @@ from pathlib import Path
 
 import jax
 import numpy as np
+from jax.random import split
 
 from seahelm.learn.environment import draw_spares, restart_finished
-from seahelm.learn.speedups import compiled, keep_to_one_thread, split
+from seahelm.learn.speedups import compiled, keep_to_one_thread
 from seahelm.sim.rollout import TrackingEnvironment
 from seahelm.sim.training import TrackingTraining
 

@@ -3,9 +3,9 @@
 from typing import Annotated, NamedTuple, Protocol, TypeVar
 
 import jax
+from jax.random import uniform
 
 from seahelm.core.arrays import Array, Mask, Scalar, choose
-from seahelm.learn.speedups import uniform
 
 State = TypeVar("State")
 Observations = Annotated[Array, "batch feature"]

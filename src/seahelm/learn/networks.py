@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import jax
 import jax.numpy as jnp
+from jax.random import normal, split
 
-from seahelm.learn.speedups import normal, split
 from seahelm.pilots.network import Layer, Network
 
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import jax
 import jax.numpy as jnp
+from jax.random import normal, split
 
 from seahelm.core.arrays import Array, Scalar
 from seahelm.learn.actor_critic import (
@@ -20,7 +21,6 @@ from seahelm.learn.environment import Environment, draw_spares, restart_finished
 from seahelm.learn.learner import episode_scalars
 from seahelm.learn.networks import init_network
 from seahelm.learn.replay import Replay
-from seahelm.learn.speedups import normal, split
 from seahelm.pilots.network import Network, blank_history, remember
 
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import jax
 import jax.numpy as jnp
 import optax
+from jax.random import normal, split
 
 from seahelm.core.arrays import Array, Scalar
 from seahelm.core.errors import InputError
@@ -20,7 +21,6 @@ from seahelm.learn.environment import (
 from seahelm.learn.learner import episode_scalars
 from seahelm.learn.networks import init_network
 from seahelm.learn.settings import Chance, Count, Discount, Positive, SettingsTable, Units
-from seahelm.learn.speedups import normal, split
 from seahelm.pilots.network import Network, forward
 
 

@@ -5,9 +5,9 @@ from typing import Generic, NamedTuple, TypeVar
 
 import jax
 import jax.numpy as jnp
+from jax.random import uniform
 
 from seahelm.core.arrays import Array, Scalar
-from seahelm.learn.speedups import uniform
 
 Record = TypeVar("Record")
 

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple, Self
 
 import jax
 import jax.numpy as jnp
+from jax.random import normal, split, uniform
 
 from seahelm.core.arrays import Array, Scalar, Vector
 from seahelm.core.plane import vector
 from seahelm.estimation.current.local import Current, observe_current
 from seahelm.estimation.filters.interface import Estimator, Ping
 from seahelm.learn.environment import Observations, Outcome
-from seahelm.learn.speedups import normal, split, uniform
 from seahelm.models import tracking_world
 from seahelm.models.acoustics import ChannelDraws
 from seahelm.models.tracking_world import Conditions, FixDraws, MotionDraws, World

@@ -5,12 +5,12 @@ from typing import TypeAlias
 
 import jax
 import jax.numpy as jnp
+from jax.random import uniform
 from msgspec.structs import asdict
 
 from seahelm.core.arrays import Mask, Scalar
 from seahelm.core.errors import InputError
 from seahelm.learn.settings import Amount, Chance, Positive, SettingsTable
-from seahelm.learn.speedups import uniform
 
 Span: TypeAlias = tuple[Amount, Amount]
 PositiveSpan: TypeAlias = tuple[Positive, Positive]
