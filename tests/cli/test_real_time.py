@@ -2,34 +2,15 @@
 
 import json
 import signal
-import subprocess
-import sys
-from contextlib import ExitStack
 
 import pytest
 from peers import DEADLINE_S, eventually, exchange, free_port
 
+from seahelm.api.collecting import set_up_collecting
+from seahelm.api.tracking import set_up_tracking
 from seahelm.cli import main
 from seahelm.core.messages import Restart, Stop, Waypoint
 from seahelm.runtime.journal import FILE_NAME, Journal
-
-
-@pytest.fixture
-def seahelm():
-    with ExitStack() as started:
-
-        def start(*arguments):
-            pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-            process = subprocess.Popen(
-                [sys.executable, "-m", "seahelm", *map(str, arguments)],
-                text=True,
-                **pipes,
-            )
-            started.enter_context(process)
-            started.callback(process.kill)
-            return process
-
-        yield start
 
 
 def fix(time):
@@ -100,6 +81,15 @@ def test_sigterm_leaves_a_mavlink_boat_holding(seahelm, tmp_path):
     assert "modem     working" in commentary
     assert isinstance(list(Journal(tmp_path))[-1].event, Stop)
     assert status("replay", tmp_path) == 0
+
+
+def test_both_missions_allow_for_the_links_latency_and_its_autopilot(tmp_path):
+    (debris := tmp_path / "debris.csv").write_text("lat,lon\n41.001,3\n")
+    for kind, ground_speed in ("mavlink", True), ("nmea", False):
+        flags = {"vehicle": f"{kind}:/absent", "home": (41, 3)}
+        for mission in set_up_tracking(flags), set_up_collecting(debris, flags):
+            settings = mission.header.settings
+            assert (settings.latency, settings.holds_ground_speed) == (0.5, ground_speed)
 
 
 def test_a_run_that_ends_with_no_link_says_so(tmp_path, capsys):

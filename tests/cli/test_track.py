@@ -41,6 +41,16 @@ def test_a_replay_notices_another_range(run_seahelm, tmp_path):
     assert "differs" in run_seahelm("replay", tmp_path)
 
 
+def test_a_replay_that_differs_names_the_version_that_sailed(run_seahelm, tmp_path):
+    assert run_seahelm("track", "--pings", 3, "--out", tmp_path) == 0
+    journal = tmp_path / "journal.jsonl"
+    older = re.sub(r'"seahelm":"[^"]*"', '"seahelm":"0.0.9"', journal.read_text())
+    journal.write_text(older)
+    assert run_seahelm("replay", tmp_path) == 0
+    journal.write_text(older.replace('"ping":["1"]', '"ping":[]'))
+    assert "Seahelm 0.0.9 sailed this run" in run_seahelm("replay", tmp_path)
+
+
 def test_locate_agrees_with_the_run_and_notices_a_moving_target(run_seahelm, tmp_path, capsys):
     fixes = []
     for speed in ("0", "0.4"):

@@ -33,7 +33,7 @@ LEARNED = read_pilot(SHIPPED)
 
 class BasinBoat(SimulatedVehicle):
     def __init__(self, boat, sea):
-        performance = Performance(boat.speed, sea.settings.turn_radius, boat.fix_noise)
+        performance = Performance(sea.settings, boat.speed, boat.fix_noise)
         berth, random = (boat.position, boat.yaw), np.random.default_rng(sea.settings.seed)
         super().__init__("1", performance, safety_sea.FRAME, berth, random)
         self._boat, self._sea, self.track = boat, sea, [boat.position]

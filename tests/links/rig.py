@@ -4,6 +4,8 @@ import math
 import resource
 from contextlib import contextmanager
 
+from msgspec.structs import replace
+
 from seahelm.core.chart import Chart
 from seahelm.core.geodesy import earth_centred
 from seahelm.guidance.tracking import Tracker
@@ -103,8 +105,6 @@ def header(settings, chart=NO_CHART):
 def sail(run, link, tracker, settings, chart=NO_CHART):
     with JournalWriter(run, header(settings, chart)) as journal:
         session = Session(tracker, journal)
-        if journal.resumed:
-            session.resume(Journal(run))
         session.sail(link)
     return session.last
 
@@ -114,7 +114,7 @@ def replays_exactly(run, pilot):
     tracker = Tracker(journal.header.settings, journal.header.chart, pilot)
     for entry in journal:
         state, reply = tracker.step(state, entry.event)
-        if reply != entry.reply:
+        if replace(reply, warnings=()) != replace(entry.reply, warnings=()):
             return False
     return True
 

@@ -37,14 +37,43 @@ def test_a_finished_run_goes_on_only_when_asked(finished):
     assert times(finished) == [1, 2, 3]
 
 
-@pytest.mark.parametrize("tail", [b"", b'{"event":{"ty', bytes(5_000)])
-def test_a_run_that_was_cut_off_goes_on_without_its_torn_line(finished, tail):
-    (finished / UNFINISHED_NAME).touch()
-    with (finished / FILE_NAME).open("ab") as file:
-        file.write(tail)
-    with JournalWriter(finished, HEADER) as writer:
+@pytest.mark.parametrize(
+    "tail", [b'{"event":{"ty', bytes(5_000), bytes(99) + b"\n" + bytes(99) + b"\n", b"\xff{}\n{}\n"]
+)
+def test_a_damaged_tail_is_set_aside_and_the_run_goes_on(finished, tail):
+    for time in 3, 4:
+        (finished / UNFINISHED_NAME).touch()
+        with (finished / FILE_NAME).open("ab") as file:
+            file.write(tail)
+        with JournalWriter(finished, HEADER) as writer:
+            append(writer, time)
+    assert times(finished) == [1, 2, 3, 4]
+    assert [path.read_bytes() for path in finished.glob("damaged-*")] == [tail, tail]
+
+
+def test_whole_entries_beyond_the_damage_are_kept(finished):
+    header, first, second = (finished / FILE_NAME).read_bytes().splitlines(keepends=True)
+    (finished / FILE_NAME).write_bytes(header + first + bytes(512) + b"\n" + second)
+    with JournalWriter(finished, HEADER, resume=True) as writer:
         append(writer, 3)
     assert times(finished) == [1, 2, 3]
+
+
+def test_a_torn_line_on_a_full_disk_does_not_bar_the_restart(finished):
+    with (finished / FILE_NAME).open("ab") as file:
+        file.write(b'{"event":{"ty')
+    with disk() as limit:
+        limit(1)
+        with JournalWriter(finished, HEADER, resume=True) as writer:
+            limit(None)
+            append(writer, 3)
+    assert times(finished) == [1, 2, 3]
+
+
+def test_there_must_be_a_run_to_resume(tmp_path):
+    with pytest.raises(InputError, match="no run to resume"):
+        JournalWriter(tmp_path / "mistyped", HEADER, resume=True)
+    assert not list(tmp_path.iterdir())
 
 
 def test_other_settings_are_named_and_change_nothing(finished):

@@ -10,10 +10,11 @@ import pytest
 from links.fault_missions import LEARNED
 from links.rig import NO_CHART, START_S, Rig, disk, header, sail
 
-from seahelm.core.messages import Nav, Range, Reply, Waypoint
+from seahelm.core.messages import Nav, Range, Reply, RunWarning, Waypoint
 from seahelm.guidance.settings import TrackSettings
 from seahelm.guidance.tracking import Tracker
 from seahelm.links.emulation.emulator import Lockstep
+from seahelm.links.emulation.faults import Fault
 from seahelm.links.real_time import RealTimeLink, VehicleEndpoint
 from seahelm.links.stdio import StdioLink
 from seahelm.links.with_modem import WithModem
@@ -109,6 +110,26 @@ def test_an_observer_that_hangs_delays_nothing(tmp_path, tracker, monkeypatch):
     assert len(replies(sink)) == 50
 
 
+def test_the_troubles_of_links_and_sources_are_warnings_while_they_last(tmp_path, tracker):
+    class Planner:
+        role, trouble = "planner", None
+
+        def __call__(self, state, time):
+            self.trouble = "it hangs" if 20 < time - START_S < 30 else None
+            return ()
+
+    rig = Rig(TargetWorld(SETTINGS, NO_CHART, START_S), [Fault("link-down", 10, 30)])
+    link = RealTimeLink({"1": VehicleEndpoint(*rig.connections())}, Lockstep(rig.emulator), 50)
+    with journal_writer.JournalWriter(tmp_path, header(SETTINGS)) as journal:
+        Session(tracker, journal, sources=[Planner()]).sail(link)
+    warnings = {round(each.event.time - START_S): each.reply.warnings for each in Journal(tmp_path)}
+    assert warnings[8] == warnings[48] == ()
+    assert warnings[25][-2:] == (
+        RunWarning("link", "vehicle: there is no heartbeat from an ArduPilot Rover or Sub"),
+        RunWarning("planner", "it hangs"),
+    )
+
+
 def test_an_error_in_guidance_leaves_the_vehicle_holding(tmp_path, tracker):
     tracker.step, sink = lambda state, event: 1 / 0, io.BytesIO()
     with pytest.raises(ZeroDivisionError):
@@ -127,5 +148,10 @@ def test_a_disk_that_stays_full_ends_the_run_holding(tmp_path, tracker, monkeypa
     with pytest.raises(OSError, match="entries are lost"), disk() as limit:
         fill_and_sail(limit)
     *steered, last = replies(sink)
+    assert "warnings" not in steered[0]
+    assert steered[-1]["warnings"][-1] == {
+        "code": "journal",
+        "text": "the journal cannot be written: File too large",
+    }
     assert len(list(Journal(tmp_path))) < len(steered) < 99
     assert (last["command"], last["reason"]) == ({"type": "hold"}, "the journal cannot be written")

@@ -1,12 +1,14 @@
 """From flags to a collecting mission. It needs the collect extra."""
 
 import hashlib
-from contextlib import ExitStack, closing
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, suppress
 from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
+import msgspec
 from msgspec.structs import asdict
 
 from seahelm import __version__
@@ -20,18 +22,17 @@ from seahelm.api.flags import (
     flags_in,
     read_group,
 )
-from seahelm.api.runner import MissionSetup
+from seahelm.api.runner import MissionSetup, earlier_journal, read_settings
 from seahelm.core.errors import InputError
-from seahelm.core.messages import Sighting
+from seahelm.core.messages import Event, Reply
 from seahelm.formats import sea_file
-from seahelm.guidance.collecting.collector import Collector
+from seahelm.guidance.collecting.collector import Collector, CollectorState
 from seahelm.guidance.collecting.context import CollectContext
 from seahelm.guidance.collecting.pilots import REPEATABLE, Router, make_pilot
 from seahelm.guidance.collecting.settings import RunSettings
-from seahelm.links.registry import find_kind
 from seahelm.planning.orienteering import Effort
 from seahelm.runtime.dispatch import Dispatcher, Executor, InlineExecutor
-from seahelm.runtime.journal import FILE_NAME, CollectHeader, Journal
+from seahelm.runtime.journal import CollectHeader, Journal
 from seahelm.runtime.planning_process import PlanningProcess
 from seahelm.runtime.session import EventSource
 from seahelm.runtime.sightings_file import SightingsFile
@@ -72,8 +73,7 @@ def set_up_collecting(debris: Path | None, flags: Flags) -> MissionSetup:
         dispatcher = Dispatcher(collector, pilot, executor)
         if simulated or debris is None:
             return [dispatcher]
-        sightings = (entry.event for entry in journal if isinstance(entry.event, Sighting))
-        known = chain(((p.lat, p.lon) for p in pieces), ((s.lat, s.lon) for s in sightings))
+        known = chain(((piece.lat, piece.lon) for piece in pieces), _sighted(journal))
         watched = opened.enter_context(closing(SightingsFile(debris, known, settings.start)))
         watched.watch()
         return [dispatcher, watched]
@@ -90,6 +90,36 @@ def set_up_collecting(debris: Path | None, flags: Flags) -> MissionSetup:
     )
 
 
+class PlanningCollector:
+    """A `Collector` that makes its own plans within a step, whenever they are due.
+
+    It remembers when it last planned, so use one for each run.
+    """
+
+    def __init__(self, debris: Path, flags: Flags) -> None:
+        settings, chart, sea, pieces, _ = _inputs(debris, flags, RunFlags(vehicle=("stdio",)))
+        self._collector = Collector(CollectContext.of(settings, chart, sea, pieces))
+        pilot = make_pilot(self._collector.context, *REPEATABLE)
+        self._dispatcher = Dispatcher(self._collector, pilot, InlineExecutor(pilot))
+
+    def step(
+        self, state: CollectorState | None, event: Event
+    ) -> tuple[CollectorState | None, Reply]:
+        for routes in self._dispatcher(state, event.time):
+            state, _ = self._collector.step(state, routes)
+        return self._collector.step(state, event)
+
+
+def _sighted(journal: Journal) -> Iterator[tuple[float, float]]:
+    """It is read beside the replies, so it skips other lines unparsed."""
+    with journal.path.open("rb") as file:
+        for line in file:
+            if line.startswith(b'{"event":{"type":"sighting"'):
+                with suppress(ValueError):
+                    event = msgspec.json.decode(line)["event"]
+                    yield event["lat"], event["lon"]
+
+
 def _timed_pilot(inputs: DebrisInputs[RunSettings], seconds: float) -> Router:
     settings, chart, sea, pieces, _ = inputs
     context = CollectContext.of(settings, chart, sea, pieces)
@@ -99,9 +129,7 @@ def _timed_pilot(inputs: DebrisInputs[RunSettings], seconds: float) -> Router:
 def _inputs(debris: Path | None, flags: Flags, run: RunFlags) -> DebrisInputs[RunSettings]:
     usual: dict[str, Any] = {"start": now(), "sight": USUAL_SIGHT_M if run.link == "sim" else 0.0}
     if run.real_time:
-        kinds = [find_kind("vehicle", each)[0] for each in run.vehicles]
-        usual["holds_ground_speed"] = any(kind.holds_ground_speed for kind in kinds)
-        usual["boats"] = len(kinds)
+        usual["boats"] = len(run.vehicle)
     if debris is None:
         if run.link != "sim":
             raise InputError("give a file of sightings: the demonstration is only a simulation")
@@ -110,12 +138,12 @@ def _inputs(debris: Path | None, flags: Flags, run: RunFlags) -> DebrisInputs[Ru
                 raise InputError(f"--{name.replace('_', '-')} needs a file of sightings")
         settings = read_group(RunSettings, flags, **asdict(demonstration.SETTINGS) | usual)
         return DebrisInputs(settings, *demonstration.bay(settings), notes=[])
-    if run.link != "sim" and run.out and (run.out / FILE_NAME).exists():
-        earlier = Journal(run.out)
-        if isinstance(header := earlier.header, CollectHeader):
-            # Boats may be out, so a forecast or list that has been replaced must not stop them.
-            settings = read_group(RunSettings, flags, **usual | {"start": header.settings.start})
-            chart = read_group(SiteFlags, flags).chart()
-            notes = ["The run keeps the currents and wind that it began with."]
-            return DebrisInputs(settings, chart, earlier.sea(), header.pieces, notes)
-    return read_inputs(debris, read_group(RunSettings, flags, **usual), flags)
+    if (earlier := earlier_journal(run)) and isinstance(header := earlier.header, CollectHeader):
+        # Boats may be out, so a forecast or list that has been replaced must not stop them.
+        settings = read_settings(
+            RunSettings, flags, run, **usual | {"start": header.settings.start}
+        )
+        chart = read_group(SiteFlags, flags).chart()
+        notes = ["The run keeps the currents and wind that it began with."]
+        return DebrisInputs(settings, chart, earlier.sea(), header.pieces, notes)
+    return read_inputs(debris, read_settings(RunSettings, flags, run, **usual), flags)

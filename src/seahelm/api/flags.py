@@ -1,10 +1,10 @@
 """The flags that are no settings of guidance, and which flags each command takes."""
 
 from collections.abc import Collection, Mapping
-from os import fspath
 from pathlib import Path
 from typing import Annotated, Any, TypeAlias, TypeVar
 
+from seahelm.core import plugins
 from seahelm.core.chart import Chart
 from seahelm.core.errors import InputError
 from seahelm.core.settings import ALIASES, Flag, Pair, Settings, VehicleSettings, flags_of
@@ -27,6 +27,9 @@ class SiteFlags(Settings, frozen=True, kw_only=True):
     fence: Annotated[File, Flag("GeoJSON polygons to stay inside.")] = None
     land: Annotated[File, Flag("GeoJSON polygons to keep off, on which debris strands.")] = None
     keep_out: Annotated[File, Flag("GeoJSON polygons to keep off, open to debris.")] = None
+    plugin: Annotated[
+        tuple[str, ...], Flag("Let the code MODULE:NAME run, where a profile or policy names it.")
+    ] = ()
 
     def chart(self) -> Chart:
         return read_chart(self.fence, self.land, self.keep_out)
@@ -48,21 +51,17 @@ class ClockFlags(Settings, frozen=True, kw_only=True):
 
 class RunFlags(ClockFlags, frozen=True, kw_only=True):
     vehicle: Annotated[
-        str | tuple[str, ...],
+        tuple[str, ...],
         Flag("sim; stdio, for JSON lines; or, once for each boat, mavlink:ADDRESS or nmea:PORT."),
-    ] = "sim"
+    ] = ("sim",)
     out: Annotated[File, Flag("The folder. Default: new, in runs/. A cut-off run goes on.")] = None
     resume: Annotated[bool, Flag("Go on with that run even if it ended in good order.")] = False
     live: Annotated[str | None, Flag("Serve a read-only page on this PORT, or HOST:PORT.")] = None
 
     @property
-    def vehicles(self) -> tuple[str, ...]:
-        return (self.vehicle,) if isinstance(self.vehicle, str) else self.vehicle
-
-    @property
     def link(self) -> str:
         """sim, stdio, or the real-time vehicles."""
-        return " ".join(self.vehicles)
+        return " ".join(self.vehicle)
 
     @property
     def real_time(self) -> bool:
@@ -103,7 +102,7 @@ TRACKING = flags_in(SiteFlags, TrackSettings, but=["separation"])
 TRACK = flags_in(RunFlags, ModemFlags, TrackFlags) | TRACKING
 COLLECTING = flags_in(SiteFlags, SeaFlags, RunSettings)
 COLLECT = flags_in(RunFlags, PlannerFlags) | COLLECTING
-_NOT_PLANNED = ("pivots", "charge", "latency", "separation")
+_NOT_PLANNED = ("plugin", "pivots", "charge", "latency", "separation")
 PLAN = flags_in(PlanFlags, SiteFlags, SeaFlags, CollectSettings, but=_NOT_PLANNED)
 
 
@@ -115,9 +114,12 @@ def require_known(flags: Flags, known: Collection[str]) -> None:
 
 def read_group(kind: type[Group], flags: Flags, **usual: Any) -> Group:
     """A flag overrides the profile, which overrides what is `usual`, and that the default."""
-    if issubclass(kind, VehicleSettings) and flags.get("platform"):
-        usual |= read_profile(fspath(flags["platform"]), kind)
-    values = usual | read_values(kind, flags)
+    stated = read_values(kind, flags)
+    if issubclass(kind, VehicleSettings):
+        site = read_group(SiteFlags, flags)
+        plugins.allow(*site.plugin, stated.get("pilot", ""), stated.get("estimator", ""))
+        usual |= read_profile(str(site.platform), kind) if site.platform else {}
+    values = usual | stated
     if issubclass(kind, CollectSettings) and "home" not in values:
         raise InputError("give --home LAT,LON, where the boats start")
     return kind(**values)

@@ -1,31 +1,40 @@
 """Runs either mission: its link, folder, journal and displays, and any restart."""
 
+import os
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing, nullcontext
 from dataclasses import dataclass
 from math import inf
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
-from seahelm.api.flags import RunFlags
+from msgspec.structs import replace
+
+from seahelm.api.flags import Flags, RunFlags, read_group
 from seahelm.core.errors import InputError
 from seahelm.core.messages import CollectEvent, TrackEvent
+from seahelm.core.settings import VehicleSettings
 from seahelm.formats.atomic import write_atomically
 from seahelm.formats.folders import new_run_folder
 from seahelm.links.clock import SteadyClock
 from seahelm.links.connection import Connection
 from seahelm.links.devices import ModemDriver
 from seahelm.links.interface import Link
-from seahelm.links.real_time import RealTimeLink, VehicleEndpoint
-from seahelm.links.registry import connect_vehicle
+from seahelm.links.real_time import USUAL_LATENCY_S, RealTimeLink, VehicleEndpoint
+from seahelm.links.registry import connect_vehicle, find_kind
 from seahelm.links.stdio import StdioLink, read_standard_input
 from seahelm.links.with_modem import WithModem
-from seahelm.runtime.journal import Header, Journal, TrackHeader
+from seahelm.report.displays import open_displays
+from seahelm.runtime.journal import FILE_NAME, Header, Journal, TrackHeader
 from seahelm.runtime.journal_writer import JournalWriter
 from seahelm.runtime.observers import Feed
 from seahelm.runtime.reducer.state import RunState
 from seahelm.runtime.session import EventSource, Guidance, Session, Stoppable
+
+OTHERS_WRITE = 0o022
+
+Stated = TypeVar("Stated", bound=VehicleSettings)
 
 
 @dataclass(frozen=True)
@@ -50,9 +59,27 @@ class RunResult(NamedTuple):
     link: Link
 
 
+def earlier_journal(run: RunFlags) -> Journal | None:
+    """Of a run that this one would pick up."""
+    if run.link == "sim" or run.out is None or not (run.out / FILE_NAME).exists():
+        return None
+    return Journal(run.out)
+
+
+def read_settings(kind: type[Stated], flags: Flags, run: RunFlags, **usual: Any) -> Stated:
+    """With what follows from the links, and from any run that is being picked up."""
+    if run.real_time:
+        kinds = [find_kind("vehicle", each)[0] for each in run.vehicle]
+        usual["holds_ground_speed"] = any(each.holds_ground_speed for each in kinds)
+        usual["latency"] = USUAL_LATENCY_S
+    settings = read_group(kind, flags, **usual)
+    if earlier := earlier_journal(run):
+        return replace(settings, charge=earlier.header.settings.charge)  # it is as at the start
+    return settings
+
+
 def run_mission(
     mission: MissionSetup,
-    open_displays: Callable[..., Any],
     say: Callable[[str], None] = lambda line: None,
     stoppable: Stoppable = nullcontext,
 ) -> RunResult:
@@ -63,6 +90,10 @@ def run_mission(
     for note in mission.notes:
         say(f"Note      {note}")
     with ExitStack() as opened:
+        # A restart obeys the journal, so nobody else may write it, however open the umask is.
+        umask = os.umask(OTHERS_WRITE)
+        opened.callback(os.umask, umask)
+        os.umask(umask | OTHERS_WRITE)
         link = _open_link(opened, mission)
         observers, recall = open_displays(
             opened, header, mission.commentary, mission.advisory, flags.live, say
@@ -77,7 +108,8 @@ def run_mission(
         if writer.resumed:
             say(f"Picking up the run in {folder}")
             recall(journal)
-            session.resume(journal)
+        if writer.set_aside:
+            say(f"Note      The journal's damaged end is set aside in {writer.set_aside}")
         session.sail(link, stoppable)
     return RunResult(folder, session.run, link)
 
@@ -85,6 +117,7 @@ def run_mission(
 def _open_link(opened: ExitStack, mission: MissionSetup) -> Link:
     """Nothing is sent until the link is asked for events."""
     flags, settings = mission.flags, mission.header.settings
+    names, boats = settings.boat_names(), {}
     if not flags.real_time and (flags.duration or flags.time_scale != 1):
         raise InputError(f"--duration and --time-scale are not for --vehicle {flags.link}")
     if flags.link == "sim":
@@ -96,12 +129,11 @@ def _open_link(opened: ExitStack, mission: MissionSetup) -> Link:
 
     if flags.link == "stdio":
         kinds = TrackEvent if isinstance(mission.header, TrackHeader) else CollectEvent
-        lines, ranging = StdioLink(read_standard_input, sys.stdout.buffer, kinds), modem()
+        lines, ranging = StdioLink(read_standard_input, sys.stdout.buffer, kinds, names), modem()
         return WithModem(lines, ranging) if ranging else lines
-    names, boats = settings.boat_names(), {}
-    if not len(set(flags.vehicles)) == len(flags.vehicles) == len(names):
+    if not len(set(flags.vehicle)) == len(flags.vehicle) == len(names):
         raise InputError(f"give --vehicle once for each of the {len(names)} boats, each its own")
-    for name, address in zip(names, flags.vehicles, strict=True):
+    for name, address in zip(names, flags.vehicle, strict=True):
         vehicle = connect_vehicle(address, settings, f"link {name}" if names[1:] else "vehicle")
         boats[name] = VehicleEndpoint(opened.enter_context(closing(vehicle)), modem())
     return RealTimeLink(boats, SteadyClock(flags.time_scale), flags.duration or inf)

@@ -6,12 +6,11 @@ from functools import partial
 
 from seahelm import __version__
 from seahelm.api.flags import Flags, RunFlags, SiteFlags, TrackFlags, read_group
-from seahelm.api.runner import MissionSetup
+from seahelm.api.runner import MissionSetup, read_settings
 from seahelm.core.errors import InputError
 from seahelm.formats import policy as policies
 from seahelm.guidance.settings import TrackSettings
 from seahelm.links.interface import Link
-from seahelm.links.real_time import USUAL_LATENCY_S
 from seahelm.links.registry import ModemFlags, connect_modem
 from seahelm.runtime.assembly import assemble
 from seahelm.runtime.journal import TrackHeader
@@ -19,7 +18,7 @@ from seahelm.runtime.journal import TrackHeader
 
 def set_up_tracking(flags: Flags) -> MissionSetup:
     run, own = read_group(RunFlags, flags), read_group(TrackFlags, flags)
-    settings = read_group(TrackSettings, flags, latency=USUAL_LATENCY_S if run.real_time else None)
+    settings = read_settings(TrackSettings, flags, run)
     modem, chart = read_group(ModemFlags, flags), read_group(SiteFlags, flags).chart()
     if own.policy and settings.pilot != "learned":
         raise InputError(f"--policy is for the learned pilot, not the {settings.pilot} one")

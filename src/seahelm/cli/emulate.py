@@ -34,7 +34,7 @@ def emulate(**flags: Any) -> None:
     Give the flags that `track` will get, and this serves their other ends. As an address, `pty`
     makes a pseudo-terminal, and port 0 takes any free port.
     """
-    own, modem = read_group(EmulateFlags, flags), read_group(ModemFlags, flags)
+    own, modem = read_group(EmulateFlags, flags), read_group(ModemFlags, flags, modem=USUAL_MODEM)
     settings, faults = read_group(TrackSettings, flags), [Fault.parse(text) for text in own.fault]
     for fault in faults:
         if fault.kind in AUTOPILOT_FAULTS and own.vehicle.startswith("nmea:"):
@@ -45,12 +45,14 @@ def emulate(**flags: Any) -> None:
 
         def served(role: DeviceRole, text: str, *options: object) -> tuple[ServedDevice, str]:
             kind, address = find_kind(role, text)
+            if kind.emulator is None:
+                raise InputError(f"--{role} {text}: this kind has no emulator")
             device, (stream, reached_at) = kind.emulator(world, *options), serve(address)
             flag = f"--{role} {text.removesuffix(address)}{reached_at}"
             return ServedDevice(device, opened.enter_context(closing(stream))), flag
 
         vehicle, vehicle_flag = served("vehicle", own.vehicle)
-        ranging, modem_flag = served("modem", modem.modem or USUAL_MODEM, modem.options(settings))
+        ranging, modem_flag = served("modem", str(modem.modem), modem.options(settings))
         scale = [f"--time-scale {own.time_scale:g}"] * (own.time_scale != 1)
         print(vehicle_flag, modem_flag, *scale, flush=True)
         emulator = Emulator(world, vehicle, ranging, faults)

@@ -48,18 +48,25 @@ def _parameter(name: str, group: type[Settings]) -> inspect.Parameter:
     hint, default = _fields(group)[name]
     if name in _TYPED_AS:
         hint, default = _TYPED_AS[name], None
-    elif hint == str | tuple[str, ...]:
-        hint, default = tuple[str, ...], (default,)
     options = Parameter(
         help=flags_of(group)[name].help,
         alias=[f"--{old.replace('_', '-')}" for old, new in ALIASES.items() if new == name],
         allow_leading_hyphen=name in PAIRS,
+        show_default=_shown(default),
         metavar=PAIRS.get(name),
     )
     annotation = Annotated[hint, options]  # type: ignore[valid-type]
     return inspect.Parameter(
         name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation
     )
+
+
+def _shown(default: object) -> Callable[[Any], str] | bool:
+    if isinstance(default, tuple):
+        return bool(default) and " ".join
+    if isinstance(default, float):
+        return "{:g}".format
+    return default is not None and default is not False
 
 
 @cache

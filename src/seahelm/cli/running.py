@@ -6,14 +6,13 @@ from functools import partial
 from seahelm.api.runner import MissionSetup, run_mission
 from seahelm.cli.signals import stopping_on_signals
 from seahelm.core.extras import has_extra
-from seahelm.report.displays import open_displays
 from seahelm.report.outcome import outcome
 from seahelm.runtime.journal import Journal
 
 
 def run_and_print(mission: MissionSetup) -> None:
     say = partial(print, file=sys.stderr, flush=True)
-    folder, state, link = run_mission(mission, open_displays, say, stopping_on_signals)
+    folder, state, link = run_mission(mission, say, stopping_on_signals)
     lines = [outcome(state, link.health()), *link.summary(), f"Run       {folder}"]
     # Standard output belongs to the vehicle when it is on the other end of it.
     print(*lines, sep="\n", file=sys.stderr if mission.flags.link == "stdio" else sys.stdout)

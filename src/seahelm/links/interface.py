@@ -7,7 +7,7 @@ from seahelm.core.messages import Event, Reply
 from seahelm.links.devices import LinkHealth
 
 Idle: TypeAlias = Callable[[], bool]
-"""Called whenever a link waits. It may `send`. True means that the run waits for no more input."""
+"""Called whenever a link waits. It may `announce`. True means: wait for no more input."""
 
 
 class Unreadable(NamedTuple):
@@ -22,6 +22,10 @@ class Link(Protocol):
         """Each is answered through `send` before the next is asked for."""
 
     def send(self, reply: Reply) -> None: ...
+
+    def announce(self, reply: Reply) -> None:
+        """Deliver the command in a reply to an order, which no event of this link asked for."""
+        self.send(reply)
 
     def truth(self) -> tuple[float, float] | None:
         """The target's true latitude and longitude, which only a simulation knows."""

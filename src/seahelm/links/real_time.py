@@ -86,7 +86,10 @@ class RealTimeLink(Link):
         for name, boat in self._boats.items():
             if reply.boat in (name, None):
                 boat.obey(reply, self._now_s)
-                self._states[name] = reply.state
+        # A reply for all gives the state of the first boat that is not done.
+        if reply.boat or reply.state == "done":
+            self._states |= dict.fromkeys([reply.boat] if reply.boat else self._boats, reply.state)
+        self._states |= {status.boat: status.state for status in reply.fleet}
 
     def health(self) -> tuple[LinkHealth, ...]:
         return tuple(connection.health(self._now_s) for connection in self._connections)

@@ -1,9 +1,11 @@
 """The kinds of vehicle and modem that a flag can name. Each is imported only if named."""
 
 from collections.abc import Callable
+from importlib.util import find_spec
 from pkgutil import resolve_name
 from typing import Annotated, Any, Literal, NamedTuple, TypeAlias
 
+from seahelm.core import plugins
 from seahelm.core.errors import InputError
 from seahelm.core.extras import require_extra
 from seahelm.core.settings import Flag, Settings, VehicleSettings
@@ -32,7 +34,7 @@ class DeviceKind(NamedTuple):
     """
 
     driver: Callable[[Any], Any]
-    emulator: Callable[..., DeviceEmulator]
+    emulator: Callable[..., DeviceEmulator] | None = None
     baud: int = 9_600
     port: Callable[[str, int], Port] = serial_port
     holds_ground_speed: bool = False
@@ -46,8 +48,9 @@ class ModemFlags(Settings, frozen=True, kw_only=True):
     ] = None
 
     def options(self, settings: TrackSettings) -> ModemOptions:
-        kind, _, port = (self.modem or "").partition(":")
-        variants = frozenset(kind.split("+")[1:])
+        assert self.modem
+        _, port = find_kind("modem", self.modem)
+        variants = frozenset(self.modem.removesuffix(f":{port}").split("+")[1:])
         turnaround_s = self.turnaround or 0.0
         return ModemOptions(
             settings.target, settings.max_range, self.modem_address, turnaround_s, port, variants
@@ -55,16 +58,31 @@ class ModemFlags(Settings, frozen=True, kw_only=True):
 
 
 def find_kind(role: DeviceRole, text: str) -> tuple[DeviceKind, str]:
-    """The kind and the address in a flag's `KIND:ADDRESS`."""
-    name, _, address = text.partition(":")
-    if role == "modem":
-        name = name.partition("+")[0]  # variants are for the driver to judge
-    if name not in BUILT_IN[role] or not address:
-        known = ", ".join(BUILT_IN[role])
-        raise InputError(f"--{role} {text}: expected KIND:ADDRESS, where KIND is one of {known}")
+    """The kind and the address in `KIND:ADDRESS`. It may run code, so `text` must be the user's.
+
+    KIND is ours, a plug-in's entry point, or `module:name`.
+    """
+    name, address = _split(role, text)
+    if not (address and (name in BUILT_IN[role] or name in plugins.names(role, {}))):
+        attribute, address = _split(role, address)
+        package = name.partition(".")[0]
+        if not (address and package.isidentifier() and find_spec(package)):
+            kinds = ", ".join([*plugins.names(role, BUILT_IN[role]), "module:name"])
+            raise InputError(f"--{role} {text}: expected KIND:ADDRESS, with KIND one of {kinds}")
+        plugins.allow(name := f"{name}:{attribute}")
     if name == "mavlink":
         require_extra("mavlink")
-    return resolve_name(BUILT_IN[role][name]), address
+    found = plugins.find(role, name, BUILT_IN[role])
+    kind = resolve_name(found) if name in BUILT_IN[role] else found
+    if not isinstance(kind, DeviceKind):
+        raise InputError(f"the {role} {name!r} is not a seahelm.links.registry.DeviceKind")
+    return kind, address
+
+
+def _split(role: DeviceRole, text: str) -> tuple[str, str]:
+    """A modem's +VARIANTs are for its driver to judge."""
+    name, _, rest = text.partition(":")
+    return name.partition("+")[0] if role == "modem" else name, rest
 
 
 def connect_vehicle(

@@ -1,15 +1,16 @@
 """The line protocol: one JSON event a line in, one JSON reply a line out."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from select import select
 from types import UnionType
 from typing import BinaryIO
 
 import msgspec
+from msgspec.structs import replace
 
-from seahelm.core.messages import Event, Reply, TrackEvent
+from seahelm.core.messages import FIRST_BOAT, Command, Event, Reply, TrackEvent
 from seahelm.links.interface import Idle, Link, Unreadable
 
 MAX_LINE_BYTES = 65_536
@@ -27,9 +28,14 @@ class StdioLink(Link):
     """`read` gives bytes, or None if none came for a moment. `kinds` are the mission's events."""
 
     def __init__(
-        self, read: Callable[[], bytes | None], sink: BinaryIO, kinds: UnionType = TrackEvent
+        self,
+        read: Callable[[], bytes | None],
+        sink: BinaryIO,
+        kinds: UnionType = TrackEvent,
+        boats: Sequence[str] = (FIRST_BOAT,),
     ) -> None:
-        self._read, self._sink, self._kinds = read, sink, kinds
+        self._read, self._sink, self._kinds, self._boats = read, sink, kinds, boats
+        self._undelivered: dict[str, Command] = {}
 
     def events(self, idle: Idle = bool) -> Iterator[Event | Unreadable]:
         partial = b""
@@ -40,7 +46,19 @@ class StdioLink(Link):
         if partial:
             yield parse(partial, self._kinds)
 
+    def announce(self, reply: Reply) -> None:
+        """No line asked for it, so its command goes out with each boat's next reply."""
+        if reply.command:
+            boats = [reply.boat] if reply.boat else self._boats
+            self._undelivered |= dict.fromkeys(boats, reply.command)
+
     def send(self, reply: Reply) -> None:
+        if reply.boat is None and reply.command:
+            self._undelivered.clear()
+        command = self._undelivered.pop(reply.boat or "", None)
+        # A newer command replaces it, and a boat that has been taken over gets none.
+        if command and not reply.command and reply.state != "waiting":
+            reply = replace(reply, command=command)
         self._sink.write(msgspec.json.encode(reply) + b"\n")
         self._sink.flush()
 

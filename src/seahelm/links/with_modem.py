@@ -36,6 +36,12 @@ class WithModem(Link):
     def send(self, reply: Reply) -> None:
         self._replies.append(reply)
 
+    def announce(self, reply: Reply) -> None:
+        if self._replies:  # a line still waits for its answer, whose command this one replaces
+            self.send(reply)
+        else:
+            self._vehicle.announce(reply)
+
     def health(self) -> tuple[LinkHealth, ...]:
         return (self._modem.health(self._now_s),)
 

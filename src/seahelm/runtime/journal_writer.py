@@ -1,7 +1,6 @@
 """Writing a journal, so that neither a crash nor a full disk leaves a hole in it."""
 
 import fcntl
-import mmap
 import os
 from contextlib import ExitStack
 from pathlib import Path
@@ -14,6 +13,8 @@ import msgspec
 from seahelm.core.errors import InputError
 from seahelm.formats.atomic import write_atomically
 from seahelm.runtime.journal import FILE_NAME, Entry, Header, Journal
+from seahelm.runtime.journal_repair import set_aside_damage
+from seahelm.runtime.snapshots import Snapshot, SnapshotWriter, read_snapshot
 
 UNFINISHED_NAME = "unfinished"
 """An empty file that lies beside the journal until the run ends in good order."""
@@ -26,27 +27,36 @@ class JournalWriter:
 
     Each line is handed to the system before `append` returns, and a thread has the system put it
     on the disk. What the disk refuses waits in memory, and is offered again with the next line.
+    A restart goes on from `snapshot`. `set_aside` is the file that any damage was moved to.
     """
 
     def __init__(self, run: Path, header: Header, resume: bool = False) -> None:
         self.header = header
         self.trouble: str | None = None
-        self._path, self._unfinished = run / FILE_NAME, run / UNFINISHED_NAME
+        self.path, self._unfinished = run / FILE_NAME, run / UNFINISHED_NAME
         self._backlog = bytearray()
+        self.snapshot = Snapshot()
+        self.set_aside: Path | None = None
+        if resume and not self.path.exists():
+            raise InputError(f"{run} holds no run to resume; leave out --resume to start one")
         run.mkdir(parents=True, exist_ok=True)
         with ExitStack() as opened:
             self._folder = os.open(run, os.O_RDONLY)
             opened.callback(os.close, self._folder)
             _lock(self._folder, run)
-            self.resumed = self._path.exists()
+            self.resumed = self.path.exists()
             if self.resumed:
                 _check_resumable(run, header, resume or self._unfinished.exists())
-                _drop_torn_line(self._path)
+                self.snapshot = read_snapshot(self.path)
+                self.set_aside = set_aside_damage(self.path, self.snapshot.offset)
             self._unfinished.touch()
             if not self.resumed:
-                write_atomically(self._path, msgspec.json.encode(header) + b"\n")
+                write_atomically(self.path, msgspec.json.encode(header) + b"\n")
             os.fsync(self._folder)
-            self._file = opened.enter_context(self._path.open("ab", buffering=0))
+            self._file = opened.enter_context(self.path.open("ab", buffering=0))
+            self._snapshots = SnapshotWriter(self.path, at_once=self.resumed)
+            opened.callback(self._snapshots.close)
+            self._offset = self.path.stat().st_size
             self._opened = opened.pop_all()
         self._closing = Event()
         self._syncer = Thread(target=self._keep_syncing, daemon=True)
@@ -57,9 +67,22 @@ class JournalWriter:
         """Whether so much waits for the disk that the run must end."""
         return len(self._backlog) > MAX_BACKLOG_BYTES
 
+    @property
+    def warning(self) -> str | None:
+        if self.trouble:
+            return f"the journal cannot be written: {self.trouble}"
+        return self._snapshots.trouble
+
     def append(self, entry: Entry) -> None:
-        self._backlog += msgspec.json.encode(entry) + b"\n"
+        line = msgspec.json.encode(entry) + b"\n"
+        self._backlog += line
+        self._offset += len(line)
         self._write_backlog()
+
+    def offer_snapshot(self, state: object, time: float) -> None:
+        """With the state after each entry. A simulation is never restarted, so it keeps none."""
+        if self.header.vehicle != "sim" and not self._backlog:
+            self._snapshots.offer(Snapshot(self._offset, state, time))
 
     def __enter__(self) -> Self:
         return self
@@ -72,7 +95,7 @@ class JournalWriter:
             self._syncer.join()
             self._write_backlog()
             if lost := self._backlog.count(b"\n"):
-                raise OSError(f"{self._path}: the last {lost} entries are lost: {self.trouble}")
+                raise OSError(f"{self.path}: the last {lost} entries are lost: {self.trouble}")
             os.fsync(self._file.fileno())
             if error is None:
                 self._unfinished.unlink(missing_ok=True)
@@ -123,15 +146,6 @@ def _mission(header: Header) -> dict[str, object]:
     parts = msgspec.structs.asdict(header.settings) | {
         **header.inputs(),
         "vehicle": [each.partition(":")[0] for each in header.vehicle.split()],
-        "version of Seahelm": header.seahelm,
+        "version of Seahelm": (header.seahelm, header.version),
     }
     return {name.replace("_", "-"): part for name, part in parts.items()}
-
-
-def _drop_torn_line(path: Path) -> None:
-    with path.open("r+b") as file:
-        with mmap.mmap(file.fileno(), 0) as content:
-            whole_bytes = content.rfind(b"\n") + 1
-        if not whole_bytes:
-            raise InputError(f"{path}, line 1: the header is cut short")
-        file.truncate(whole_bytes)

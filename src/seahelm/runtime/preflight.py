@@ -114,14 +114,14 @@ def _vehicle(heard: Reception, link: LinkHealth, settings: TrackSettings) -> lis
 
 
 def _fence(fix: Nav | None, settings: TrackSettings, chart: Chart) -> Finding:
-    if not (chart.fence or chart.land):
+    if not (chart.fence or chart.land or chart.keep_out):
         return Finding("note", "fence", "there is none, so the vehicle may go anywhere")
     if fix is None:
         return Finding("note", "fence", "it reads well, but there is no fix to set against it")
     layer = SafetyLayer(chart, LocalFrame(fix.lat, fix.lon), settings.speed, settings.turn_radius)
     if layer.contains(np.zeros(2)):
-        return Finding("ok", "fence", "the vehicle is inside it, and off the land")
-    return Finding("FAIL", "fence", "the vehicle is outside it, or on charted land")
+        return Finding("ok", "fence", "the vehicle is inside it, and clear of land and zones")
+    return Finding("FAIL", "fence", "the vehicle is outside it, on charted land or in a zone")
 
 
 def _pilot(fix: Nav | None, settings: TrackSettings, tracker: Tracker) -> Finding:

@@ -25,13 +25,25 @@ def replay_journal(journal: Journal) -> tuple[int, str | None]:
             continue
         state, reply = guidance.step(state, entry.event)
         if not _same_steering(reply, entry.reply):
-            return matched, (
-                f"{journal.path}: entry {number} differs, after {matched} replies that matched\n"
-                f"  Seahelm {journal.header.seahelm} sailed:   {_steering(entry.reply)}\n"
-                f"  Seahelm {__version__} replayed: {_steering(reply)}"
-            )
+            return matched, _difference(journal, number, entry.reply, reply)
         matched += 1
     return matched, None
+
+
+def _difference(journal: Journal, number: int, sailed: Reply, replayed: Reply) -> str:
+    header = journal.header
+    lines = [
+        f"{journal.path}: entry {number} differs, and all before it matched",
+        f"  Seahelm {header.seahelm} sailed:   {_steering(sailed)}",
+        f"  Seahelm {__version__} replayed: {_steering(replayed)}",
+    ]
+    if header.seahelm != __version__:
+        lines.append(
+            f"Seahelm {header.seahelm} sailed this run, and this one, {__version__}, steers "
+            f"differently. That is no sign of damage. To check the run, replay it with "
+            f"Seahelm {header.seahelm}."
+        )
+    return "\n".join(lines)
 
 
 def _same_steering(one: Reply, other: Reply) -> bool:

@@ -1,17 +1,20 @@
 """Carries events from a link through guidance and the journal, and the replies back."""
 
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, closing, nullcontext
+from functools import partial
 from math import inf
 from time import monotonic
 from typing import Generic, Protocol, TypeAlias, TypeVar
 
-from seahelm.core.messages import Event, Hold, Reply, Restart, Stop
-from seahelm.links.devices import LinkHealth
+from msgspec.structs import replace
+
+from seahelm.core.messages import Event, Hold, Order, Reply, Restart, RunWarning, Stop
 from seahelm.links.interface import Link, Unreadable
-from seahelm.runtime.journal import Entry
+from seahelm.runtime.journal import Entry, Journal
 from seahelm.runtime.journal_writer import JournalWriter
 from seahelm.runtime.observers import Feed
+from seahelm.runtime.orders import OrderListener
 from seahelm.runtime.reducer.state import RunState
 
 LAST_LINE_S = 2.0
@@ -24,7 +27,7 @@ State_contra = TypeVar("State_contra", contravariant=True)
 
 
 class EventSource(Protocol[State_contra]):
-    """A source of events that no vehicle sent. `role` and `trouble` are as for a link."""
+    """A source of events that no vehicle sent. Its `trouble` is a warning, with the code `role`."""
 
     role: str
     trouble: str | None
@@ -47,25 +50,19 @@ class Session(Generic[State]):
     def __init__(
         self,
         guidance: Guidance[State],
-        journal: JournalWriter,
+        writer: JournalWriter,
         feeds: Sequence[Feed] = (),
         sources: Sequence[EventSource[State]] = (),
     ) -> None:
         self.last: Entry | None = None
         self.state: State | None = None
-        self.run = RunState(journal.header)
-        self._guidance, self._journal = guidance, journal
+        self.run = RunState(writer.header)
+        self._guidance, self._writer = guidance, writer
         self._feeds, self._sources = feeds, sources
+        self._orders: OrderListener | None = None
         self._time = 0.0
         self._stopping: str | None = None
         self._stop_by_s = inf
-
-    def resume(self, entries: Iterable[Entry]) -> None:
-        """Reach the state that an earlier run had. Nothing is sent."""
-        for entry in entries:
-            if entry.event:
-                self.run.add(self._step(entry.event))
-        self._record(self._step(Restart(self._time)))
 
     def stop(self, reason: str) -> None:
         """Answer the next event with a hold, and end the run. A signal handler may call it."""
@@ -73,56 +70,59 @@ class Session(Generic[State]):
 
     def sail(self, link: Link, stoppable: Stoppable = nullcontext) -> None:
         """A run that is cut short, by `stop` or by an error, leaves the vehicle holding."""
+        if self._writer.resumed:
+            self._resume(link)
         self._poll_sources(link)  # the first plan, which can be abandoned, as nothing has moved
-        with stoppable(self.stop):
-            self._exchange_all(link)
+        with ExitStack() as sailing:
+            sailing.enter_context(stoppable(self.stop))
+            sailing.callback(link.settle)
+            self._orders = sailing.enter_context(closing(OrderListener(self._writer.path.parent)))
+            try:
+                self._answer_all(link)
+            except (Exception, KeyboardInterrupt) as error:
+                link.send(Reply("holding", [], Hold(), [], reason=f"guidance failed: {error!r}"))
+                raise
 
-    def _exchange_all(self, link: Link) -> None:
-        try:
-            for event in link.events(self._out_of_patience):
-                if self._stopping:
-                    break
-                self._exchange(link, event)
-                self._poll_sources(link)
-                if self._journal.overflowing:
-                    self.stop("the journal cannot be written")
+    def _resume(self, link: Link) -> None:
+        """Reach the state that the earlier run had. Nothing is sent."""
+        journal = Journal(self._writer.path)
+        offset, self.state, self._time = self._writer.snapshot
+        self.run = RunState.resuming(journal)
+        for entry in journal.entries(offset):
+            if entry.event:
+                self.run.add(self._step(entry.event))
+        self._publish(link, self._step(Restart(self._time)))
+
+    def _answer_all(self, link: Link) -> None:
+        idle = partial(self._idle, link)
+        for event in link.events(idle):
             if self._stopping:
-                self._exchange(link, Stop(self._time, self._stopping))
-        except Exception as error:
-            link.send(Reply("holding", [], Hold(), [], reason=f"guidance failed: {error!r}"))
-            raise
-        finally:
-            link.settle()
+                break
+            if isinstance(event, Unreadable):
+                reply = self._guidance.refuse(self.state, event.error)
+                self._publish(link, Entry(unreadable=event.text, reply=reply), link.send)
+            else:
+                self._publish(link, self._step(event, link.truth()), link.send)
+            self._poll_sources(link)
+            idle()
+            if self._writer.overflowing:
+                self.stop("the journal cannot be written")
+        if self._stopping:
+            self._publish(link, self._step(Stop(self._time, self._stopping)), link.send)
 
-    def _out_of_patience(self) -> bool:
+    def _idle(self, link: Link) -> bool:
+        if self._orders and not self._stopping:
+            self._orders.serve(partial(self._take_order, link))
         return monotonic() > self._stop_by_s
 
-    def _exchange(self, link: Link, event: Event | Unreadable) -> None:
-        if isinstance(event, Unreadable):
-            reply = self._guidance.refuse(self.state, event.error)
-            entry = Entry(unreadable=event.text, reply=reply)
-        else:
-            entry = self._step(event, link.truth())
-        self._record(entry)
-        link.send(entry.reply)
-        self._show(link, entry)
+    def _take_order(self, link: Link, order: Order) -> Reply:
+        entry = self._step(replace(order, time=self._time))
+        return self._publish(link, entry, None if entry.reply.error else link.announce)
 
     def _poll_sources(self, link: Link) -> None:
         for source in self._sources:
             for event in source(self.state, self._time):
-                entry = self._step(event)
-                self._record(entry)
-                self._show(link, entry)
-
-    def _show(self, link: Link, entry: Entry) -> None:
-        if self._feeds:
-            troubles = {source.role: source.trouble for source in self._sources}
-            health = link.health() + tuple(
-                LinkHealth(role, "", not trouble, None, trouble)
-                for role, trouble in (troubles | {"journal": self._journal.trouble}).items()
-            )
-            for feed in self._feeds:
-                feed.offer(entry, health)
+                self._publish(link, self._step(event))
 
     def _step(self, event: Event, truth: tuple[float, float] | None = None) -> Entry:
         self.state, reply = self._guidance.step(self.state, event)
@@ -130,7 +130,27 @@ class Session(Generic[State]):
             self._time = event.time
         return Entry(event=event, reply=reply, truth=truth)
 
-    def _record(self, entry: Entry) -> None:
-        self._journal.append(entry)
+    def _publish(
+        self, link: Link, entry: Entry, send: Callable[[Reply], None] | None = None
+    ) -> Reply:
+        """To the journal, then to the vehicle, and last to all that can wait."""
+        health = link.health()
+        troubles = [("link", each.trouble and f"{each.role}: {each.trouble}") for each in health]
+        if own := [RunWarning(code, text) for code, text in (*troubles, *self._troubles()) if text]:
+            entry = replace(
+                entry, reply=replace(entry.reply, warnings=(*entry.reply.warnings, *own))
+            )
+        self._writer.append(entry)
+        if send:
+            send(entry.reply)
         self.last = entry
         self.run.add(entry)
+        self._writer.offer_snapshot(self.state, self._time)
+        for feed in self._feeds:
+            feed.offer(entry, health)
+        return entry.reply
+
+    def _troubles(self) -> Iterator[tuple[str, str | None]]:
+        yield "link", self._orders.trouble if self._orders else None
+        yield "journal", self._writer.warning
+        yield from ((source.role, source.trouble) for source in self._sources)

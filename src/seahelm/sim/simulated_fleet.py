@@ -150,7 +150,7 @@ def _performance(
     longer, faster = np.clip(random.standard_normal(2), -_WORST_SDS, _WORST_SDS).tolist()
     speed_mps = stated.speed * (1 + errors.speed * faster)
     endurance_s = stated.endurance * (1 + errors.endurance * longer)
-    return Performance(speed_mps, stated.turn_radius, _FIX_SD_M, endurance_s, stated.recharge_time)
+    return Performance(stated, speed_mps, _FIX_SD_M, endurance_s, stated.recharge_time)
 
 
 def _closest_m(first_m: complex, last_m: complex) -> float:

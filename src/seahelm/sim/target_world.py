@@ -35,7 +35,7 @@ class TargetWorld:
         self._motion, fixes, self._echoes = random.spawn(3)
         frame, self._conditions, self._world = _draw(settings, chart, random)
         speed_mps, fix_sd_m = float(self._conditions.speed_mps), float(self._conditions.fix_noise_m)
-        performance = Performance(speed_mps, settings.turn_radius, fix_sd_m)
+        performance = Performance(settings, speed_mps, fix_sd_m, settings.endurance or math.inf)
         berth = 0j, float(self._world.vehicle.yaw_rad)
         self.vehicle = SimulatedVehicle(FIRST_BOAT, performance, frame, berth, fixes)
         self.vehicle.current_mps = complex(*self._conditions.current_mps)
@@ -90,17 +90,21 @@ def _draw(
     )
     mission_lengths = lengths(settings.mission(), conditions.target_depth_m)
     farthest_m = min(0.7 * mission_lengths.reach_m, 25 * mission_lengths.stride_m)
-    frame = _launch_site(chart, 3 * settings.turn_radius + farthest_m)
-    target_m = _place_in(open_water(chart, frame) & shapely.Point(0, 0).buffer(farthest_m), random)
+    room_m = 3 * settings.turn_radius + farthest_m
+    frame = LocalFrame(*settings.home) if settings.home else _launch_site(chart, room_m)
+    water = open_water(chart, frame) & shapely.Point(0, 0).buffer(farthest_m)
+    if water.is_empty:
+        raise InputError("the chart leaves no water near --home for a simulated target")
+    target_m = _place_in(water, random)
     vehicle, target = Pose(np.zeros(2), bearings_rad[1]), Pose(target_m, bearings_rad[2])
     return frame, conditions, World(vehicle, target, np.False_)
 
 
 def _launch_site(chart: Chart, room_m: float) -> LocalFrame:
     """The most open spot inside the fence or, with no fence, near the middle of the coast."""
-    if not (chart.fence or chart.land):
+    if not (polygons := chart.fence or chart.land or chart.keep_out):
         return LocalFrame(*OPEN_WATER)
-    outline = shapely.Polygon(max((rings[0] for rings in chart.fence or chart.land), key=len))
+    outline = shapely.Polygon(max((rings[0] for rings in polygons), key=len))
     middle = shapely.shortest_line(outline.exterior, outline.envelope.centroid)
     lon, lat = middle.coords[0]
     frame = LocalFrame(lat, lon)

@@ -8,6 +8,7 @@ import numpy as np
 
 from seahelm.core.geodesy import LocalFrame
 from seahelm.core.messages import Hold, Nav, Reply, Waypoint
+from seahelm.core.settings import VehicleSettings
 from seahelm.models.motion import Pose, chase
 
 _HEADING_SD_RAD = math.radians(1.0)
@@ -19,10 +20,10 @@ _LEAST_TURN_RADIUS_M = 0.01
 
 
 class Performance(NamedTuple):
-    """What a vehicle can really do. One whose endurance has no end has no gauge."""
+    """Where a vehicle differs from what was `stated`. With endless endurance it has no gauge."""
 
+    stated: VehicleSettings
     speed_mps: float
-    turn_radius_m: float
     fix_sd_m: float
     endurance_s: float = math.inf
     recharge_s: float = math.inf
@@ -31,7 +32,8 @@ class Performance(NamedTuple):
 class SimulatedVehicle:
     """It points at its waypoint, and keeps station there or on a hold, if the current lets it.
 
-    Away from its berth the battery drains at one rate, whatever the vehicle is doing.
+    Away from its berth the battery drains at one rate, whatever the vehicle is doing. One that
+    pivots does so only from rest, and at once.
     """
 
     def __init__(
@@ -44,7 +46,8 @@ class SimulatedVehicle:
     ) -> None:
         self.name, self.frame, self._performance, self._random = name, frame, performance, random
         self.position_m, self.yaw_rad = berth
-        self.battery, self.current_mps, self.velocity_mps = 1.0, 0j, 0j
+        self.battery = 1.0 if performance.stated.charge is None else performance.stated.charge
+        self.current_mps = self.velocity_mps = 0j
         self.moored, self.done = True, False
         self.waypoint_m: complex | None = None
         self._moored_s = 0.0
@@ -61,6 +64,8 @@ class SimulatedVehicle:
     def steer_to(self, lat: float, lon: float) -> None:
         self.waypoint_m = complex(self.frame.to_point(lat, lon))
         self.moored, self._moored_s = False, 0.0
+        if self._performance.stated.pivots and not self.velocity_mps:
+            self.yaw_rad = cmath.phase(self.waypoint_m - self.position_m)
 
     def steer_heading(self, heading_deg: float) -> None:
         """Keep a true heading, for ever."""
@@ -112,7 +117,7 @@ class SimulatedVehicle:
         here_m, there_m, drift_m = np.array(
             [[self.position_m], [waypoint_m], [self.current_mps * elapsed_s]]
         ).view(float)
-        radius_m = max(self._performance.turn_radius_m, _LEAST_TURN_RADIUS_M)
+        radius_m = max(self._performance.stated.turn_radius, _LEAST_TURN_RADIUS_M)
         before = Pose(here_m, np.float64(self.yaw_rad))
         after = chase(before, there_m, self._performance.speed_mps * elapsed_s, radius_m, drift_m)
         self.position_m, self.yaw_rad = complex(*after.position_m), float(after.yaw_rad)

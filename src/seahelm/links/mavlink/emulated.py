@@ -17,6 +17,7 @@ from seahelm.links.mavlink.wire import (
 WP_RADIUS_M = 2.0
 MANUAL_MODES = {"Rover": dialect.ROVER_MODE_MANUAL, "Sub": dialect.SUB_MODE_MANUAL}
 EKF_HEALTHY = 0x3F
+USUAL_BATTERY = 0.8
 
 
 class EmulatedArduPilot:
@@ -129,7 +130,8 @@ class EmulatedArduPilot:
         self._wire.out.ekf_status_report_send(flags, *[0.0] * 5)
 
     def _send_status(self) -> None:
-        percent = 5 if "low-battery" in self._sea.faults else 80
+        gauge = USUAL_BATTERY if self._fix.battery is None else self._fix.battery
+        percent = 5 if "low-battery" in self._sea.faults else round(100 * gauge)
         self._wire.out.sys_status_send(0, 0, 0, 0, 15_200, 300, percent, *[0] * 6)
 
     def _send_target(self) -> None:
