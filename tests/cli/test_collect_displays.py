@@ -47,7 +47,10 @@ def rows(path):
 )
 def test_output_goes_into_the_run_and_may_be_written_again(run, command, written):
     assert [status(*command.split(), run) for _ in range(2)] == [0, 0]
-    assert {path.name for path in run.iterdir()} - {"journal.jsonl", "sea.safetensors"} == written
+    assert {path.name for path in run.glob("[!.]*")} - {
+        "journal.jsonl",
+        "sea.safetensors",
+    } == written
 
 
 def test_a_users_own_file_is_not_replaced(run):
@@ -84,7 +87,7 @@ def test_geojson_and_gpx_hold_tracks_pick_ups_and_what_is_left(run):
     assert status("export", run) == 0
     features = json.loads((run / "track.geojson").read_bytes())["features"]
     kinds = [each["properties"]["kind"] for each in features]
-    assert kinds == ["track", "track", "pick-up", "pick-up", "left", "left"]
+    assert kinds == ["track", "track", "pick-up", "pick-up", "left", "left", "home"]
     assert features[4]["properties"]["id"] == MARKUP
     assert features[4]["geometry"]["coordinates"][::-1] == pytest.approx(
         place(300 + 220j), abs=1e-8

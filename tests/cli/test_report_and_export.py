@@ -20,7 +20,7 @@ def status(*arguments):
 
 
 def outputs(run):
-    paths = (path for path in run.parent.rglob("*.*") if path.name != "journal.jsonl")
+    paths = (path for path in run.parent.rglob("[!.]*.*") if path.name != "journal.jsonl")
     return {path.relative_to(run.parent).as_posix() for path in paths}
 
 

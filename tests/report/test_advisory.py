@@ -9,13 +9,23 @@ import termios
 from contextlib import contextmanager, suppress
 
 import pytest
+from msgspec.structs import replace
 from peers import DEADLINE_S, eventually
 from report.advisory_missions import forecasts_over_outcomes
 from synthetic_runs import header
 
 from seahelm.core.errors import InputError
-from seahelm.core.messages import Hold, Nav, Range, Reply, Sounding, TargetEstimate, Tick, Waypoint
-from seahelm.links.devices import LinkHealth
+from seahelm.core.messages import (
+    Hold,
+    Nav,
+    Range,
+    Reply,
+    RunWarning,
+    Sounding,
+    TargetEstimate,
+    Tick,
+    Waypoint,
+)
 from seahelm.report.advisory import Advisory, layout
 from seahelm.report.advisory.advice import Adviser
 from seahelm.runtime.journal import Entry
@@ -140,13 +150,14 @@ def test_a_hold_shows_no_course_and_rings_until_steering_resumes(terminal):
     ]
     frames = []
     for entry in entries:
-        advisory(entry, (LinkHealth("modem", "", True, None, "no answer"),))
+        warned = replace(entry.reply, warnings=(RunWarning("link", "modem: no answer"),))
+        advisory(replace(entry, reply=warned), ())
         frames.append(shown(screen, "\x1b[J"))
     assert ["\a" in frame for frame in frames] == [False, False, True, False, True, False]
     assert "NOT STEERING: TAKE THE HELM" in frames[2]
     assert "STEER 0" not in frames[2]
     assert "\x1b[2J" not in frames[2]
-    assert re.search("Modem +no answer", frames[2])
+    assert re.search("Warning +modem: no answer", frames[2])
 
 
 def test_it_needs_a_terminal(tmp_path):

@@ -54,7 +54,7 @@ def test_the_page_tells_the_outcome_and_plays_the_run(visit, tmp_path):
 @pytest.mark.parametrize(
     ("entry", "warning"),
     [
-        (fix(300, 0, "done", battery=0.1), "down to 10.0%, which is into the reserve"),
+        (fix(300, 0, "done", battery=0.1), "down to 10%, which is into the reserve"),
         (fix(300, 550 + 50j, "done"), "keep-out zone at 1 of its 15 positions"),
         (plan(START, [[], []], [0, 0, 0], declined="it blows"), "Declined at 4 min 20 s: it blows"),
         (fix(300, 0, piece="# 3", collect=True), "no boat confirmed them: 1"),

@@ -45,7 +45,7 @@ def table(text):
 
 def test_geojson_puts_the_fix_and_its_ellipse_in_their_places(exported):
     found = shapes(exported("geojson", orbit()))
-    assert list(found) == ["ellipse", "vehicle", "estimate", "truth", "fix"]
+    assert list(found) == ["ellipse", "vehicle", "estimate", "truth", "fix", "home"]
     fix = away(MONTEREY, 90, MISS_M)
     assert (found["fix"].y, found["fix"].x) == fix
     for bearing_deg, semi_axis_m in [(90, 2.448), (0, 1.224)]:

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from synthetic_fleet_runs import MARKUP, TURNED, fix, header, outing, plan, told, write_run
 
 from seahelm.core.chart import Chart
-from seahelm.core.messages import BoatStatus, Hold, Restart, Tick, Waypoint
+from seahelm.core.messages import BoatStatus, Hold, Restart, RunWarning, Tick, Waypoint
 from seahelm.links.devices import LinkHealth
 from seahelm.report.live import live_page
 from seahelm.report.live._model import MAX_FLEET_TRACK_POINTS, LiveModel
@@ -125,11 +125,11 @@ def test_the_page_shows_everything_in_its_place_and_text_as_text(visit):
             *islice(outing(), 20),
             plan(START, [[], []], POINTS_M, ["collected", "afloat", "ashore"], "it blows"),
             fix(160, 100, piece=MARKUP, command=Waypoint(*place(150 + 50j))),
-            fix(160, 0, error="it jumped"),
+            fix(160, 0, error="it jumped", warnings=(RunWarning("link", "link 1: unplugged"),)),
         ]
         for each in entries:
             live.observe(each, (LinkHealth("link 1", "nmea:COM1", False, None, "unplugged"),))
-        for words in (MARKUP, "it blows", "it jumped", "unplugged"):
+        for words in (MARKUP, "it blows", "it jumped", "unplugged", "disconnected"):
             expect(page.get_by_text(words)).to_be_visible()
 
         page.get_by_label("Everything").check()

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from synthetic_runs import MONTEREY, START_S, away, entry, header, orbit, square
 
 from seahelm.core.chart import Chart
-from seahelm.core.messages import Nav, Waypoint
+from seahelm.core.messages import Nav, RunWarning, Waypoint
 from seahelm.links.devices import LinkHealth
 from seahelm.report.live import live_page
 
@@ -77,7 +77,7 @@ def test_text_stays_text_and_fits_a_phone(visit):
         for each in orbit(pings=2, target=markup):
             live.observe(each, health)
         live.observe(entry(each.event, "holding", each.reply.targets, reason=markup), health)
-        live.observe(entry(each.event, error=markup), health)
+        live.observe(entry(each.event, error=markup, warnings=(RunWarning("x", markup),)), health)
         page = visit(url)
         page.set_viewport_size({"width": 360, "height": 740})
         expect(page.get_by_text(markup)).to_have_count(6)

@@ -29,12 +29,12 @@ def itinerary():
 
 @pytest.fixture
 def folder(itinerary, tmp_path):
-    PlanFiles.of(itinerary).write(tmp_path / "out")
+    PlanFiles.of(itinerary).write(tmp_path / "out", itinerary.sighted)
     return tmp_path / "out"
 
 
 def listing(folder):
-    return sorted(path.name for path in folder.iterdir())
+    return sorted(path.name for path in folder.glob("[!.]*"))
 
 
 def places(trip):
@@ -114,19 +114,25 @@ def test_a_mission_too_long_for_the_autopilot_is_noted():
     assert "663 mission items" in note
 
 
-def test_a_new_plan_clears_the_old_one_and_nothing_else(folder):
+def test_a_new_plan_clears_the_old_one_and_nothing_else(itinerary, folder):
     (folder / "boat-1.plan").write_text("mine")
-    PlanFiles.of(made_up([[], [[100]]])[0]).write(folder)
+    PlanFiles.of(made_up([[], [[100]]])[0]).write(folder, itinerary.sighted)
     new = ["boat-2-trip-1.plan", "boat-2-trip-1.waypoints", "routes.geojson", "routes.gpx"]
     assert listing(folder) == ["boat-1.plan", *new]
 
 
-def test_a_mission_that_was_saved_again_elsewhere_is_not_lost(folder):
+def test_a_plan_for_other_pieces_is_not_replaced(folder):
+    other, _ = made_up([[[100]]])
+    with pytest.raises(InputError, match="other inputs"):
+        PlanFiles.of(other).write(folder, other.sighted)
+
+
+def test_a_mission_that_was_saved_again_elsewhere_is_not_lost(itinerary, folder):
     path = folder / "boat-3-trip-1.waypoints"
     loader = mavwp.MAVWPLoader()
     loader.load(str(path))
     loader.save(str(path))
     before = {path: path.read_bytes() for path in folder.iterdir()}
-    with pytest.raises(InputError, match=r"boat-3-trip-1\.waypoints exists"):
-        PlanFiles.of(made_up([[[100]]])[0]).write(folder)
+    with pytest.raises(InputError, match=r"boat-3-trip-1\.waypoints has been changed"):
+        PlanFiles.of(made_up([[[100]]])[0]).write(folder, itinerary.sighted)
     assert {path: path.read_bytes() for path in folder.iterdir()} == before

@@ -28,7 +28,7 @@ def write_everything(path, text):
         Plot(figure, text),
         animated,
     ]
-    write_page(path, text, [Section(text, blocks)], subtitle=text)
+    write_page(path, text, [Section(text, blocks)], subtitle=text, source="test")
     return elements(path)
 
 

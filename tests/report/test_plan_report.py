@@ -9,12 +9,16 @@ from shapely import box
 
 from seahelm.core.chart import Chart
 from seahelm.models.sea import Sea
-from seahelm.report.plan import write_plan_report
+from seahelm.report.plan import plan_page
 
 MARKUP = '<a href="x"><b>net</b></a></script>'
 TRACES = (
     "Object.fromEntries(document.querySelector('.plotly-graph-div').data.map(t => [t.meta, t]))"
 )
+
+
+def write_plan_report(itinerary, sea, land, path):
+    path.write_text(plan_page(itinerary, sea, land), encoding="utf-8")
 
 
 def scene(page, time_s):

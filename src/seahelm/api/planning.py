@@ -14,7 +14,7 @@ from seahelm.planning.orienteering import Effort
 from seahelm.planning.problem import Problem
 from seahelm.planning.settings import CollectSettings
 from seahelm.planning.setup import build_problem
-from seahelm.report.exports.missions import REPORT_NAME, PlanFiles, earlier_exports
+from seahelm.report.exports.missions import REPORT_NAME, PlanFiles, check_plan_folder
 
 LEAST_SEARCH_SHARE = 0.5
 
@@ -34,7 +34,7 @@ def make_plan(debris: Path, flags: Flags, writes: bool, began_s: float) -> Plann
     own, settings = read_group(PlanFlags, flags), read_group(CollectSettings, flags, start=now())
     _, chart, sea, pieces, notes = read_inputs(debris, settings, flags)
     if own.out:
-        earlier_exports(own.out)  # a folder that would be refused is refused before the wait
+        check_plan_folder(own.out, pieces)  # before the wait
     if writes and has_extra("report"):
         import_module("seahelm.report.plan")  # now, so that the search allows for it
     problem = build_problem(settings, chart, sea, pieces)
@@ -51,13 +51,13 @@ def save_plan(planned: Planned, folder: Path) -> Path | None:
     """Returns the report, which is written if its extra is installed."""
     itinerary, problem, exports = planned
     assert exports
-    exports.write(folder)
-    if not has_extra("report"):
-        return None
-    from seahelm.report.plan import write_plan_report
+    page = None
+    if has_extra("report"):
+        from seahelm.report.plan import plan_page
 
-    write_plan_report(itinerary, problem.sea, problem.waterway.land, folder / REPORT_NAME)
-    return folder / REPORT_NAME
+        page = plan_page(itinerary, problem.sea, problem.waterway.land)
+    exports.write(folder, itinerary.sighted, page)
+    return folder / REPORT_NAME if page else None
 
 
 def _overhead_s(pieces: int, writes: bool) -> float:

@@ -1,16 +1,15 @@
 """`seahelm bridge`"""
 
+import io
 import shutil
+import stat
 import zipapp
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal
 
 import seahelm
-from seahelm.formats.overwrite import require_replaceable
-
-_MARK = "seahelm/PK"
-"""The archive's first name and the start of its second entry, by which a bridge is known."""
+from seahelm.formats.outputs import write_outputs
 
 
 def bridge(kind: Literal["cola2", "ros2"], /, *, out: Path | None = None) -> None:
@@ -24,8 +23,8 @@ def bridge(kind: Literal["cola2", "ros2"], /, *, out: Path | None = None) -> Non
         Default: seahelm-KIND.pyz.
     """
     out = out or Path(f"seahelm-{kind}.pyz")
-    require_replaceable(out, _MARK)
     package = Path(seahelm.__file__).parent
+    archive = io.BytesIO()
     with TemporaryDirectory() as staging:
         copy = Path(staging, "seahelm")
         shutil.copytree(
@@ -33,5 +32,7 @@ def bridge(kind: Literal["cola2", "ros2"], /, *, out: Path | None = None) -> Non
         )
         shutil.copy(package / "__init__.py", copy)
         main = f"seahelm.bridges.{kind}:main"
-        zipapp.create_archive(staging, out, interpreter="/usr/bin/env python3", main=main)
+        zipapp.create_archive(staging, archive, interpreter="/usr/bin/env python3", main=main)
+    write_outputs({out: archive.getvalue()}, "bridge")
+    out.chmod(out.stat().st_mode | stat.S_IXUSR)
     print(out)

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from seahelm.report.exports import FormatName, write_exports
-from seahelm.runtime.journal import Journal
+from seahelm.api.runs import open_run
+from seahelm.report.exports import FormatName
 
 
 def export(run: Path, /, *, format: FormatName | None = None, out: Path | None = None) -> None:
@@ -20,4 +20,4 @@ def export(run: Path, /, *, format: FormatName | None = None, out: Path | None =
         A collecting run has three CSV files. Any name but pickups.csv and tracks.csv gets the
         pieces that are left.
     """
-    print(*write_exports(Journal(run), format, out), sep="\n")
+    print(*open_run(run).export(format, out), sep="\n")

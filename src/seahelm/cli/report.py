@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from seahelm.core.extras import require_extra
-from seahelm.runtime.journal import Journal
+from seahelm.api.runs import open_run
 
 
 def report(run: Path, /, *, out: Path | None = None) -> None:
@@ -16,7 +15,4 @@ def report(run: Path, /, *, out: Path | None = None) -> None:
     out
         The page. Left out, it is report.html in the run's folder.
     """
-    require_extra("report")
-    from seahelm.report.run import write_report
-
-    print(write_report(Journal(run), out))
+    print(open_run(run).report(out))

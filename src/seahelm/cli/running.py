@@ -13,7 +13,7 @@ from seahelm.runtime.journal import Journal
 def run_and_print(mission: MissionSetup) -> None:
     say = partial(print, file=sys.stderr, flush=True)
     folder, state, link = run_mission(mission, say, stopping_on_signals)
-    lines = [outcome(state, link.health()), *link.summary(), f"Run       {folder}"]
+    lines = [outcome(state), *link.summary(), f"Run       {folder}"]
     # Standard output belongs to the vehicle when it is on the other end of it.
     print(*lines, sep="\n", file=sys.stderr if mission.flags.link == "stdio" else sys.stdout)
     if mission.flags.link == "sim" and has_extra("report"):

@@ -9,8 +9,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from seahelm.core.arrays import Array
-from seahelm.formats.atomic import write_atomically
-from seahelm.formats.overwrite import require_replaceable
+from seahelm.formats.outputs import write_outputs
 from seahelm.gridworld.task import Episodes
 
 _SIDE_PX, _CAPTION_PX = 480, 28
@@ -55,8 +54,7 @@ def draw(now: Episodes, track: list[Array], caption: str, size: Array = None) ->
 
 
 def write_animation(path: Path, frames: Iterable[Image.Image], frame_s: float) -> None:
-    """A GIF. It replaces an earlier one of ours, and no other file."""
-    require_replaceable(path, _MARK)
+    """A GIF. It replaces only an unedited one that began on the same board."""
     first, *rest = (frame.quantize(_COLOURS, Image.Quantize.MAXCOVERAGE) for frame in frames)
     durations_ms = [1000 * frame_s] * len(rest) + [2000]
     content = io.BytesIO()
@@ -69,5 +67,4 @@ def write_animation(path: Path, frames: Iterable[Image.Image], frame_s: float) -
         loop=0,
         comment=_MARK,
     )
-    path.parent.mkdir(parents=True, exist_ok=True)
-    write_atomically(path, content.getvalue())
+    write_outputs({path: content.getvalue()}, f"grid show {first.tobytes().hex()}")

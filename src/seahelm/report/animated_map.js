@@ -3,7 +3,7 @@
   const PLAY_S = 30;
   const RING_POINTS = 48;
   const block = document.currentScript.parentElement;
-  const { vehicles, moments, pieces, circles, arrows } = JSON.parse(
+  const { vehicles, moments, pieces, circles, arrows, closed } = JSON.parse(
     block.querySelector('script[type="application/json"]').textContent,
   );
   const [plot, slider, button, label] = [".plotly-graph-div", "input", "button", "output"].map(
@@ -74,6 +74,8 @@
     const during = ([, , , from, until]) => from <= time && time < until;
     const drawn = (reach, n) => (reach ? arrow(arrows.feet[n], reach) : []);
     if (circles) scene.circles = columns(circles.filter(during).flatMap(circle));
+    const shut = ({ from, until, outline }) => (from <= time && time < until ? outline : []);
+    if (closed) scene.closed = columns(closed.flatMap(shut));
     if (arrows) scene.arrows = columns(at(arrows, time).flatMap(drawn));
     const each = (key) => Object.values(scene).map((part) => part[key]);
     Plotly.restyle(

@@ -31,8 +31,8 @@ def open_displays(
         from seahelm.report.advisory import Advisory
 
         observers.append(Advisory(header, sys.stderr.fileno()))
-    elif commentary:
-        observers.append(Commentary(header, say))
+    else:
+        observers.append(Commentary(header, say, states=commentary))
     if not live:
         return Displays(observers)
     from seahelm.report.live import live_page

@@ -64,7 +64,9 @@ def write_evaluation_report(
     ]
     if curves:
         blocks.append(Section("Learning curves", [_learning(curves)]))
-    write_page(path, "Pilots and estimators compared", blocks, f"{scenario}, {missions} missions")
+    title, subtitle = "Pilots and estimators compared", f"{scenario}, {missions} missions"
+    source = f"evaluate {scenario} {[each.name for each in entrants]}"
+    write_page(path, title, blocks, subtitle, source=source)
 
 
 def _errors(entrants: list[Entrant]) -> Plot:

@@ -48,7 +48,9 @@ def write_grid_report(
         f"Case {name}: {len(case.optimum.mean)} boards from {case.source}"
         for name, case in cases.items()
     )
-    write_page(path, "Ocean cleanup using sea roombas", sections, subtitle)
+    write_page(
+        path, "Ocean cleanup using sea roombas", sections, subtitle, source=f"grid {list(cases)}"
+    )
 
 
 def _table(cases: dict[str, Case]) -> Table:

@@ -17,6 +17,7 @@ GREEN = "#009e73"
 ORANGE = "#e69f00"
 RED = "#d55e00"
 PINK = "#cc79a7"
+PURPLE = "#8e44ad"
 INK = "#16232e"
 GREY = "#7b8894"
 VEHICLES = (BLUE, GREEN, PINK, INK, SKY)

@@ -1,39 +1,29 @@
 """What the operator is told when a run ends."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from seahelm.core.geodesy import apart_m
-from seahelm.links.devices import LinkHealth
-from seahelm.report.wording import Row, columns, percent
+from seahelm.report.run_wording import battery_text, is_out, place_text, warning_text
+from seahelm.report.wording import Row, columns
 from seahelm.runtime.reducer.debris import TAKEN, DebrisLayer, worth
 from seahelm.runtime.reducer.state import RunState, VehicleRecord
 from seahelm.runtime.reducer.target import TargetLayer
 
-BERTH_RADIUS_M = 15.0
 
-
-def outcome(run: RunState, health: Sequence[LinkHealth] = ()) -> str:
-    """After a restart, `run` needs only the entries from the restart on.
-
-    A link that is in trouble at the end may not have delivered the hold.
-    """
-    if isinstance(run.layer, TargetLayer):
-        rows = list(_target(run.layer))
-        rows += [
-            ("Waiting" if each.state == "waiting" else "Holding", each.reason)
-            for each in run.vehicles.values()
-            if each.reason
-        ]
-    else:
-        rows = list(_debris(run.layer))
-        rows += [(run.label(name), _whereabouts(run, each)) for name, each in run.vehicles.items()]
-    rows += [("Warning", f"{link.role}: {link.trouble}") for link in health if link.trouble]
+def outcome(run: RunState) -> str:
+    """After a restart, `run` needs only the entries from the restart on."""
+    rows = list(_target(run.layer) if isinstance(run.layer, TargetLayer) else _debris(run.layer))
+    for name, vehicle in run.vehicles.items():
+        rows.append((run.label(name), _whereabouts(run, vehicle)))
+        if vehicle.reason and vehicle.state in ("waiting", "holding", "returning", "done"):
+            rows.append(("", f"{vehicle.state.capitalize()}: {vehicle.reason}"))
+    rows += [("Warning", warning_text(run, each)) for each in run.warnings.values()]
     return columns(rows)
 
 
 def _target(layer: TargetLayer) -> Iterator[Row]:
     if not (fix := layer.estimate):
-        yield "Fix", "No range was heard, so there is no fix."
+        yield "Fix", "none, as no range was heard"
         return
     yield "Fix", f"{fix.lat:.7f}, {fix.lon:.7f}, {fix.depth:.1f} m deep, motion {fix.motion}"
     yield "Accuracy", f"{fix.accuracy:.2f} m (95%)"
@@ -57,10 +47,7 @@ def _debris(layer: DebrisLayer) -> Iterator[Row]:
 
 
 def _whereabouts(run: RunState, vehicle: VehicleRecord) -> str:
-    if not (vehicle.fix and run.home):
-        return "never heard from"
-    place = vehicle.fix.lat, vehicle.fix.lon
-    lying_home = vehicle.waypoint is None and apart_m(place, run.home) < BERTH_RADIUS_M
-    berthed = lying_home or vehicle.state in ("done", "recharging")
-    where = "at its berth" if berthed else f"STILL OUT, at {place[0]:.6f}, {place[1]:.6f}"
-    return f"{where}, battery {percent(vehicle.battery)}"
+    if not vehicle.fix:
+        return "NOT HEARD FROM, so its place is unknown"
+    where = f"STILL OUT, at {place_text(run, vehicle)}" if is_out(run, vehicle) else "at its berth"
+    return f"{where}; battery {battery_text(vehicle.battery, vehicle.counted)}"

@@ -13,10 +13,7 @@ import plotly.graph_objects as go
 from plotly.offline import get_plotlyjs
 
 from seahelm import __version__
-from seahelm.formats.overwrite import require_replaceable
-
-_MARK = '<meta name="generator" content="Seahelm'
-"""Text near the top of every page, by which an earlier report is known."""
+from seahelm.formats.outputs import Source, write_outputs
 
 # The browser itself then refuses every request, whatever a figure might ask for.
 _CONTENT_POLICY = (
@@ -101,15 +98,20 @@ def sections(contents: Mapping[str, Sequence[Block]]) -> list[Block]:
     return [Section(title, blocks) for title, blocks in contents.items() if blocks]
 
 
-def write_page(path: Path, title: str, blocks: Sequence[Block], subtitle: str = "") -> None:
-    """Replaces an earlier page, and no other file."""
-    require_replaceable(path, _MARK)
+def write_page(
+    path: Path, title: str, blocks: Sequence[Block], subtitle: str = "", *, source: Source
+) -> None:
+    """Replaces only an unedited page of the same `source`."""
+    write_outputs({path: [page_html(title, blocks, subtitle)]}, source)
+
+
+def page_html(title: str, blocks: Sequence[Block], subtitle: str) -> str:
     style = files("seahelm.report").joinpath("page.css").read_text(encoding="utf-8")
-    page = f"""<!DOCTYPE html>
+    return f"""<!DOCTYPE html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
-{_MARK} {__version__}">
+<meta name="generator" content="Seahelm {__version__}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="{_CONTENT_POLICY}">
 <link rel="icon" href="data:,">
@@ -124,9 +126,6 @@ def write_page(path: Path, title: str, blocks: Sequence[Block], subtitle: str = 
 </body>
 </html>
 """
-    path.parent.mkdir(parents=True, exist_ok=True)
-    # A file name that is not valid Unicode may appear in the text.
-    path.write_text(page, encoding="utf-8", errors="replace")
 
 
 def _join(blocks: Sequence[Block]) -> str:

@@ -1,7 +1,6 @@
 """The page for a plan: what it collects, the map in motion, the trips, and what it leaves."""
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 import numpy as np
 from shapely.geometry.base import BaseGeometry
@@ -13,11 +12,11 @@ from seahelm.models.sea import Sea
 from seahelm.report import look, tables
 from seahelm.report.animated_map import AnimatedMap, VehiclePath
 from seahelm.report.debris_map import DebrisPaths, add_current, add_debris
-from seahelm.report.page import Block, Fact, Facts, Note, sections, write_page
+from seahelm.report.page import Block, Fact, Facts, Note, page_html, sections
 from seahelm.report.wording import degrees_and_minutes, duration, instant, metres
 
 
-def write_plan_report(itinerary: Itinerary, sea: Sea, land: BaseGeometry, path: Path) -> None:
+def plan_page(itinerary: Itinerary, sea: Sea, land: BaseGeometry) -> str:
     """`land` is in metres from home."""
     blocks: list[Block] = [_headline(itinerary)]
     if itinerary.declined:
@@ -32,7 +31,7 @@ def write_plan_report(itinerary: Itinerary, sea: Sea, land: BaseGeometry, path: 
     }
     blocks += sections(contents)
     subtitle = f"Departure {instant(itinerary.settings.start)} UTC, from which all times count"
-    write_page(path, "Collection plan", blocks, subtitle)
+    return page_html("Collection plan", blocks, subtitle)
 
 
 def _headline(itinerary: Itinerary) -> Block:

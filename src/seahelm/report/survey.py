@@ -20,13 +20,13 @@ _RESIDUAL_AXIS_IN_RMS = 8
 _VISIBLE_SHARE_OF_RANGE = 0.05
 
 
-def write_survey_report(results: Sequence[Located], path: Path) -> None:
+def write_survey_report(results: Sequence[Located], path: Path, source: str) -> None:
     blocks: list[Block] = [_overview(results)] if len(results) > 1 else []
     for index, result in enumerate(results):
         plots = _plots(result) if index < MAX_PLOTTED_TARGETS else []
         blocks.append(Section(f"Target {result.target}, {result.file}", [*_words(result), *plots]))
     subtitle = "Positions are WGS 84. Accuracy is the semi-major axis of the 95% ellipse."
-    write_page(path, "Transponder survey", blocks, subtitle)
+    write_page(path, "Transponder survey", blocks, subtitle, source=source)
 
 
 def _overview(results: Sequence[Located]) -> Section:
@@ -35,7 +35,7 @@ def _overview(results: Sequence[Located]) -> Section:
             Path(result.file).name,
             result.target,
             position(result.fix.place),
-            metres(result.accuracy_m),
+            metres(result.accuracy),
             metres(result.fix.place.depth_m),
             len(result.warnings) or "",
         )
@@ -51,7 +51,7 @@ def _words(result: Located) -> Iterator[Block]:
     yield Facts(
         [
             Fact("Position", position(fix.place), degrees_and_minutes(*fix.place[:2])),
-            Fact("Accuracy", metres(result.accuracy_m), "95%"),
+            Fact("Accuracy", metres(result.accuracy), "95%"),
             Fact("Depth", metres(fix.place.depth_m), spread(fix.depth_sd_m, "m")),
             Fact(
                 "Sound speed",
@@ -72,7 +72,7 @@ def _plots(result: Located) -> Iterator[Block]:
     survey_map = look.map_figure(height_px=520)
     _add_pings(survey_map, frame.to_point(result.pings.lat, result.pings.lon), fix.accepted)
     yield Plot(_with_fix(survey_map, fix, frame), "Where each ping was made, from the fix.")
-    if result.accuracy_m < _VISIBLE_SHARE_OF_RANGE * np.median(result.pings.range_m):
+    if result.accuracy < _VISIBLE_SHARE_OF_RANGE * np.median(result.pings.range_m):
         close_up = _with_fix(look.map_figure(height_px=320), fix, frame)
         yield Plot(close_up, "The fix and its 95% ellipse, close up.")
     yield _residuals(fix)

@@ -18,5 +18,7 @@ def keeping_peaks(values: Scalar) -> Array:
     if values.size <= MAX_POINTS:
         return np.arange(values.size)
     stretches = np.array_split(np.arange(values.size), MAX_POINTS // 2)
-    peaks = [each[[values[each].argmin(), values[each].argmax()]] for each in stretches]
+    # A gap counts only in a stretch that holds nothing else.
+    low, high = np.nan_to_num(values, nan=np.inf), np.nan_to_num(values, nan=-np.inf)
+    peaks = [each[[low[each].argmin(), high[each].argmax()]] for each in stretches]
     return np.unique([*peaks, (0, values.size - 1)])

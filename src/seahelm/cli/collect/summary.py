@@ -52,7 +52,7 @@ def _count(pieces: list[Piece]) -> str:
 
 
 def _names(pieces: list[Piece]) -> str:
-    """The most valuable few. Quoting keeps a name's control characters from the terminal."""
+    """The most valuable few."""
     named = [piece.id for piece in sorted(pieces, key=lambda piece: -piece.value)[:MAX_NAMED]]
     more = f" and {len(pieces) - MAX_NAMED:,} more" if len(pieces) > MAX_NAMED else ""
-    return ", ".join(name if name.isprintable() else repr(name) for name in named) + more
+    return ", ".join(named) + more

@@ -41,6 +41,7 @@ class Advice(NamedTuple):
     accuracy_m: float | None
     wanted_m: float | None
     remaining: float | str
+    warnings: list[str]
 
 
 class Adviser:
@@ -80,6 +81,7 @@ class Adviser:
             accuracy_m=estimate.accuracy if estimate else None,
             wanted_m=self._settings.accuracy,
             remaining=remaining,
+            warnings=[warning.text for warning in run.warnings.values()],
         )
 
     def _remaining(self, fix: Nav, estimate: TargetEstimate, distance_m: float) -> float | str:

@@ -4,6 +4,7 @@ import os
 from contextlib import suppress
 
 from seahelm.core.errors import InputError
+from seahelm.formats.terminal import printable
 from seahelm.links.devices import LinkHealth
 from seahelm.report.advisory import layout
 from seahelm.report.advisory.advice import Adviser
@@ -38,7 +39,7 @@ class Advisory:
             [
                 _painted(layout.orders(advice), _BOLD_RED if alarm else _BOLD),
                 _painted(layout.figures(advice), _PLAIN),
-                _painted(layout.warnings(health), _YELLOW),
+                _painted(layout.warnings(advice), _YELLOW),
             ]
         )
         if steering:
@@ -56,5 +57,5 @@ class Advisory:
 
 def _painted(lines: list[str], style: str) -> str:
     """A blank line and then these, less any control codes that came with a vehicle's words."""
-    printable = ("".join(filter(str.isprintable, line)) for line in ["", *lines])
-    return "".join(f"  {style}{line}{_PLAIN}{_CLEAR_TO_LINE_END}\n" for line in printable)
+    shown = map(printable, ["", *lines])
+    return "".join(f"  {style}{line}{_PLAIN}{_CLEAR_TO_LINE_END}\n" for line in shown)

@@ -1,8 +1,7 @@
 """Advice as lines of text, with a course that can be read from the wheel."""
 
-from textwrap import wrap
+from textwrap import TextWrapper
 
-from seahelm.links.devices import LinkHealth
 from seahelm.report.advisory.advice import Advice
 from seahelm.report.wording import duration, instant, metres
 
@@ -26,7 +25,8 @@ def orders(advice: Advice) -> list[str]:
         return [headline, "", advice.reason or "", *[""] * (len(_DIGITS) + 1)]
     course = _three_figures(advice.course_deg)
     turn = "" if advice.heading_deg is None else _turn(advice.heading_deg, advice.course_deg)
-    return [f"STEER {course} TRUE", "", *_large(course), "", turn]
+    why = f"Returning: {advice.reason}" if advice.state == "returning" else ""
+    return [f"STEER {course} TRUE", why, *_large(course), "", turn]
 
 
 def figures(advice: Advice) -> list[str]:
@@ -47,9 +47,9 @@ def figures(advice: Advice) -> list[str]:
     return [f"{name:<10}{value}" for name, value in rows.items()]
 
 
-def warnings(health: tuple[LinkHealth, ...]) -> list[str]:
-    troubles = (f"{link.role.capitalize():<10}{link.trouble}" for link in health if link.trouble)
-    return [line for words in troubles for line in wrap(words, WIDTH, subsequent_indent=" " * 10)]
+def warnings(advice: Advice) -> list[str]:
+    wrapper = TextWrapper(WIDTH, initial_indent="Warning   ", subsequent_indent=" " * 10)
+    return [line for text in advice.warnings for line in wrapper.wrap(text)]
 
 
 def _turn(heading_deg: float, course_deg: float) -> str:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, get_args
 
 from seahelm.core.errors import InputError
-from seahelm.formats.overwrite import require_replaceable
+from seahelm.formats.outputs import GrowingFile, write_outputs
 from seahelm.report.exports import _collecting, _geojson, _gpx, _tracking
 from seahelm.runtime.journal import Journal
 from seahelm.runtime.reducer.history import DebrisLog, RunHistory
@@ -19,16 +19,11 @@ def write_exports(
     journal: Journal, format: FormatName | None = None, out: Path | None = None
 ) -> list[Path]:
     """`out` is a file or, with no suffix, a folder. It is by default the run's folder."""
-    texts = _texts(RunHistory(journal))
+    if format not in (None, *get_args(FormatName)):
+        raise InputError(f"format must be geojson, gpx or csv, not {format!r}")
+    source, texts = GrowingFile(journal.path), _texts(RunHistory(journal))
     names = _destinations(list(texts), format, out or journal.path.parent)
-    openings = {path: next(texts[name]) for path, name in names.items()}
-    for path, opening in openings.items():
-        require_replaceable(path, opening.partition("Seahelm")[0].strip())
-    for path, name in names.items():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("w", encoding="utf-8", newline="") as file:
-            file.write(openings[path])
-            file.writelines(texts[name])
+    write_outputs({path: texts[name] for path, name in names.items()}, source)
     return list(names)
 
 
@@ -43,7 +38,9 @@ def _texts(history: RunHistory) -> dict[str, Iterator[str]]:
         features = _tracking.features(history, mission)
         elements = _tracking.gpx_elements(history, mission)
         tables = {"pings.csv": _tracking.pings_csv(mission)}
-    geojson = _geojson.collection(areas, features)
+    geojson = _geojson.collection(
+        areas, _geojson.closures(history), features, _geojson.harbours(history.run)
+    )
     return {"track.geojson": geojson, "track.gpx": _gpx.document(elements), **tables}
 
 

@@ -9,10 +9,6 @@ from seahelm.formats.itinerary import PlannedTrip
 from seahelm.planning.settings import CollectSettings
 from seahelm.report.exports._geofence import Geofence
 
-PLAN_MARK = '"groundStation": "Seahelm'
-# The format has no comments, so our files are known by a spelling that ground stations do not use.
-WPL_MARK = "QGC WPL 110\n0\t1\t0\t16\t0.00\t0.00\t0.00\t0.00\t"
-
 MAX_ITEMS = 650
 """ArduPilot's Rover has 9,842 bytes for a mission on most boards, and an item takes 15."""
 

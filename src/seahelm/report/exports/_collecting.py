@@ -1,8 +1,10 @@
 """A collecting run's exports: the boats' tracks, the pick-ups, and the pieces that are left."""
 
 from collections.abc import Iterator
-from itertools import repeat
+from itertools import repeat, starmap
 from typing import NamedTuple
+
+import numpy as np
 
 from seahelm.formats.antimeridian import wrap_lon
 from seahelm.formats.utc import utc
@@ -23,6 +25,10 @@ class _PiecePlace(NamedTuple):
     piece: PieceRecord
     result: str
     boat: str = ""
+
+    @property
+    def kind(self) -> str:
+        return "pick-up" if self.boat else "withdrawn" if self.result == "withdrawn" else "left"
 
     def cells(self) -> list[str]:
         piece = self.piece
@@ -47,37 +53,43 @@ def _left(layer: DebrisLayer) -> Iterator[_PiecePlace]:
 def features(history: RunHistory, layer: DebrisLayer) -> Iterator[Json]:
     for name, log in history.logs.items():
         yield from track_features("track", log.track.rows, boat=int(name))
-    for time, lat, lon, piece, result, boat in (*_pickups(layer), *_left(layer)):
+    for each in (*_pickups(layer), *_left(layer)):
+        time, lat, lon, piece, result, boat = each
         about: dict[str, object] = {"fate": result}
         if boat:
             about = {"boat": int(boat), "outcome": result}
         about |= {"id": piece.id, "value": piece.value, "mass_kg": piece.mass_kg}
-        yield feature("pick-up" if boat else "left", point(lat, lon), time=time, **about)
+        yield feature(each.kind, point(lat, lon), time=time, **about)
 
 
 def gpx_elements(history: RunHistory, layer: DebrisLayer) -> Iterator[str]:
-    for time, lat, lon, piece, result, boat in (*_pickups(layer), *_left(layer)):
+    for each in (*_pickups(layer), *_left(layer)):
+        time, lat, lon, piece, result, boat = each
         words = f"Worth {piece.value:g}, {result}" + (f", boat {boat}" if boat else "")
-        kind = "pick-up" if boat else "left"
-        yield _gpx.point("wpt", lat, lon, time=time, name=piece.id, desc=words, type=kind)
+        yield _gpx.point("wpt", lat, lon, time=time, name=piece.id, desc=words, type=each.kind)
     for name, log in history.logs.items():
         yield from _gpx.track(f"Boat {name}", log.track.rows)
 
 
 def csv_files(history: RunHistory, layer: DebrisLayer) -> dict[str, Iterator[str]]:
     """left.csv reads back as sightings. An id that came first and began with # would hide a row."""
-    left = ([each.time, *each.cells()] for each in _left(layer))
+    left = ([each.time, *each.cells()] for each in _left(layer) if each.kind == "left")
     pickups = ([each.time, each.boat, *each.cells()] for each in _pickups(layer))
     return {
         "left.csv": _csv.lines("time,lat,lon,id,value,mass_kg,fate", left),
         "pickups.csv": _csv.lines("time,boat,lat,lon,id,value,mass_kg,outcome", pickups),
-        "tracks.csv": _csv.lines("time,boat,lat,lon,battery,spare_s", _track_rows(history)),
+        "tracks.csv": _tracks_csv(history),
     }
 
 
-def _track_rows(history: RunHistory) -> Iterator[tuple[str, ...]]:
+def _tracks_csv(history: RunHistory) -> Iterator[str]:
+    """A battery that was counted has a column of its own, where nobody takes it for a gauge's."""
+    any_counted = any(log.track.rows.counted.any() for log in history.logs.values())
+    yield _csv.line(["time,boat,lat,lon,battery,spare_s", *["counted_battery"] * any_counted])
     for name, log in history.logs.items():
         track = log.track.rows
-        place = [_csv.number_cells(each, _DECIMALS) for each in (track.lat, wrap_lon(track.lon))]
-        gauges = _csv.number_cells(track.battery, 3), _csv.number_cells(track.spare_s, 0)
-        yield from zip(utc(track.time_s), repeat(name), *place, *gauges, strict=False)
+        measured, counted = (np.where(track.counted == n, track.battery, np.nan) for n in (0, 1))
+        numbers = [(track.lat, _DECIMALS), (wrap_lon(track.lon), _DECIMALS), (measured, 3)]
+        numbers += [(track.spare_s, 0), *[(counted, 3)] * any_counted]
+        cells = starmap(_csv.number_cells, numbers)
+        yield from map(_csv.line, zip(utc(track.time_s), repeat(name), *cells, strict=False))

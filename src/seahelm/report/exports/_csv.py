@@ -9,8 +9,12 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def lines(headings: str, rows: Iterable[Iterable[str]]) -> Iterator[str]:
-    yield headings + "\r\n"
-    yield from (",".join(cells) + "\r\n" for cells in rows)
+    yield line([headings])
+    yield from map(line, rows)
+
+
+def line(cells: Iterable[str]) -> str:
+    return ",".join(cells) + "\r\n"
 
 
 def number_cells(values: Scalar, decimals: int) -> Iterator[str]:

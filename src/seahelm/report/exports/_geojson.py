@@ -13,9 +13,9 @@ from seahelm.core.arrays import Scalar
 from seahelm.core.chart import Chart
 from seahelm.formats.antimeridian import cut_line, cut_polygon
 from seahelm.formats.utc import utc
-from seahelm.runtime.reducer.history import Records
+from seahelm.runtime.reducer.history import Records, RunHistory
+from seahelm.runtime.reducer.state import RunState
 
-MARK = '{"type":"FeatureCollection","generator":"Seahelm'
 _DECIMALS = 9
 
 Json: TypeAlias = Mapping[str, Any]
@@ -23,7 +23,7 @@ Json: TypeAlias = Mapping[str, Any]
 
 def collection(*groups: Iterable[Json]) -> Iterator[str]:
     """Areas should come first, so that a viewer draws the rest on top of them."""
-    yield f'{MARK} {__version__}","features":['
+    yield f'{{"type":"FeatureCollection","generator":"Seahelm {__version__}","features":['
     for number, each in enumerate(chain(*groups)):
         yield (",\n" if number else "\n") + msgspec.json.encode(each).decode()
     yield "\n]}\n"
@@ -36,6 +36,18 @@ def feature(kind: str, geometry: Json, **properties: object) -> Json:
 def areas(chart: Chart) -> Iterator[Json]:
     for kind, polygons in {"fence": chart.fence, "keep-out": chart.keep_out}.items():
         yield from (feature(kind, mapping(cut_polygon(polygon))) for polygon in polygons)
+
+
+def closures(history: RunHistory) -> Iterator[Json]:
+    for area in history.closures:
+        start, end = (each and str(utc(each.order.time)) for each in (area.closed, area.opened))
+        geometry, name = mapping(cut_polygon(area.polygon)), str(area.closed.order.id)
+        yield feature("closed", geometry, id=name, start=start, end=end)
+
+
+def harbours(run: RunState) -> Iterator[Json]:
+    places = {"home": run.home, "finish": run.finish}
+    return (feature(kind, point(*place)) for kind, place in places.items() if place)
 
 
 def track_features(kind: str, track: Records, **properties: object) -> Iterator[Json]:

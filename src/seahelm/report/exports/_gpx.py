@@ -9,7 +9,6 @@ from seahelm.formats.antimeridian import wrap_lon
 from seahelm.formats.utc import utc
 from seahelm.runtime.reducer.history import Records
 
-MARK = '<gpx version="1.1" creator="Seahelm'
 _DECIMALS = 9
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -18,7 +17,8 @@ def document(elements: Iterable[str]) -> Iterator[str]:
     """The schema wants waypoints first, then routes, then tracks."""
     yield (
         '<?xml version="1.0" encoding="UTF-8"?>\n'
-        f'{MARK} {__version__}" xmlns="http://www.topografix.com/GPX/1/1">\n'
+        f'<gpx version="1.1" creator="Seahelm {__version__}" '
+        'xmlns="http://www.topografix.com/GPX/1/1">\n'
     )
     yield from elements
     yield "</gpx>\n"

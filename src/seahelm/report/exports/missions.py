@@ -1,29 +1,23 @@
 """A plan's folder: mission files for each boat and trip, and the whole plan as GPX and GeoJSON."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from seahelm.core.errors import InputError
-from seahelm.formats.atomic import write_atomically
 from seahelm.formats.itinerary import Itinerary
-from seahelm.formats.overwrite import require_replaceable
+from seahelm.formats.outputs import check_outputs, write_outputs
+from seahelm.models.debris import Piece
 from seahelm.report.exports import _autopilot, _geojson, _gpx, _routes
 from seahelm.report.exports._geofence import Geofence, GeofenceBuilder
 
 REPORT_NAME = "plan.html"
 LEAST_CLEARANCE_M = 2.0
 
-_MARKS = {
-    r"boat-\d+-trip-\d+\.plan": _autopilot.PLAN_MARK,
-    r"boat-\d+-trip-\d+\.waypoints": _autopilot.WPL_MARK,
-    r"routes\.gpx": _gpx.MARK,
-    r"routes\.geojson": _geojson.MARK,
-    re.escape(REPORT_NAME): 'name="generator" content="Seahelm',
-}
+_NAMES = re.compile(r"boat-\d+-trip-\d+\.(plan|waypoints)|routes\.(gpx|geojson)|plan\.html")
 
 
 class PlanFiles(NamedTuple):
@@ -52,28 +46,26 @@ class PlanFiles(NamedTuple):
         files["routes.geojson"] = "".join(_geojson.collection(*features))
         return cls(files, notes)
 
-    def write(self, folder: Path) -> None:
-        """An earlier plan's files all go first, so that a failure leaves no mixture."""
-        for path in earlier_exports(folder):
-            path.unlink()
-        folder.mkdir(parents=True, exist_ok=True)
-        for name, text in self.files.items():
-            write_atomically(folder / name, text.encode())
+    def write(self, folder: Path, pieces: Iterable[Piece], page: str | None = None) -> None:
+        """All of an earlier plan for the same pieces goes, so that no mixture is left."""
+        texts = self.files | ({REPORT_NAME: page} if page else {})
+        files = {folder / name: [text] for name, text in texts.items()}
+        write_outputs(files, _source(pieces), obsolete=_earlier_files(folder))
 
 
-def earlier_exports(folder: Path) -> list[Path]:
-    """Refuses a folder in which something else has an export's name."""
+def check_plan_folder(folder: Path, pieces: Iterable[Piece]) -> None:
+    """Refuses now a folder that `PlanFiles.write` would refuse."""
+    check_outputs(_earlier_files(folder), _source(pieces))
+
+
+def _earlier_files(folder: Path) -> list[Path]:
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file; --out names a folder")
-    marked = dict(_named_as_exports(folder)) if folder.exists() else {}
-    for path, mark in marked.items():
-        require_replaceable(path, mark)
-    return list(marked)
+    return sorted(path for path in folder.glob("*") if _NAMES.fullmatch(path.name))
 
 
-def _named_as_exports(folder: Path) -> Iterator[tuple[Path, str]]:
-    for path in sorted(folder.iterdir()):
-        yield from ((path, mark) for name, mark in _MARKS.items() if re.fullmatch(name, path.name))
+def _source(pieces: Iterable[Piece]) -> str:
+    return f"plan {sorted((piece.id, piece.lat, piece.lon) for piece in pieces)}"
 
 
 def _cautions(items: int, fence: Geofence) -> Iterator[str]:

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping
 from msgspec import Struct
 
 from seahelm.links.devices import LinkHealth
-from seahelm.report.wording import degrees_and_minutes, duration, metres, percent
+from seahelm.report.run_wording import battery_text, order_text, place_text
+from seahelm.report.wording import degrees_and_minutes, duration, metres
 from seahelm.runtime.reducer.debris import TAKEN, DebrisLayer, worth
 from seahelm.runtime.reducer.state import RunState, VehicleRecord
 from seahelm.runtime.reducer.target import TargetLayer
@@ -24,13 +25,24 @@ def facts(run: RunState, silences_s: Mapping[str, float]) -> Iterator[Card]:
     yield from (_vehicle(run, each, silences_s.get(name)) for name, each in run.vehicles.items())
     layer = run.layer
     yield from _debris(run, layer) if isinstance(layer, DebrisLayer) else _target(run, layer)
+    if run.orders.closed:
+        yield Card("Closed areas", str(len(run.orders.closed)), ", ".join(run.orders.closed))
+    if run.orders.recent:
+        last, *earlier = (
+            f"{order_text(each)}, {duration(max(run.elapsed_s - each.elapsed_s, 0))} ago"
+            for each in reversed(run.orders.recent)
+        )
+        yield Card("Orders", last, "\n".join(earlier), run.orders.recent[-1].error is not None)
     if run.refused:
         yield Card("Refused events", f"{run.refused:,}", run.last_refusal)
 
 
 def link(health: LinkHealth) -> Card:
+    """What the trouble is, a warning says."""
     heard = "" if health.silent_s is None else f", heard {duration(health.silent_s)} ago"
-    condition = health.trouble or ("working" if health.connected else "disconnected")
+    condition = (
+        ("in trouble" if health.trouble else "working") if health.connected else "disconnected"
+    )
     alarming = bool(health.trouble) or not health.connected
     return Card(health.role.capitalize(), condition, health.address + heard, alarming)
 
@@ -39,7 +51,7 @@ def _vehicle(run: RunState, vehicle: VehicleRecord, silent_s: float | None) -> C
     label, fix = run.label(vehicle.name), vehicle.fix
     if fix is None:
         return Card(label, f"{vehicle.state}, no fix yet", vehicle.reason or "", alarming=True)
-    gauges = f"battery {percent(vehicle.battery)}"
+    gauges = f"battery {battery_text(vehicle.battery, vehicle.counted)}"
     if (spare_s := vehicle.spare_s) is not None:
         gauges += f", {duration(abs(spare_s))} {'short' if spare_s < 0 else 'spare'}"
     details = [vehicle.reason, gauges]
@@ -49,7 +61,7 @@ def _vehicle(run: RunState, vehicle: VehicleRecord, silent_s: float | None) -> C
     if isinstance(run.layer, DebrisLayer):
         aboard = run.layer.taken(vehicle.name)
         details.append(f"collected {len(aboard):,}, worth {worth(aboard):,.6g}")
-    details.append(f"{fix.lat:.6f}, {fix.lon:.6f}, heading {round(fix.heading) % 360:03}°")
+    details.append(f"{place_text(run, vehicle)}, heading {round(fix.heading) % 360:03}°")
     doing = vehicle.state if vehicle.piece is None else f"{vehicle.state}, piece {vehicle.piece}"
     hindered = bool(vehicle.reason) and vehicle.state not in ("collecting", "done")
     drained = vehicle.battery is not None and vehicle.battery < run.header.settings.reserve

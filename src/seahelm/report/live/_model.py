@@ -13,6 +13,7 @@ from seahelm.core.geodesy import LocalFrame
 from seahelm.core.messages import Nav
 from seahelm.links.devices import LinkHealth
 from seahelm.report.live import _cards, _shapes
+from seahelm.report.run_wording import warning_text
 from seahelm.report.wording import duration
 from seahelm.runtime.journal import CollectHeader, Entry, Header, Journal
 from seahelm.runtime.reducer.debris import DebrisLayer
@@ -79,7 +80,9 @@ class LiveModel:
         Thread(target=self._catch_up, args=(earlier,), daemon=True).start()
 
     def chart_json(self) -> bytes:
-        return msgspec.json.encode(_shapes.chart(self._run))
+        with self._lock:
+            closed = [each.polygon for each in self._run.orders.closed.values()]
+        return msgspec.json.encode(_shapes.chart(self._run, closed))
 
     def debris_json(self) -> bytes:
         with self._lock:
@@ -100,13 +103,14 @@ class LiveModel:
                 for each, fix in run.fixes()
             ]
             # A run that starts afresh on the same port has another chart.
-            editions: dict[str, object] = {"chart": (self._opened_s, run.home)}
+            editions: dict[str, object] = {"chart": (self._opened_s, run.home, run.orders.edition)}
             if isinstance(run.layer, DebrisLayer):
                 editions["debris"] = self._opened_s, run.layer.edition
             state = {
                 "mission": "collecting" if "debris" in editions else "tracking",
                 "title": run.layer.title,
                 "stale": self._staleness(now_s - self._observed_s),
+                "warnings": [warning_text(run, each) for each in run.warnings.values()],
                 "facts": list(_cards.facts(run, silences_s)),
                 "links": [_cards.link(link) for link in self._health],
                 "editions": editions,

@@ -7,6 +7,7 @@ from typing import TypeAlias
 import numpy as np
 import shapely
 
+from seahelm.core.chart import Polygon
 from seahelm.core.ellipse import outline_m
 from seahelm.core.geodesy import LocalFrame
 from seahelm.core.messages import Nav
@@ -20,7 +21,7 @@ CHART_DETAIL_M = 0.2
 Place: TypeAlias = tuple[float, float]
 
 
-def chart(run: RunState) -> dict[str, object]:
+def chart(run: RunState, closed: list[Polygon]) -> dict[str, object]:
     """Only the land that a vehicle could come near, since a coast may be long and detailed."""
     if not run.home:
         return {}
@@ -31,7 +32,7 @@ def chart(run: RunState) -> dict[str, object]:
         land &= shapely.box(-reach_m, -reach_m, reach_m, reach_m)
     areas = {"zones": project(given.keep_out, frame), "fence": project(given.fence, frame)}
     shapes: dict[str, object] = {"finish": _points(frame, [run.finish] if run.finish else [])}
-    for name, area in (areas | {"land": land}).items():
+    for name, area in (areas | {"land": land, "closed": project(closed, frame)}).items():
         rings = shapely.get_rings(shapely.get_parts(shapely.simplify(area, CHART_DETAIL_M)))
         shapes[name] = [shapely.get_coordinates(ring).round(2).tolist() for ring in rings]
     return shapes

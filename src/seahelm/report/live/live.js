@@ -35,7 +35,11 @@ async function poll() {
 }
 
 function showWords(state) {
-  const { title, stale, facts, links } = state;
+  const { title, stale, warnings, facts, links } = state;
+  const list = document.getElementById("warnings");
+  if (list.textContent !== warnings.join("")) {
+    list.replaceChildren(...warnings.map((text) => element("p", text, "warning")));
+  }
   const keys = Object.entries(legendOf(state)).map(([key, text]) => element("span", text, key));
   document.querySelector("figcaption").replaceChildren(...keys);
   document.title = document.querySelector("h1").textContent = title;

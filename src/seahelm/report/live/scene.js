@@ -19,7 +19,7 @@ const LEGENDS = {
     afloat: "● Afloat",
     collected: "● Collected",
     unconfirmed: "○ Unconfirmed",
-    lost: "✕ Ashore or given up",
+    lost: "✕ Ashore, given up or withdrawn",
     finish: "⚐ Finish",
   },
 };
@@ -30,6 +30,7 @@ export const legendOf = ({ mission }) => ({
   ...LEGENDS[mission],
   home: "□ Home",
   shore: "▬ Fence or keep-out zone",
+  closed: "▬ Closed by order",
   north: "North is up",
 });
 
@@ -61,7 +62,7 @@ export function viewsOf({ mission, map }, { chart, debris = {} }) {
 export function drawScene({ map: { vehicles, targets } }, { chart, debris }, view) {
   drawMap(...view, (toPixels) => {
     const lines = (each) => each.map((line) => line.map(toPixels));
-    for (const area of ["land", "zones", "fence"]) draw(area, lines(chart[area]));
+    for (const area of ["land", "zones", "closed", "fence"]) draw(area, lines(chart[area]));
     const flags = chart.finish.map((finish) => symbol(FLAG, toPixels(finish)));
     draw("harbours", [symbol(SQUARE, toPixels(HOME)), ...flags]);
     for (const each of vehicles) {

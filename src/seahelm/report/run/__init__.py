@@ -2,9 +2,11 @@
 
 from pathlib import Path
 
+from seahelm.formats.outputs import GrowingFile
 from seahelm.report import tables
 from seahelm.report.page import Block, Facts, Note, sections, write_page
-from seahelm.report.run import _collecting, _tracking, _vehicles
+from seahelm.report.run import _collecting, _events, _tracking, _vehicles
+from seahelm.report.run_wording import warning_text
 from seahelm.report.wording import instant
 from seahelm.runtime.journal import Journal
 from seahelm.runtime.reducer.history import DebrisLog, RunHistory
@@ -19,26 +21,29 @@ def write_report(journal: Journal, out: Path | None = None) -> Path:
     path = out or journal.path.parent
     if path.is_dir():
         path /= FILE_NAME
+    source = GrowingFile(journal.path)
     history, header = RunHistory(journal), journal.header
     if isinstance(history.mission, DebrisLog):
         mission = _collecting.parts(history, history.mission, journal.sea())
     else:
         mission = _tracking.parts(history, history.mission)
-    findings = [*mission.findings, *_vehicles.findings(history)]
+    warnings = [*history.run.warnings.values(), *mission.findings, *_vehicles.findings(history)]
     blocks: list[Block] = [Facts([*mission.facts, *_vehicles.facts(history)])]
-    blocks += [Note(text, warning=True) for text in findings]
+    blocks += [Note(warning_text(history.run, each), warning=True) for each in warnings]
     blocks += sections(
         {
             **mission.figures,
+            "Warnings": _events.warnings(history),
+            "Orders": _events.orders(history),
             "Battery": _vehicles.battery(history),
             **mission.listings,
-            "States": _vehicles.states(history),
-            "Refused events": _vehicles.refusals(history),
-            "Settings": tables.settings(header.settings, *_vehicles.provenance(header)),
+            "States": _events.states(history),
+            "Refused events": _events.refusals(history),
+            "Settings": tables.settings(header.settings, *_events.provenance(header)),
         }
     )
     subtitle = f"Run {journal.path.resolve().parent.name} · vehicle {header.vehicle}"
     if (end_s := history.run.time) is not None:
         subtitle += f" · {instant(end_s - history.run.elapsed_s)} to {instant(end_s)} UTC"
-    write_page(path, history.run.layer.title, blocks, subtitle)
+    write_page(path, history.run.layer.title, blocks, subtitle, source=source)
     return path

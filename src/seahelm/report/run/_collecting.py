@@ -6,8 +6,8 @@ from itertools import cycle
 import numpy as np
 
 from seahelm.core.arrays import Array, Points
-from seahelm.core.geodesy import LocalFrame, apart_m
-from seahelm.core.messages import Fate
+from seahelm.core.geodesy import LocalFrame
+from seahelm.core.messages import Fate, RunWarning
 from seahelm.models.sea import Sea
 from seahelm.report import look
 from seahelm.report.animated_map import AnimatedMap
@@ -15,15 +15,16 @@ from seahelm.report.debris_map import DebrisPaths, add_current, add_debris, drif
 from seahelm.report.page import Block, Fact, Table
 from seahelm.report.run import _vehicles
 from seahelm.report.run._time_plot import TimePlot
+from seahelm.report.run_wording import place_text
 from seahelm.report.tables import table
-from seahelm.report.wording import degrees_and_minutes, duration, metres, percent
+from seahelm.report.wording import degrees_and_minutes, duration, percent
 from seahelm.runtime.reducer.debris import TAKEN, DebrisLayer, PieceRecord, worth
 from seahelm.runtime.reducer.history import DebrisLog, RunHistory
 
 MAX_DECLINES = 5
 
 _LEFT, _PICKUPS = (f"The {name} of `seahelm export`" for name in ("left.csv", "pickups.csv"))
-_VANISHING = (*TAKEN, "ashore", "no current data", "not found")
+_VANISHING = (*TAKEN, "ashore", "no current data", "not found", "withdrawn")
 _LEAST_INTERVAL_S = 1.0
 _MEANINGS: dict[Fate, str] = {
     "afloat": "still adrift: the plan left it out, or the run ended first",
@@ -32,6 +33,7 @@ _MEANINGS: dict[Fate, str] = {
     "not found": "a boat went there, and saw nothing",
     "out of reach": "a boat could not get to it",
     "would not come aboard": "every pick-up failed",
+    "withdrawn": "the operator gave it up, so left.csv omits it",
 }
 
 
@@ -52,28 +54,29 @@ def parts(history: RunHistory, debris: DebrisLog, sea: Sea) -> _vehicles.Mission
     return _vehicles.MissionParts(facts, list(_findings(history, debris)), figures, listings)
 
 
-def _findings(history: RunHistory, debris: DebrisLog) -> Iterator[str]:
+def _findings(history: RunHistory, debris: DebrisLog) -> Iterator[RunWarning]:
     for name, boat in history.run.vehicles.items():
         if boat.fix is None:
-            yield f"Boat {name} was never heard from."
+            yield RunWarning("unheard", f"Boat {name} was never heard from.")
         elif boat.state != "done":
-            place, why = (boat.fix.lat, boat.fix.lon), f" ({boat.reason})" * bool(boat.reason)
-            yield (
-                f"Boat {name} has not finished. It was last {boat.state}{why} at {place[0]:.6f}, "
-                f"{place[1]:.6f}, {metres(apart_m(place, debris.layer.settings.home))} from home."
-            )
+            last = boat.state + f" ({boat.reason})" * bool(boat.reason)
+            place = place_text(history.run, boat)
+            text = f"Boat {name} has not finished. It was last {last} at {place}."
+            yield RunWarning("unfinished", text)
     for clock_s, cause in debris.declines[-MAX_DECLINES:]:
-        yield f"Declined at {duration(clock_s)}: {cause}"
+        yield RunWarning("declined", f"Declined at {duration(clock_s)}: {cause}")
     if unconfirmed := debris.layer.fates()["unconfirmed"]:
-        yield f"Pieces counted as collected, though no boat confirmed them: {unconfirmed:,}."
+        text = f"Pieces counted as collected, though no boat confirmed them: {unconfirmed:,}."
+        yield RunWarning("unconfirmed", text)
     if unmatched := debris.layer.unmatched:
-        yield f"Sightings with no id since the last plan, and so not shown: {unmatched:,}."
+        text = f"Sightings with no id since the last plan, and so not shown: {unmatched:,}."
+        yield RunWarning("unmatched", text)
 
 
 def _boats(history: RunHistory, layer: DebrisLayer) -> list[Block]:
     rows = []
     for name, log in history.logs.items():
-        aboard, battery = layer.taken(name), percent(_vehicles.least_battery(log))
+        aboard, battery = layer.taken(name), _vehicles.least_battery(log) or percent(None)
         failed = sum(each.boat == name and each.outcome == "failed" for each in layer.pickups)
         totals = f"{len(aboard):,}", f"{worth(aboard):,.6g}"
         rows.append([name, *totals, failed, battery, log.vehicle.state])
@@ -135,6 +138,7 @@ def _map(history: RunHistory, debris: DebrisLog, sea: Sea) -> list[Block]:
     pieces = _debris_paths(debris, frame, max(run.elapsed_s, 1.0))
     animated = AnimatedMap(run.header.chart, frame, run.elapsed_s, paths, pieces.near(paths))
     add_current(animated, sea.current)
+    _vehicles.add_closures(animated, history)
     add_debris(animated, pieces)
     pickups_m = [frame.to_point(piece.lat, piece.lon) for piece in layer.taken()]
     marker = {"color": look.INK, "symbol": "circle-open", "size": 5}
@@ -142,7 +146,7 @@ def _map(history: RunHistory, debris: DebrisLog, sea: Sea) -> list[Block]:
     animated.add_harbours(run.finish)
     animated.caption += (
         " Arrows show the forecast, and dots where guidance believed the pieces to be."
-        " A piece vanishes when it is collected, strands or is lost."
+        " A piece vanishes when it is collected, strands, or is lost or withdrawn."
     )
     return [animated]
 

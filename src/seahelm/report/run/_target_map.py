@@ -42,6 +42,7 @@ def overview(history: RunHistory, target: TargetLog) -> list[Block]:
         seen_m = fenced_m
 
     animated = AnimatedMap(chart, frame, run.elapsed_s, paths, seen_m)
+    _vehicles.add_closures(animated, history)
     figure, pale = animated.figure, look.translucent(look.ORANGE, 0.6)
     look.add_line(figure, "Estimate", _points_m(frame, estimates), pale)
     look.add_line(figure, "True target", truth_m, look.GREEN)

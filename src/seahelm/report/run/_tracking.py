@@ -9,11 +9,13 @@ import numpy as np
 from seahelm.core.arrays import Mask, Scalar
 from seahelm.core.ellipse import holds
 from seahelm.core.geodesy import LocalFrame
+from seahelm.core.messages import RunWarning
 from seahelm.report import look
 from seahelm.report.page import Block, Fact, Note, Table
 from seahelm.report.run import _target_map
 from seahelm.report.run._time_plot import TimePlot
 from seahelm.report.run._vehicles import MissionParts
+from seahelm.report.run_wording import is_out, place_text
 from seahelm.report.thinning import MAX_POINTS
 from seahelm.report.wording import degrees_and_minutes, duration, metres
 from seahelm.runtime.reducer.history import Records, RunHistory, TargetLog
@@ -46,7 +48,11 @@ def parts(history: RunHistory, target: TargetLog) -> MissionParts:
         "Ranges": _ranges(history, target.pings.rows),
     }
     facts = [*_facts(target, errors)]
-    facts += [Fact("Last state", each.state) for each in history.run.vehicles.values()]
+    for vehicle, _ in history.run.fixes():
+        out = f"still out, at {place_text(history.run, vehicle)}"
+        facts.append(
+            Fact("Last state", vehicle.state, out if is_out(history.run, vehicle) else "at home")
+        )
     return MissionParts(facts, list(_findings(history, target)), figures, {})
 
 
@@ -76,24 +82,31 @@ def _facts(target: TargetLog, errors: _TrueErrors | None) -> Iterator[Fact]:
     yield Fact("Ranges kept", f"{np.sum(kept == 1):,}", f"of {kept.size:,} pings")
 
 
-def _findings(history: RunHistory, target: TargetLog) -> Iterator[str]:
+def _findings(history: RunHistory, target: TargetLog) -> Iterator[RunWarning]:
     run, pings, settings = history.run, target.pings.rows, target.layer.settings
     heard, rejected = target.layer.answers, np.sum(pings.kept == 0)
     if run.time is None:
-        yield "The journal holds no usable event."
+        yield RunWarning("no-events", "The journal holds no usable event.")
     elif not (fix := target.layer.estimate):
-        yield "There is no fix." if heard else "No range was heard, so there is no fix."
+        text = "There is no fix." if heard else "No range was heard, so there is no fix."
+        yield RunWarning("no-estimate", text)
     else:
         gap_s = run.elapsed_s - pings.elapsed_s[pings.kept == 1].max(initial=0)
         if gap_s > STALE_AFTER_PINGS * settings.ping_interval:
-            yield f"No range was kept in the last {duration(gap_s)}, so the fix is a prediction."
+            text = f"No range was kept in the last {duration(gap_s)}, so the fix is a prediction."
+            yield RunWarning("stale-estimate", text)
         if rejected > WORRYING_REJECTED_SHARE * heard:
-            yield f"{rejected / heard:.0%} of the ranges heard were rejected."
+            text = f"{rejected / heard:.0%} of the ranges heard were rejected."
+            yield RunWarning("ranges-rejected", text)
         if settings.accuracy is not None and fix.accuracy > settings.accuracy:
-            yield f"The fix is short of the wanted accuracy of {metres(settings.accuracy)}."
+            text = f"The fix is short of the wanted accuracy of {metres(settings.accuracy)}."
+            yield RunWarning("accuracy-missed", text)
     for vehicle in run.vehicles.values():
+        why = vehicle.reason or "no reason was recorded"
         if vehicle.state == "holding":
-            yield f"The run ended in a hold: {vehicle.reason or 'no reason was recorded'}."
+            yield RunWarning("unfinished", f"The run ended in a hold: {why}.")
+        elif vehicle.state == "returning":
+            yield RunWarning("unfinished", f"The run ended on the way home: {why}.")
 
 
 def _accuracy(history: RunHistory, estimates: Records, errors: _TrueErrors | None) -> list[Block]:

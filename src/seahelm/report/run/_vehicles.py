@@ -1,39 +1,43 @@
 """The parts of a run's page that are the same for every mission."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import cycle
 from typing import NamedTuple
 
-import msgspec
 import numpy as np
 import shapely
-from msgspec.structs import asdict
 
 from seahelm.core.arrays import Mask
 from seahelm.core.chart import Polygon
 from seahelm.core.geodesy import LocalFrame, earth_centred
+from seahelm.core.messages import RunWarning
+from seahelm.core.water import project
 from seahelm.formats.antimeridian import cut_polygon, wrap_lon
 from seahelm.report import look
-from seahelm.report.animated_map import VehiclePath
-from seahelm.report.page import Block, Fact, Note, Table
+from seahelm.report.animated_map import AnimatedMap, VehiclePath
+from seahelm.report.page import Block, Fact
 from seahelm.report.run._time_plot import TimePlot
-from seahelm.report.tables import MAX_ROWS
+from seahelm.report.run_wording import battery_text
 from seahelm.report.thinning import MAX_POINTS, MAX_TRACK_POINTS, evenly
-from seahelm.report.wording import Row, duration, instant
-from seahelm.runtime.journal import Header, TrackHeader
+from seahelm.report.wording import duration
 from seahelm.runtime.reducer.history import Records, RunHistory, VehicleLog
 
-MAX_QUOTED_CHARACTERS = 200
-
 _LIMIT = {"color": look.RED, "width": 1, "dash": "dash"}
+
+
+class BatteryReading(NamedTuple):
+    share: float
+    counted: bool
+
+    def __str__(self) -> str:
+        return battery_text(*self)
 
 
 class MissionParts(NamedTuple):
     """What a mission adds to the page. `findings` are reasons to doubt or to act."""
 
     facts: list[Fact]
-    findings: list[str]
+    findings: list[RunWarning]
     figures: dict[str, list[Block]]
     listings: dict[str, list[Block]]
 
@@ -43,30 +47,40 @@ def facts(history: RunHistory) -> Iterator[Fact]:
     legs_m = np.vstack([np.diff(earth_centred(each.lat, each.lon), axis=0) for each in tracks])
     sailed_km = np.linalg.norm(legs_m, axis=1).sum() / 1000
     yield Fact("Duration", duration(history.run.elapsed_s), f"{sailed_km:,.2f} km sailed")
-    if readings := [each for each in map(least_battery, history.logs.values()) if each is not None]:
-        reserve = history.run.header.settings.reserve
-        yield Fact("Least battery", f"{min(readings):.0%}", f"reserve {reserve:.0%}")
+    if readings := list(filter(None, map(least_battery, history.logs.values()))):
+        least, reserve = min(readings), f"reserve {history.run.header.settings.reserve:.0%}"
+        counted = "counted, not measured; " if least.counted else ""
+        yield Fact("Least battery", f"{least.share:.0%}", counted + reserve)
 
 
-def least_battery(log: VehicleLog) -> float | None:
-    battery = log.track.rows.battery
-    return float(np.nanmin(battery)) if np.isfinite(battery).any() else None
+def least_battery(log: VehicleLog) -> BatteryReading | None:
+    track = log.track.rows
+    if not np.isfinite(track.battery).any():
+        return None
+    least = track[np.nanargmin(track.battery)]
+    return BatteryReading(float(least.battery), bool(least.counted))
 
 
-def findings(history: RunHistory) -> Iterator[str]:
+def findings(history: RunHistory) -> Iterator[RunWarning]:
     run, chart = history.run, history.run.header.chart
     for name, log in history.logs.items():
         who, track, least = run.label(name), log.track.rows, least_battery(log)
-        if least is not None and least < run.header.settings.reserve:
-            yield f"{who} ran its battery down to {least:.1%}, which is into the reserve."
+        if least and least.share < run.header.settings.reserve:
+            text = f"{who} ran its battery down to {least}, which is into the reserve."
+            yield RunWarning("reserve-used", text)
         astray = _inside(chart.keep_out, track) | ~_inside(chart.fence, track) & bool(chart.fence)
         if astray.any():
-            yield (
+            yield RunWarning(
+                "strayed",
                 f"{who} was outside the fence or in a keep-out zone at {astray.sum():,} of its "
-                f"{track.size:,} positions."
+                f"{track.size:,} positions.",
             )
     if run.refused:
-        yield f"Events refused, and left out of everything shown here: {run.refused:,}."
+        text = f"Events refused, and left out of everything shown here: {run.refused:,}."
+        yield RunWarning("refused", text)
+    if ended := {each.warning.code for each in history.warnings} - {c for c, _ in run.warnings}:
+        text = f"Warnings came and went, as listed below: {', '.join(sorted(ended))}."
+        yield RunWarning("earlier-warnings", text)
 
 
 def _inside(polygons: list[Polygon], track: Records) -> Mask:
@@ -91,64 +105,33 @@ def paths(
     return found
 
 
+def add_closures(animated: AnimatedMap, history: RunHistory) -> None:
+    """Each area shows for as long as it was closed."""
+    if not history.closures:
+        return
+    areas = animated.script["closed"] = []
+    for each in history.closures:
+        rings = shapely.get_rings(shapely.get_parts(project([each.polygon], animated.frame)))
+        outline = [point for ring in rings for point in (*ring.coords, (None, None))]
+        until_s = each.opened.elapsed_s if each.opened else 2 * animated.length_s + 1
+        areas.append({"from": each.closed.elapsed_s, "until": until_s, "outline": outline})
+    style = {"fill": "toself", "fillcolor": look.translucent(look.PURPLE), "line_width": 1}
+    animated.add_moving("closed", "Closed by order", line_color=look.PURPLE, **style)
+
+
 def battery(history: RunHistory) -> list[Block]:
     charge, spare = TimePlot(history, "Battery (%)"), TimePlot(history, "Spare time (min)")
     for (name, log), colour in zip(history.logs.items(), cycle(look.VEHICLES)):
         who, track = history.run.label(name), log.track.rows
-        charge.add(who, track.elapsed_s, 100 * track.battery, mode="lines", line_color=colour)
+        for label, counted, dash in [(who, 0, "solid"), (f"{who}, counted", 1, "dot")]:
+            shares = np.where(track.counted == counted, track.battery, np.nan)
+            line = {"color": colour, "dash": dash}
+            charge.add(label, track.elapsed_s, 100 * shares, mode="lines", line=line)
         spare.add(who, track.elapsed_s, track.spare_s / 60, mode="lines", line_color=colour)
     charge.figure.update_yaxes(range=[0, 102])
     charge.figure.add_hline(100 * history.run.header.settings.reserve, line=_LIMIT)
     spare.figure.add_hline(0, line=_LIMIT)
     return [
-        *charge.blocks("The dashed line is the reserve."),
+        *charge.blocks("The red line is the reserve. A dotted line was counted, not measured."),
         *spare.blocks("Battery beyond the way home and the reserve. At 0, a vehicle turns home."),
     ]
-
-
-def states(history: RunHistory) -> list[Block]:
-    """The last changes say why a run ended as it did, so a long list loses its middle."""
-    half, rows = max(MAX_ROWS // (2 * len(history.logs)), 5), []
-    lengths_s = defaultdict(list)
-    for name, log in history.logs.items():
-        who, shown = history.run.label(name), log.intervals
-        if len(shown) > 2 * half:
-            for each in shown:
-                lengths_s[who, each.state].append(each.length_s)
-            shown = shown[:half] + shown[-half:]
-        for each in shown:
-            when = duration(each.elapsed_s), instant(each.time_s)
-            rows.append((who, *when, each.state, duration(each.length_s), each.reason or ""))
-    listed: list[Block] = [Table(["", "From", "UTC", "State", "For", "Reason"], rows)]
-    if not lengths_s:
-        return listed if rows else []
-    sums = [
-        (*key, f"{len(each):,}", duration(sum(each)), duration(max(each)))
-        for key, each in lengths_s.items()
-    ]
-    note = Note(f"Below are only the first and last {half} of those changes.")
-    return [Table(["", "State", "Times", "In all", "Longest"], sums), note, *listed]
-
-
-def refusals(history: RunHistory) -> list[Block]:
-    rows = [
-        ("the start" if after_s is None else instant(after_s), _quote(error), _quote(offered))
-        for after_s, error, offered in history.refusals
-    ]
-    blocks: list[Block] = [Table(["After (UTC)", "Cause", "Event"], rows)] if rows else []
-    if history.run.refused > len(rows):
-        blocks.insert(0, Note(f"Below are the first {len(rows)} of {history.run.refused:,}."))
-    return blocks
-
-
-def _quote(said: object) -> str:
-    text = said if isinstance(said, str) else msgspec.json.encode(said).decode()
-    return text if len(text) <= MAX_QUOTED_CHARACTERS else text[:MAX_QUOTED_CHARACTERS] + "…"
-
-
-def provenance(header: Header) -> Iterator[Row]:
-    for kind, polygons in asdict(header.chart).items():
-        yield f"{kind.capitalize().replace('_', '-')} polygons", str(len(polygons))
-    if isinstance(header, TrackHeader):
-        yield "Policy SHA-256", header.policy_sha256 or "none"
-    yield "Sailed with", f"Seahelm {header.seahelm}"

@@ -12,10 +12,11 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from seahelm.core.arrays import Array
-from seahelm.core.messages import Event, Nav, Routes, Status
+from seahelm.core.messages import Event, Nav, Order, Routes, RunWarning, Status
 from seahelm.runtime.journal import Entry, Journal
 from seahelm.runtime.reducer.debris import DebrisLayer
-from seahelm.runtime.reducer.state import RunState, VehicleRecord
+from seahelm.runtime.reducer.orders import Closure, OrderRecord
+from seahelm.runtime.reducer.state import RunState, VehicleRecord, WarningKey
 from seahelm.runtime.reducer.target import TargetLayer
 
 MAX_REFUSALS_KEPT = 50
@@ -53,6 +54,16 @@ class StateInterval:
     reason: str | None
 
 
+@dataclass(slots=True)
+class WarningInterval:
+    """A stretch of the run in which a warning held. It has its last text."""
+
+    time_s: float
+    elapsed_s: float
+    length_s: float
+    warning: RunWarning
+
+
 class Refusal(NamedTuple):
     """`after_s` is the time of the last good event, since a bad one's own cannot be trusted."""
 
@@ -66,16 +77,16 @@ class VehicleLog:
 
     def __init__(self, vehicle: VehicleRecord, spacing_s: float) -> None:
         self.vehicle, self._spacing_s = vehicle, spacing_s
-        self.track = Series("battery spare_s")
+        self.track = Series("battery counted spare_s")
         self.intervals: list[StateInterval] = []
         self._logged: Nav | None = None
-        self._logged_s = -inf
+        self._logged_s, self._changed_s = -inf, 0.0
 
     def add_fix(self, always: bool) -> None:
         vehicle, fix = self.vehicle, self.vehicle.fix
         due = always or vehicle.clock_s - self._logged_s >= self._spacing_s
         if due and fix and fix is not self._logged:
-            gauges = vehicle.battery, vehicle.spare_s
+            gauges = vehicle.battery, vehicle.counted, vehicle.spare_s
             self.track.append(fix.time, vehicle.clock_s, fix.lat, fix.lon, *gauges)
             self._logged, self._logged_s = fix, vehicle.clock_s
 
@@ -85,12 +96,13 @@ class VehicleLog:
             state, reason = "sailing", None
         if not (last := self.close(run)) or (last.state, last.reason) != (state, reason):
             self.intervals.append(StateInterval(run.time or 0, run.elapsed_s, 0, state, reason))
+            self._changed_s = run.uptime_s
 
     def close(self, run: RunState) -> StateInterval | None:
         """Brings the last interval up to now."""
         last = self.intervals[-1] if self.intervals else None
         if last:
-            last.length_s = max(run.elapsed_s - last.elapsed_s, 0)
+            last.length_s = max(run.uptime_s - self._changed_s, 0)
         return last
 
 
@@ -163,6 +175,10 @@ class RunHistory:
         spacing_s = FLEET_FIX_SPACING_S if isinstance(run.layer, DebrisLayer) else 0.0
         self.logs = {name: VehicleLog(each, spacing_s) for name, each in run.vehicles.items()}
         self.refusals: list[Refusal] = []
+        self.orders: list[OrderRecord] = []
+        self.closures: list[Closure] = []
+        self.warnings: list[WarningInterval] = []
+        self._holding: dict[WarningKey, tuple[float, WarningInterval]] = {}
         for entry in journal:
             self._add(entry)
         for log in self.logs.values():
@@ -171,7 +187,12 @@ class RunHistory:
 
     def _add(self, entry: Entry) -> None:
         run, reply = self.run, entry.reply
-        if not run.add(entry):
+        accepted = run.add(entry)
+        self._add_warnings()
+        if isinstance(entry.event, Order):
+            self.orders.append(record := run.orders.recent[-1])
+            self.closures += [each for each in run.orders.closed.values() if each.closed is record]
+        if not accepted:
             if len(self.refusals) < MAX_REFUSALS_KEPT:
                 offered = entry.event or entry.unreadable
                 self.refusals.append(Refusal(run.time, run.last_refusal, offered))
@@ -184,3 +205,15 @@ class RunHistory:
             for log in self.logs.values():
                 if log.intervals:
                     log.add_state(run)
+
+    def _add_warnings(self) -> None:
+        run = self.run
+        for key, (since_s, interval) in list(self._holding.items()):
+            interval.length_s = max(run.uptime_s - since_s, 0)
+            if key not in run.warnings:
+                del self._holding[key]
+        for key, warning in run.warnings.items():
+            if key not in self._holding:
+                self.warnings.append(WarningInterval(run.time or 0, run.elapsed_s, 0, warning))
+                self._holding[key] = run.uptime_s, self.warnings[-1]
+            self._holding[key][1].warning = warning

@@ -3,18 +3,39 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import takewhile
+from typing import TypeAlias
 
-from seahelm.core.messages import BoatStatus, Command, Nav, Range, Reply, Status, Tick, Waypoint
+from seahelm.core.messages import (
+    BoatStatus,
+    Command,
+    Control,
+    Nav,
+    Order,
+    Range,
+    Reply,
+    RunWarning,
+    Status,
+    Tick,
+    Timed,
+    Waypoint,
+)
 from seahelm.runtime.journal import CollectHeader, Entry, Header, Journal
 from seahelm.runtime.reducer.debris import DebrisLayer
+from seahelm.runtime.reducer.orders import OrderRecord, Orders
 from seahelm.runtime.reducer.target import TargetLayer
+
+WarningKey: TypeAlias = tuple[str, str | None]
+"""A warning's code and boat, which stay the same while its text changes."""
 
 _NOT_STEERED: tuple[Status, ...] = ("waiting", "holding", "done")
 
 
 @dataclass(slots=True)
 class VehicleRecord:
-    """`fix` is the last that was accepted, at `clock_s`. `piece` is the one being chased."""
+    """`fix` is the last that was accepted, at `clock_s`. `piece` is the one being chased.
+
+    A `battery` that is `counted` was not measured by a gauge.
+    """
 
     name: str
     state: Status = "waiting"
@@ -22,6 +43,7 @@ class VehicleRecord:
     fix: Nav | None = None
     clock_s: float = 0.0
     battery: float | None = None
+    counted: bool = False
     spare_s: float | None = None
     waypoint: Waypoint | None = None
     piece: str | None = None
@@ -39,8 +61,10 @@ class VehicleRecord:
 
 
 class RunState:
-    """`clock_s` is guidance's: it counts from the start, never falls, and moves only with fixes
-    and ranges. `elapsed_s` also counts the ticks since, and `time` is the events' own for it.
+    """`clock_s` is guidance's: it counts from the start, and moves only with fixes and ranges.
+
+    `elapsed_s` also counts the ticks since, and `time` is the events' own for it. `uptime_s` also
+    counts the wait for the first fix. `warnings` are those that hold now.
     """
 
     def __init__(self, header: Header) -> None:
@@ -51,7 +75,9 @@ class RunState:
         )
         self.home = header.settings.home
         self.finish = header.settings.finish if isinstance(header, CollectHeader) else None
-        self.clock_s = self.elapsed_s = 0.0
+        self.clock_s = self.elapsed_s = self.uptime_s = 0.0
+        self.orders = Orders()
+        self.warnings: dict[WarningKey, RunWarning] = {}
         self.time: float | None = None
         self.refused, self.last_refusal = 0, ""
 
@@ -67,30 +93,48 @@ class RunState:
     def add(self, entry: Entry) -> bool:
         """Whether the event was accepted. It takes microseconds."""
         event, reply = entry.event, entry.reply
+        self.warnings = _by_key(reply.warnings)
+        if isinstance(event, Order):
+            self.orders.add(OrderRecord(self.elapsed_s, event, reply.error))
         if event is None or reply.error is not None:
             self.refused, self.last_refusal = self.refused + 1, reply.error or ""
             return False
-        moved = reply.clock is not None and (reply.clock > self.clock_s or not any(self.fixes()))
-        if moved and isinstance(event, Nav | Range):
-            self.clock_s = self.elapsed_s = reply.clock or 0.0
-            self.time = event.time
-        if vehicle := self.vehicles.get(reply.boat or ""):
-            self.time = event.time if self.time is None else self.time
+        vehicle = self.vehicles.get(reply.boat or "")
+        if isinstance(event, Nav | Range | Tick | Control):
+            self._keep_time(event, reply.clock, vehicle)
+        if vehicle:
             if isinstance(event, Nav):
                 vehicle.fix, vehicle.clock_s = event, self.clock_s
                 self.home = self.home or (event.lat, event.lon)
-            elif isinstance(event, Tick | Range) and vehicle.fix:
-                elapsed_s = vehicle.clock_s + event.time - vehicle.fix.time
-                if elapsed_s > self.elapsed_s:
-                    self.elapsed_s, self.time = elapsed_s, event.time
             vehicle.take_status(reply, reply.command)
-            vehicle.battery, vehicle.spare_s = reply.battery, reply.spare
-            vehicle.piece = reply.piece
+            vehicle.battery, vehicle.counted = reply.battery, reply.counted
+            vehicle.spare_s, vehicle.piece = reply.spare, reply.piece
         for status in reply.fleet:
             if status.boat in self.vehicles:
                 self.vehicles[status.boat].take_status(status, reply.command)
         self.layer.add(entry, self)
         return True
+
+    def _keep_time(
+        self, event: Timed, clock_s: float | None, vehicle: VehicleRecord | None
+    ) -> None:
+        if not any(self.fixes()):
+            self.uptime_s += 0 if self.time is None else max(event.time - self.time, 0)
+            self.time, self.clock_s = event.time, clock_s or 0.0
+            self.elapsed_s = self.clock_s
+            return
+        before_s = self.elapsed_s
+        if clock_s and clock_s > self.clock_s:
+            self.time, self.clock_s, self.elapsed_s = event.time, clock_s, clock_s
+        elif isinstance(event, Tick | Range) and vehicle and vehicle.fix:
+            elapsed_s = vehicle.clock_s + event.time - vehicle.fix.time
+            if elapsed_s > self.elapsed_s:
+                self.time, self.elapsed_s = event.time, elapsed_s
+        self.uptime_s += self.elapsed_s - before_s
+
+    @property
+    def is_fleet(self) -> bool:
+        return len(self.vehicles) > 1
 
     def fixes(self) -> Iterator[tuple[VehicleRecord, Nav]]:
         """The vehicles that have been heard from."""
@@ -99,3 +143,13 @@ class RunState:
     def label(self, name: str) -> str:
         """What a vehicle is called in front of people."""
         return f"Boat {name}" if isinstance(self.layer, DebrisLayer) else "Vehicle"
+
+
+def _by_key(warnings: tuple[RunWarning, ...]) -> dict[WarningKey, RunWarning]:
+    """Two links may both be down, and then they make one warning."""
+    joined: dict[WarningKey, RunWarning] = {}
+    for each in warnings:
+        same = joined.get((each.code, each.boat))
+        text = f"{same.text} {each.text}" if same else each.text
+        joined[each.code, each.boat] = RunWarning(each.code, text, each.boat)
+    return joined
