@@ -11,7 +11,7 @@ from seahelm.core.messages import MAX_DEPTH_M, MAX_RANGE_M
 from seahelm.estimation.survey import SurveyPings
 from seahelm.formats.columns import Spellings
 from seahelm.formats.survey import DEFAULT_TARGET, RANGE_PER_TWO_WAY_TIME_MPS, Survey
-from seahelm.formats.table import POSITION_SPELLINGS, Table
+from seahelm.formats.table import POSITION_SPELLINGS, CsvTable
 from seahelm.models.acoustics import NOMINAL_SOUND_SPEED_MPS
 
 MAX_TARGETS = 1_000
@@ -38,7 +38,7 @@ _METRES_PER_UNIT = {
 
 
 def read_range_log(path: Path, lines: Sequence[str]) -> list[Survey]:
-    table = Table(path, lines, _SPELLINGS, required=["lat", "lon"])
+    table = CsvTable(path, lines, _SPELLINGS, required=["lat", "lon"])
     assumed: list[str] = []
     range_m = _ranges_m(table, assumed)
     answered = range_m > 0  # modems log a time-out as nothing, zero or a negative number
@@ -62,7 +62,7 @@ def read_range_log(path: Path, lines: Sequence[str]) -> list[Survey]:
     ]
 
 
-def _ranges_m(table: Table, assumed: list[str]) -> Array:
+def _ranges_m(table: CsvTable, assumed: list[str]) -> Array:
     present = [name for name in _METRES_PER_UNIT if name in table]
     if not present:
         cause = "no column is named range_m, one_way_time_s or two_way_time_s"
@@ -79,7 +79,7 @@ def _ranges_m(table: Table, assumed: list[str]) -> Array:
     return range_m
 
 
-def _depths_m(table: Table, assumed: list[str]) -> Array:
+def _depths_m(table: CsvTable, assumed: list[str]) -> Array:
     if "transducer_depth_m" in table:
         depth_m = table.numbers("transducer_depth_m", -100, MAX_DEPTH_M)
         if not np.isnan(depth_m).all():
@@ -88,7 +88,7 @@ def _depths_m(table: Table, assumed: list[str]) -> Array:
     return np.zeros(len(table))
 
 
-def _time_order(table: Table, assumed: list[str]) -> Array:
+def _time_order(table: CsvTable, assumed: list[str]) -> Array:
     """The fit needs only the pings' order, so a log is not refused over its clock."""
     if "time" in table:
         try:

@@ -12,7 +12,7 @@ from seahelm.core.geodesy import apart_m
 from seahelm.formats.columns import Columns, Spellings, is_blank
 from seahelm.formats.point_table import read_point_table
 from seahelm.formats.sighting_times import TIME_SPELLINGS, parse_time, sighting_times
-from seahelm.formats.table import POSITION_SPELLINGS, Table
+from seahelm.formats.table import POSITION_SPELLINGS, CsvTable
 from seahelm.formats.text import read_lines
 from seahelm.models.debris import MAX_PIECES, Piece
 
@@ -49,7 +49,7 @@ def read_sightings(path: Path, row_prefix: str = "") -> list[Piece]:
     if opening.startswith("{") or path.suffix.lower() in (".geojson", ".json"):
         table = read_point_table(path, _SPELLINGS, MAX_SIGHTINGS)
     else:
-        table = Table(path, lines, _SPELLINGS, required=["lat", "lon"])
+        table = CsvTable(path, lines, _SPELLINGS, required=["lat", "lon"])
     if not 0 < len(table) <= MAX_SIGHTINGS:
         cause = f"at most {MAX_SIGHTINGS:,} sightings fit" if len(table) else "no sightings follow"
         raise table.error(table.header_line, cause)

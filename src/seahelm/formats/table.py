@@ -21,7 +21,7 @@ _MAX_TITLE_LINES = 100
 _MAX_HEADER_CHARACTERS = 20_000
 
 
-class Table(Columns):
+class CsvTable(Columns):
     """The columns named in `spellings`, under the first row that holds all the `required` ones."""
 
     def __init__(
