@@ -1,6 +1,7 @@
 """Sail seeded missions under the safety layer, and time it. The figures are in docs/safety.md.
 
-python benchmarks/safety.py [--missions N] [--first-seed N]
+python benchmarks/safety.py [CASE ...] [--missions N] [--first-seed N]
+python benchmarks/safety.py --coast LAND.geojson LAT LON
 """
 
 import argparse
@@ -16,10 +17,16 @@ import numpy as np
 import shapely
 
 from seahelm.core.chart import Chart
+from seahelm.core.geodesy import LocalFrame
+from seahelm.core.shapes import contains
+from seahelm.core.water import CHARTED_RADIUS_M
+from seahelm.formats.chart import read_chart
 from seahelm.guidance.safety import KeepOut, SafetyLayer
+from seahelm.planning.waterway import Waterway
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 from guidance import safety_sea as sea
+from guidance import safety_trials as trials
 
 HARBOUR = shapely.box(-50, -40, 50, 40)
 
@@ -66,6 +73,63 @@ def starts_by_a_wall(seeds: range) -> None:
         print(f"{len(seeds)} starts {nearest_m} to {furthest_m} m from a wall: {dict(counts)}")
 
 
+def recoveries(seeds: range) -> None:
+    for name, kind in ("in a closed area", 0), ("outside the fence", 1):
+        found = [trials.recovery(seed) for seed in seeds if seed % 2 == kind]
+        fields = "back", "aground", "trespassed", "strayed_again", "holding"
+        counts = {field: sum(getattr(each, field) for each in found) for field in fields}
+        median_m, most_m = np.percentile([each.run - each.straight for each in found], [50, 100])
+        print(f"{len(found)} starts {name}: {counts}")
+        print(
+            f"  run beyond the straight distance {median_m:.0f} m (median), {most_m:.0f} m (most)"
+        )
+        print(f"  {times([seconds for each in found for seconds in each.screen_s])}")
+
+
+def berths(seeds: range) -> None:
+    for pivots in True, False:
+        found = [trials.leaves_berth(seed, pivots) for seed in seeds]
+        left = sum(voyage.track[-1].real < -30 for voyage, _ in found)
+        aground = sum(land.intersects(voyage.line) for voyage, land in found)
+        print(f"{len(seeds)} berths, pivots={pivots}: {left} left, {aground} aground")
+
+
+def streams(seeds: range) -> None:
+    for shares in (0.7, 1.0), (1.0, 1.5):
+        aground, had_to = np.sum([trials.in_a_stream(seed, *shares) for seed in seeds], axis=0)
+        print(f"{len(seeds)} streams of {shares} of the speed: {aground} aground, {had_to} had to")
+
+
+def meetings(seeds: range) -> None:
+    for kind, width_m in enumerate(trials.CHANNEL_WIDTHS_M):
+        found = [trials.meeting(seed) for seed in seeds if seed // 2 % 4 == kind]
+        from_land_m, apart_m, arrived = np.transpose(found)
+        print(
+            f"{len(found)} meetings in {width_m} m of water: {from_land_m.min():.1f} m from land,"
+            f" {apart_m.min():.1f} m apart, {arrived.sum():.0f} arrived"
+        )
+
+
+def ways_home(path: Path, origin: tuple[float, float]) -> None:
+    """From places up to 8 km out on a real coast, then from a little further on each time."""
+    chart, began = read_chart(None, path), time.thread_time()
+    waterway = Waterway(chart, LocalFrame(*origin), 20.0, CHARTED_RADIUS_M)
+    built_s = time.thread_time() - began
+    starts_m = np.random.default_rng(0).uniform(-8_000, 8_000, (400, 2)) @ [1, 1j]
+    seconds = []
+    for start_m in starts_m[contains(waterway.water, starts_m)][:50]:
+        for step in range(20):
+            began = time.thread_time()
+            waterway.path(start_m + 10 * step, 0j)
+            seconds.append(time.thread_time() - began)
+    median_ms, p99_ms = 1e3 * np.percentile(seconds, [50, 99])
+    print(
+        f"ways home in {path.name}: built in {1e3 * built_s:.0f} ms, the first takes"
+        f" {1e3 * seconds[0]:.0f} ms; {median_ms:.2f} ms (median),"
+        f" {p99_ms:.1f} ms (99th percentile)"
+    )
+
+
 def rugged_island(corners: int) -> shapely.Polygon:
     """6 km across, with bays at every scale, and its west coast near the origin."""
     rng, angles = np.random.default_rng(0), np.linspace(0, math.tau, corners, endpoint=False)
@@ -97,12 +161,25 @@ def timings() -> None:
         print(f"{name}: built in {built_ms:.0f} ms; {times(voyage.screen_s)}{nearest}")
 
 
+CASES = {
+    "hostile": hostile_missions,
+    "walls": starts_by_a_wall,
+    "recoveries": recoveries,
+    "berths": berths,
+    "streams": streams,
+    "meetings": meetings,
+    "timings": lambda _: timings(),
+}
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--missions", type=int, default=600)
+    parser.add_argument("cases", nargs="*", default=list(CASES), help=", ".join(CASES))
+    parser.add_argument("--missions", type=int, default=200)
     parser.add_argument("--first-seed", type=int, default=1_000)
+    parser.add_argument("--coast", nargs=3, metavar=("LAND", "LAT", "LON"))
     arguments = parser.parse_args()
-    seeds = range(arguments.first_seed, arguments.first_seed + arguments.missions)
-    hostile_missions(seeds)
-    starts_by_a_wall(seeds)
-    timings()
+    if arguments.coast:
+        land, lat, lon = arguments.coast
+        ways_home(Path(land), (float(lat), float(lon)))
+    for case in [] if arguments.coast else arguments.cases:
+        CASES[case](range(arguments.first_seed, arguments.first_seed + arguments.missions))

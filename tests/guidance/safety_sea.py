@@ -19,6 +19,7 @@ from seahelm.models.motion import Pose
 
 FRAME = LocalFrame(47.0, -5.0)
 STEPS_PER_FIX = 5
+AT_REST = 0.05  # of cruise speed
 
 
 def vector(point):
@@ -76,19 +77,30 @@ class Boat:
     radius_scale: float = 1.0
     fix_noise: float = 0.1
     steers_over_ground: bool = False
+    pivots: bool = False
     way: float = 1.0  # share of cruise speed
     curvature: float = 0.0
+
+    def bearing(self, point):
+        return math.remainder(cmath.phase(point - self.position) - self.yaw, math.tau)
 
     def advance(self, waypoint, seconds):
         run = self.speed * self.speed_scale * seconds
         if waypoint is None:  # carry some way, then keep station
             self.way *= math.exp(-run / (0.35 * self.radius))
+            if abs(self.current) > self.speed:
+                self.position += (
+                    (1 - self.way) * seconds * self.current * (1 - self.speed / abs(self.current))
+                )
+        elif self.pivots and self.way < AT_REST and abs(off := self.bearing(waypoint)) > 0.3:
+            self.yaw += math.copysign(min(abs(off), 0.5 * seconds), off)
         else:
             self.way = 1.0
             leg = waypoint - self.position
             course = cmath.phase(leg)
             if self.steers_over_ground:
-                course -= math.asin((self.current / cmath.rect(self.speed, course)).imag)
+                across = (self.current / cmath.rect(self.speed, course)).imag
+                course -= math.asin(max(-1, min(1, across)))
             tightest = 1 / (self.radius * self.radius_scale)
             error = math.remainder(course - self.yaw, math.tau)
             helm = tightest * max(-1, min(1, error / max(0.15, run * tightest)))
@@ -162,8 +174,8 @@ class Voyage:
         return min(abs(place - point) for place in self.track)
 
 
-def sail(layer, boat, pilot, radii, seed=0, keep_out=None):
-    """Sail for as long as `radii` turn radii take. The current is unknown for the first three."""
+def sail(layer, boat, pilot, radii, seed=0, keep_out=None, unknown_for=3):
+    """Sail for as long as `radii` turn radii take. The current is unknown for the first few."""
     rng, voyage = random.Random(seed), Voyage(track=[boat.position])
 
     def noise(sd):
@@ -172,9 +184,10 @@ def sail(layer, boat, pilot, radii, seed=0, keep_out=None):
     step = boat.speed * boat.fix_interval / boat.radius
     misjudged = boat.current + noise(0.05 * boat.speed)
     for fix in range(round(radii / step)):
-        current, sd = (0j, 0.2) if fix * step < 3 else (misjudged, 0.05)
+        current, sd = (0j, 0.2) if fix * step < unknown_for else (misjudged, 0.05)
         pose = Pose(vector(boat.position + noise(boat.fix_noise)), boat.yaw + rng.gauss(0, 0.035))
-        situation = Situation(pose, vector(current), sd * boat.speed, boat.fix_interval)
+        at_rest = boat.way < AT_REST
+        situation = Situation(pose, vector(current), sd * boat.speed, boat.fix_interval, at_rest)
         wanted = vector(pilot(boat))
         began = time.thread_time()
         answer = layer.screen(situation, wanted, keep_out)

@@ -90,7 +90,7 @@ def test_an_alternative_lies_beyond_the_next_fix(basin):
 
 @pytest.mark.parametrize(
     ("east", "yaw", "holds"),
-    [(97, EAST, True), (100.5, WEST, False), (100.5, EAST, True), (105, WEST, True)],
+    [(97, EAST, True), (100.5, WEST, False), (100.5, EAST, True), (105, EAST, False)],
     ids=["facing the wall", "just out, coming back", "just out, leaving", "well out"],
 )
 def test_a_vehicle_in_trouble_holds_unless_it_has_a_way_out(basin, east, yaw, holds):

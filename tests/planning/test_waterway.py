@@ -131,6 +131,21 @@ def test_a_boat_beyond_the_fence_comes_back_round_the_land():
     assert not line(path_m).intersects(water.land)
 
 
+def test_a_way_from_within_a_zone_leaves_it_clear_of_land_and_of_other_zones():
+    own, other = shapely.box(500, -400, 1_500, 400), shapely.box(400, -200, 500, 200)
+    water = waterway(keep_out=[own, other], land=[shapely.box(450, 210, 900, 220)])
+    path_m = water.path(560 + 150j, 0)
+    assert (path_m[0], path_m[-1]) == (560 + 150j, 0)
+    assert not line(path_m).intersects(water.land | other.buffer(-0.1))
+    assert line(path_m).intersection(own).length < 500
+
+
+@pytest.mark.parametrize("ends_m", [(-5j, 300j), (300j, -5j)])
+def test_an_end_may_be_charted_just_ashore(ends_m):
+    path_m = waterway(land=[shapely.box(-900, -900, 900, -2)]).path(*ends_m)
+    assert length_m(path_m) == pytest.approx(305, abs=0.1)
+
+
 def test_a_pond_that_is_all_margin_is_still_crossed():
     water = waterway(fence=[shapely.box(-15, -15, 15, 15)])
     assert not water.contains(0j)

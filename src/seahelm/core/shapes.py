@@ -31,5 +31,13 @@ def vertices(geometry: BaseGeometry | Array) -> Points:
     return shapely.get_coordinates(geometry).view(complex)[:, 0]
 
 
+def edges(geometry: BaseGeometry | Array) -> tuple[Points, Points]:
+    """The start and the end of every straight piece of some lines."""
+    coordinates, line = shapely.get_coordinates(shapely.get_parts(geometry), return_index=True)
+    corners_m = coordinates.view(complex)[:, 0]
+    joined = (line[:-1] == line[1:]) & (corners_m[:-1] != corners_m[1:])
+    return corners_m[:-1][joined], corners_m[1:][joined]
+
+
 def contains(region: BaseGeometry | Array, points_m: Points) -> Mask:
     return shapely.contains_xy(region, np.real(points_m), np.imag(points_m))

@@ -1,6 +1,7 @@
 """Shortest ways inside a region, which bend only at the corners that jut into it."""
 
 import heapq
+from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
@@ -69,18 +70,20 @@ class Roadmap:
         """The shortest way between two points of one part of the region."""
         if self.in_sight(from_m, to_m):
             return np.array([from_m, to_m], complex)
-        bends_m = self.bends(
-            self.from_point_m(from_m), self.from_point_m(to_m), np.abs(self.corners_m - to_m)
-        )
+        bends_m = self.bends_to(self.from_point_m(from_m), to_m)
         return None if bends_m is None else np.array([from_m, *bends_m, to_m])
 
-    def bends(self, onto_m: Array, off_m: Array, least_left_m: Array) -> Points | None:
+    def bends_to(self, onto_m: Array, to_m: complex) -> Points | None:
+        """The best chain of corners to a point, given how far it is onto each."""
+        return self.bends(onto_m, self.from_point_m(to_m).item, np.abs(self.corners_m - to_m))
+
+    def bends(
+        self, onto_m: Array, off_m: Callable[[int], float], least_left_m: Array
+    ) -> Points | None:
         """The best chain of corners by A*, given how far it is onto each and off each.
 
         `least_left_m` is the heuristic: no way on from a corner may be shorter.
         """
-        if not np.isfinite(off_m).any():
-            return None
         heuristic_m = least_left_m.tolist()
         queue = [
             (onto_m[corner] + heuristic_m[corner], float(onto_m[corner]), corner, _END)
@@ -97,7 +100,7 @@ class Roadmap:
                 return self.corners_m[chain[::-1]]
             if corner not in previous:
                 previous[corner] = before
-                if (whole_m := run_m + off_m[corner]) < np.inf:
+                if (whole_m := run_m + off_m(corner)) < np.inf:
                     heapq.heappush(queue, (whole_m, whole_m, _END, corner))
                 for other, link_m in self._links(corner):
                     if other not in previous:

@@ -12,7 +12,8 @@ from seahelm.core.chart import Chart
 from seahelm.core.geodesy import LocalFrame
 from seahelm.core.shapes import contains, places, segments, vertices
 from seahelm.core.water import open_water, project
-from seahelm.planning.roadmap import NUDGE_M, Roadmap, length_m, nearest, shrunk
+from seahelm.planning.roadmap import NUDGE_M, Roadmap, length_m, nearest
+from seahelm.planning.way_back import WayBack
 
 _NARROWS_SHARES = (0.5, 0.25, 0.1, 0.0)  # of the margin: a way out keeps the most that it can
 
@@ -25,10 +26,12 @@ class Waterway:
 
     Only an end that is inside the margin is led through it, by the shortest way out. That way may
     pass narrows to reach the open sea, and so may one from the basin in which such a home lies.
+    An end that is out of the water altogether is first led back into it.
     """
 
     def __init__(self, chart: Chart, frame: LocalFrame, margin_m: float, radius_m: float) -> None:
         self.margin_m, self.radius_m = margin_m, radius_m
+        self._chart, self._frame = chart, frame
         disc = shapely.Point(0, 0).buffer(1.01 * radius_m + 2 * margin_m)
         self.water = open_water(chart, frame).intersection(disc)
         self.land = project(chart.land, frame)
@@ -87,6 +90,10 @@ class Waterway:
         return way_m
 
     @cached_property
+    def _way_back(self) -> WayBack:
+        return WayBack(self._chart, self._frame, self.water, (self.margin_m / 4, 0.0))
+
+    @cached_property
     def _home_basin(self) -> int | None:
         """The part of the clear water beside a home that lies inside the margin."""
         return None if self.contains(0j) else self._nearest_part(0j)
@@ -104,6 +111,15 @@ class Waterway:
 
     def _find_ways_out(self, point_m: complex) -> dict[int, Points]:
         """Ways from a point to the parts of the clear water that it may use, nearest first."""
+        if contains(self.water, point_m):
+            return self._ways_out_afloat(point_m)
+        if not (found := self._way_back.path(point_m)):
+            return {}
+        back_m = found[0]
+        onward = self._ways_out_afloat(back_m[-1])
+        return {part: np.append(back_m[:-1], way_m) for part, way_m in onward.items()}
+
+    def _ways_out_afloat(self, point_m: complex) -> dict[int, Points]:
         parts = self.roadmap.parts
         own = self._nearest_part(point_m)
         if own is None:
@@ -117,7 +133,7 @@ class Waterway:
 
     def _way_out(self, point_m: complex, part: int) -> Points | None:
         region = self.roadmap.parts[part]
-        if (hop_m := self._hop(point_m, region, 2 * self.margin_m)) is not None:
+        if (hop_m := self._hop(point_m, region)) is not None:
             return hop_m
         for narrows, hop_m in self._narrows(point_m):
             gate_m = nearest(region, hop_m[-1])
@@ -125,7 +141,8 @@ class Waterway:
                 return hop_m
             if narrows.in_sight(hop_m[-1], gate_m):
                 return np.append(hop_m, gate_m)
-            bends_m = narrows.bends(narrows.from_point_m(hop_m[-1]), *self._exits(narrows, part))
+            exits_m, straight_m = self._exits(narrows, part)
+            bends_m = narrows.bends(narrows.from_point_m(hop_m[-1]), exits_m.item, straight_m)
             if bends_m is not None:
                 return np.array([*hop_m, *bends_m, nearest(region, bends_m[-1])])
         return None
@@ -145,7 +162,7 @@ class Waterway:
         if afloat and room_m >= min(ends_m) / 2:
             return direct_m
         for narrows, out_m in self._narrows(from_m):
-            in_m = self._hop(to_m, narrows.region, 2 * self.margin_m)
+            in_m = self._hop(to_m, narrows.region)
             if in_m is not None and (way_m := narrows.way(out_m[-1], in_m[-1])) is not None:
                 return np.concatenate([out_m[:-1], way_m, in_m[-2::-1]])
         return direct_m if afloat else None
@@ -154,30 +171,16 @@ class Waterway:
         """Roadmaps with less and less margin, each with a hop onto it."""
         for share in _NARROWS_SHARES:
             narrows = self._roadmap(share * self.margin_m)
-            if (hop_m := self._hop(point_m, narrows.region, 2 * self.margin_m)) is not None:
+            if (hop_m := self._hop(point_m, narrows.region)) is not None:
                 yield narrows, hop_m
 
-    def _hop(self, point_m: complex, region: BaseGeometry, within_m: float) -> Points | None:
-        """A straight way into a region, with at most `within_m` of it in the water."""
-        place = places(point_m)
-        if region.is_empty or region.contains(place):
+    def _hop(self, point_m: complex, region: BaseGeometry) -> Points | None:
+        """A short straight way into a region, from a point in the water or on its edge."""
+        if region.is_empty or contains(region, point_m):
             return None if region.is_empty else np.array([point_m])
         gate_m = complex(nearest(region, point_m))
-        within_m += 1.0
-        if self.water.contains(place):
-            clear = self.water.covers(segments(point_m, gate_m))
-            return (
-                np.array([point_m, gate_m]) if clear and abs(gate_m - point_m) < within_m else None
-            )
-        if abs(gate_m - point_m) > within_m + self.water.distance(place):
-            return None
-        if self.land.intersects(place) or not self.land.intersects(segments(point_m, gate_m)):
-            return np.array([point_m, gate_m])
-        # Afloat beyond a fence or in a zone, with land between it and the nearest water.
-        gates_m = vertices(shapely.segmentize(shrunk(region, NUDGE_M), within_m + 50))
-        gates_m = gates_m[~shapely.intersects(self.land, segments(point_m, gates_m))]
-        return (
-            np.array([point_m, gates_m[np.abs(gates_m - point_m).argmin()]])
-            if len(gates_m)
-            else None
-        )
+        run_m = abs(gate_m - point_m)
+        first_m = point_m + (gate_m - point_m) * min(NUDGE_M / run_m, 0.5)
+        short = run_m < 2 * self.margin_m + 1
+        clear = short and self.water.covers(segments(first_m, gate_m))
+        return np.array([point_m, gate_m]) if clear else None

@@ -34,7 +34,7 @@ def detour(fairway: Roadmap, motion: Motion, goal_m: complex, afloat: bool) -> c
     # Counting the turn keeps a vehicle to the side that it has already chosen.
     turns_rad = np.abs(np.angle((fairway.corners_m - start_m) / motion.heading))
     onto_m = fairway.from_point_m(start_m) + offing_m * turns_rad
-    bends_m = fairway.bends(onto_m, fairway.from_point_m(end_m), np.abs(fairway.corners_m - end_m))
+    bends_m = fairway.bends_to(onto_m, end_m)
     if bends_m is None:
         return direct_m
     # A corner that is all but reached gives no direction.

@@ -18,10 +18,18 @@ class Hazard(Protocol):
 
 
 class KeepOut(NamedTuple):
-    """A circle to stay out of, round the target or another boat."""
+    """A circle to stay out of, round the target or another boat.
+
+    A `passing` one will move on by itself, so it is worth waiting for.
+    """
 
     centre_m: Vector
     radius_m: float
+    passing: bool = False
+
+    @property
+    def circles(self) -> tuple["KeepOut", ...]:
+        return (self,)
 
     def clearance_m(self, points_m: Points, up_to_m: float) -> Array:
         return np.minimum(np.abs(points_m - complex(*self.centre_m)) - self.radius_m, up_to_m)
@@ -32,6 +40,14 @@ class Traffic(NamedTuple):
 
     def clearance_m(self, points_m: Points, up_to_m: float) -> Array:
         return np.min([circle.clearance_m(points_m, up_to_m) for circle in self.circles], axis=0)
+
+
+class Widened(NamedTuple):
+    hazard: Hazard
+    by_m: float
+
+    def clearance_m(self, points_m: Points, up_to_m: float) -> Array:
+        return self.hazard.clearance_m(points_m, up_to_m + self.by_m) - self.by_m
 
 
 class Shortfall(NamedTuple):

@@ -16,7 +16,10 @@ _CURRENT_SDS = 2.0
 
 
 class Situation(NamedTuple):
-    """`current_mps` is an estimate. `reaction_s` is the expected time until the next call."""
+    """`current_mps` is an estimate. `reaction_s` is the expected time until the next call.
+
+    A vehicle is `at_rest` while it makes no way, even if it is turning on the spot.
+    """
 
     pose: Pose
     current_mps: Vector
@@ -34,9 +37,12 @@ class Motion(NamedTuple):
     drift: complex  # the current over the speed
     drift_error: float  # a bound on the error in `drift`
     reaction_m: float  # the furthest that the vehicle may go before the next call
+    can_pivot: bool  # here and now
 
     @classmethod
-    def of(cls, situation: Situation, speed_mps: float, turn_radius_m: float) -> "Motion":
+    def of(
+        cls, situation: Situation, speed_mps: float, turn_radius_m: float, can_pivot: bool
+    ) -> "Motion":
         drift = complex(*situation.current_mps) / speed_mps
         return cls(
             complex(*situation.pose.position_m),
@@ -45,6 +51,7 @@ class Motion(NamedTuple):
             drift,
             _CURRENT_SDS * situation.current_sd_mps / speed_mps + _SPEED_ERROR * abs(drift),
             (1 + _SPEED_ERROR + abs(drift)) * speed_mps * situation.reaction_s,
+            can_pivot,
         )
 
     @property
@@ -55,6 +62,11 @@ class Motion(NamedTuple):
     def turning_room_m(self) -> float:
         """The radius of a circle over the ground in which the vehicle can turn back."""
         return self.wide_radius_m * (1 + abs(self.drift) + self.drift_error)
+
+    @property
+    def lead_m(self) -> float:
+        """A waypoint this far off is outside the turning circle, and outlasts the next call."""
+        return 3 * self.turn_radius_m + self.reaction_m
 
     def after_turn_m(self, turn_rad: Array, radius_m: Array) -> Points:
         """The position after a hard turn, which is to port if positive."""

@@ -67,6 +67,16 @@ def reach_m(motion: Motion, waypoint_m: complex) -> float:
     return 1.5 * abs(waypoint_m - motion.position_m) + 4 * motion.turning_room_m
 
 
+def corridor_m(motion: Motion, waypoint_m: complex) -> float | None:
+    """The same from the straight line to a waypoint, if that is well ahead in a weak current."""
+    ahead_m = (waypoint_m - motion.position_m) / motion.heading
+    drift = abs(motion.drift) + motion.drift_error
+    if drift > 0.5 or ahead_m.real < max(2 * abs(ahead_m.imag), 3 * motion.wide_radius_m):
+        return None
+    # The leg bows by at most 1/e of its length, times the drift and the dwell.
+    return 2.5 * motion.turning_room_m + (0.55 * drift + 1 / _LEG_POINTS) * abs(ahead_m)
+
+
 def predict(motion: Motion, waypoints_m: Points) -> PredictedPaths:
     radii_m = motion.turn_radius_m * _RADIUS_SCALES[:, None, None]
     turns = PathSamples(

@@ -5,7 +5,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from seahelm.core.arrays import Array, Points
-from seahelm.core.shapes import contains, lines, segments
+from seahelm.core.shapes import contains, edges, lines, segments
 
 _PAIRS_AT_ONCE = 12_000  # of a point and an edge; larger arrays miss the cache
 
@@ -16,11 +16,11 @@ class Shore:
     def __init__(self, water: BaseGeometry, tolerance_m: float) -> None:
         self._water = water
         self.outline = shapely.simplify(water, tolerance_m)
-        rings = shapely.get_rings(shapely.get_parts(self.outline))
-        coordinates, ring = shapely.get_coordinates(rings, return_index=True)
-        corners_m = coordinates @ [1, 1j]
-        joined = (ring[:-1] == ring[1:]) & (corners_m[:-1] != corners_m[1:])
-        starts_m, ends_m = corners_m[:-1][joined], corners_m[1:][joined]
+        self._edge = shapely.MultiLineString(
+            list(shapely.get_rings(shapely.get_parts(self.outline)))
+        )
+        shapely.prepare([self._water, self._edge])
+        starts_m, ends_m = edges(self._edge)
         self._index = shapely.STRtree(segments(starts_m, ends_m))
         self._middles_m = (starts_m + ends_m) / 2
         self._half_lengths_m = np.abs(ends_m - starts_m) / 2
@@ -32,10 +32,9 @@ class Shore:
     def contains_line(self, points_m: Points) -> bool:
         return bool(shapely.contains_properly(self._water, lines(points_m)))
 
-    def is_beyond(self, point_m: complex, distance_m: float) -> bool:
-        """A quick test that the point is afloat and far from the shore. It may err towards no."""
-        nearby = self._edges_near(point_m, distance_m, distance_m)
-        return not nearby.size and bool(self.contains(point_m))
+    def is_beyond(self, shapes: BaseGeometry | Array, distance_m: float) -> Array:
+        """Whether points, or lines of some length, keep more than a distance from the shore."""
+        return ~shapely.dwithin(self._edge, shapes, distance_m)
 
     def clearance_m(self, points_m: Points, up_to_m: float) -> Array:
         """Each point's distance from the shore, capped at `up_to_m`, and negative out of water."""
@@ -43,14 +42,10 @@ class Shore:
         lowest_m = complex(flat_m.real.min(), flat_m.imag.min())
         half_span_m = (complex(flat_m.real.max(), flat_m.imag.max()) - lowest_m) / 2
         centre_m = lowest_m + half_span_m
-        nearby = self._edges_near(centre_m, half_span_m.real + up_to_m, half_span_m.imag + up_to_m)
+        low_m, high_m = lowest_m - (1 + 1j) * up_to_m, centre_m + half_span_m + (1 + 1j) * up_to_m
+        nearby = self._index.query(segments(low_m, high_m))  # by its bounding box
         distances_m = np.minimum(self._distances_m(flat_m, nearby, centre_m), up_to_m)
         return np.where(self.contains(flat_m), distances_m, -distances_m).reshape(points_m.shape)
-
-    def _edges_near(self, centre_m: complex, half_width_m: float, half_height_m: float) -> Array:
-        west_m, south_m = centre_m.real - half_width_m, centre_m.imag - half_height_m
-        east_m, north_m = centre_m.real + half_width_m, centre_m.imag + half_height_m
-        return self._index.query(shapely.box(west_m, south_m, east_m, north_m))
 
     def _distances_m(self, points_m: Points, edge: Array, centre_m: complex) -> Array:
         """Every point against every edge. Centred, single precision is enough, and much faster."""

@@ -1,0 +1,54 @@
+"""In a stream as fast as itself, a vehicle can neither stop nor turn back, so it must look far.
+
+Each steady heading gives a straight track over the ground. The best is the one nearest to the
+wanted course that misses the shore or, if none does, the one that puts off reaching it the longest.
+"""
+
+import cmath
+
+import numpy as np
+
+from seahelm.core.arrays import Array
+from seahelm.core.plane import wrap
+from seahelm.core.shapes import lines
+from seahelm.guidance.safety._motion import Motion
+from seahelm.guidance.safety._shore import Shore
+
+_FAST_SHARE = 0.95  # of the speed
+_HORIZON_M = 600.0  # run through the water
+_BISECTIONS = 9
+_OFF_COURSE_RAD = wrap(np.radians(np.arange(0, 360, 15.0)))
+_ALONG_TURN = np.linspace(0, 1, 5)
+_EITHER_SIDE = np.array([[1j], [-1j]])
+_COST_M = 2.0  # of run, for each radian off course: it only settles near ties
+
+
+def ferry_waypoint_m(
+    motion: Motion, course: complex, shore: Shore, clearance_m: float
+) -> complex | None:
+    """The waypoint to take instead, if a fast stream would carry the wanted course ashore."""
+    here_m = motion.position_m
+    if abs(motion.drift) < _FAST_SHARE or not shore.contains(here_m):
+        return None
+    headings_rad = cmath.phase(course) + _OFF_COURSE_RAD
+    own_m = float(shore.clearance_m(np.array(here_m), 2 * clearance_m))
+    runs_m = _runs_m(motion, headings_rad, shore, own_m / 2)
+    waypoints_m = here_m + motion.lead_m * np.exp(1j * headings_rad)
+    if runs_m[0] == runs_m.max() > 0.99 * _HORIZON_M:
+        return None
+    scores_m = (runs_m - _COST_M * np.abs(_OFF_COURSE_RAD)) * shore.contains(waypoints_m)
+    return complex(waypoints_m[scores_m.argmax()]) if scores_m.max() > 0 else None
+
+
+def _runs_m(motion: Motion, headings_rad: Array, shore: Shore, clearance_m: float) -> Array:
+    """How far it can run on each heading, after its turn, if the stream's set errs a little."""
+    turns_rad = wrap(headings_rad - cmath.phase(motion.heading))
+    tracks_m = np.empty((2, len(turns_rad), len(_ALONG_TURN) + 1), complex)
+    tracks_m[..., :-1] = motion.after_turn_m(turns_rad[:, None] * _ALONG_TURN, motion.wide_radius_m)
+    aside = _EITHER_SIDE * motion.drift / abs(motion.drift) * motion.drift_error / 2
+    made_good = np.exp(1j * headings_rad) + motion.drift + aside
+    runs_m = np.zeros(len(turns_rad))
+    for step_m in _HORIZON_M / 2.0 ** np.arange(1, _BISECTIONS + 1):
+        tracks_m[..., -1] = tracks_m[..., -2] + (runs_m + step_m) * made_good
+        runs_m += step_m * shore.is_beyond(lines(tracks_m), clearance_m).all(axis=0)
+    return runs_m
