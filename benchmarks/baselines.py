@@ -22,7 +22,7 @@ from seahelm.estimation.filters import MultiHypothesis
 from seahelm.formats.policy import FILE_NAME, SHIPPED, read_pilot
 from seahelm.learn.run import train
 from seahelm.learn.speedups import compiled, keep_to_one_thread
-from seahelm.pilots import PLAIN_PILOTS
+from seahelm.pilots import Greedy, Orbit
 from seahelm.report.evaluation import worded
 from seahelm.sim.randomised import RandomisedScenario
 from seahelm.sim.rollout import rollout
@@ -45,7 +45,7 @@ SPECIALIST = {
 HURRIED_SPECIALIST = SPECIALIST | {"steps": 4_000_000, "ppo.rollout_steps": 56, "ppo.discount": 0.9}
 
 
-class Hurried(RandomisedScenario, frozen=True, tag="hurried"):
+class Hurried(RandomisedScenario, frozen=True):
     """Only the early error counts, in metres. The filter's own figure for it steadies that."""
 
     def reward(self, state):
@@ -119,7 +119,7 @@ def compare(name):
     print(Path(name).stem)
     policies = {"learned": read_pilot(SHIPPED), "specialist": specialist(name, cost is early)}
     ours = {label: judged(label, pilot) for label, pilot in policies.items()}
-    for pilot in PLAIN_PILOTS.values():
+    for pilot in (Orbit(), Greedy()):
         for label, rival in (("as shipped", pilot), ("tuned", tuned(pilot, scenario, cost))):
             theirs = judged(f"{rival}, {label}", rival)
             for who, trial in ours.items():

@@ -6,7 +6,9 @@ import pytest
 from PIL import Image
 
 from seahelm.formats import policy
-from seahelm.gridworld.policy_file import SHIPPED
+from seahelm.gridworld.policy_file import SHIPPED, read_grid_policy
+from seahelm.gridworld.scenario import SCENARIOS
+from seahelm.gridworld.scoring import sampled
 
 BOARD = {"width": 4, "height": 3, "start": [3, 2], "end": [1, 1], "trash": [[0, 1], [3, 0]]}
 BEST = (20 - 0.1 * 5) / 2
@@ -32,6 +34,22 @@ def test_each_agent_finds_the_best_tour(run_seahelm, boards, capsys, monkeypatch
         [BEST, BEST, 1]
     )
     assert result["sd"] == pytest.approx(0, abs=1e-6)
+
+
+def test_the_agents_differ(run_seahelm, boards, capsys):
+    def mean(path, *flags):
+        assert run_seahelm("grid", "evaluate", path, *flags, "--json") == 0
+        return json.loads(capsys.readouterr().out)["mean"]
+
+    # With one step, a walker hits a wall on two sides, collects on one, and ends on the other.
+    row = {"width": 3, "height": 1, "start": [1, 0], "end": [0, 0], "trash": [[2, 0]], "battery": 1}
+    assert mean(boards(row), "--agent", "random") == pytest.approx((-5 - 5 + 10 - 0.1) / 4)
+    assert mean(boards(row), "--agent", "nearest") == pytest.approx(-0.1)
+
+    rough = "--count", 10, "--episodes", 2
+    network = sampled(read_grid_policy(SHIPPED), SCENARIOS["rough"].boards(10, 0), 2, 0)
+    assert mean("rough", "--agent", "dqn", *rough) == pytest.approx(network.mean.mean())
+    assert mean("rough", "--agent", "nearest", *rough) != pytest.approx(network.mean.mean())
 
 
 def test_drift_is_sampled_and_compared_on_the_same_luck(run_seahelm, boards, capsys):

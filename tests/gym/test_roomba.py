@@ -45,3 +45,27 @@ def test_a_vector_of_episodes_restarts_each_on_the_step_after_it_ends():
     assert (reward.tolist(), info["observation"].tolist()) == ([0, -5], ["start", "wall"])
     assert seen[:, -2] == pytest.approx([1, 0.98])
     assert not terminated.any()
+
+
+def test_a_reset_mask_restarts_only_its_episodes():
+    environments = gymnasium.make_vec(NAME, 2)
+    environments.reset(seed=0)
+    before, *_ = environments.step([UP, UP])
+    seen, info = environments.reset(options={"reset_mask": np.array([False, True])})
+    assert info["observation"].tolist() == ["wall", "start"]
+    assert ((seen[0] == before[0]).all(), seen[1, -2]) == (True, 1)
+    with pytest.raises(InputError, match="reset_mask"):
+        environments.reset(options={"reset_mask": np.array([1])})
+
+
+def test_a_list_of_seeds_repeats_the_episodes():
+    environments = gymnasium.make_vec(NAME, 2)
+    first, again, other = (environments.reset(seed=[1, last])[0].tolist() for last in (2, 2, 3))
+    assert first == again != other
+
+
+def test_max_episode_steps_truncates_each_episode_of_a_vector():
+    environments = gymnasium.make_vec(NAME, 2, max_episode_steps=2)
+    environments.reset(seed=0)
+    truncated = [environments.step([UP, UP])[3].all() for _ in range(5)]
+    assert truncated == [False, True, False, False, True]

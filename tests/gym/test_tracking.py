@@ -39,3 +39,7 @@ def test_a_vector_of_episodes_restarts_each_on_the_step_after_it_ends():
         lengths += list(info["episode"]["l"][ended]) if ended.any() else []
     assert min(lengths) < max(lengths) == 200
     assert len(environments.render()) == 16
+    reset_mask = np.arange(16) < 3
+    again, _ = environments.unwrapped.reset(options={"reset_mask": reset_mask})
+    assert (again[:3, :2] == 0).all()
+    assert (again[3:] == seen[3:]).all()

@@ -14,7 +14,9 @@ from tensorboardX.proto.event_pb2 import Event
 
 from seahelm.core.errors import InputError
 from seahelm.learn import run
+from seahelm.learn.folder import CHECKPOINT, CURVE, claim, read_curve
 from seahelm.learn.sweep import plan
+from seahelm.learn.workers import default_workers
 from seahelm.sim.training import TrackingTraining
 
 SETTINGS = """
@@ -61,7 +63,7 @@ def policy(folder):
 
 def await_checkpoint(folder, process):
     deadline_s = time.monotonic() + DEADLINE_S
-    while not (folder / run.CURVE).exists():
+    while not (folder / CURVE).exists():
         assert process.poll() is None
         assert time.monotonic() < deadline_s
         time.sleep(0.005)
@@ -72,12 +74,12 @@ def test_a_killed_run_resumes_and_ends_as_if_unbroken(settings, unbroken, tmp_pa
     with subprocess.Popen(command) as process:
         await_checkpoint(tmp_path, process)
         process.kill()
-    before = (tmp_path / run.CURVE).read_text()
+    before = (tmp_path / CURVE).read_text()
     assert policy(tmp_path) != policy(unbroken)
     subprocess.run(command, check=True)
     assert policy(tmp_path) == policy(unbroken)
-    assert (tmp_path / run.CURVE).read_text().startswith(before)
-    assert run.read_curve(tmp_path) == run.read_curve(unbroken)
+    assert (tmp_path / CURVE).read_text().startswith(before)
+    assert read_curve(tmp_path) == read_curve(unbroken)
 
 
 def test_tensorboard_has_the_curve(unbroken):
@@ -89,7 +91,7 @@ def test_tensorboard_has_the_curve(unbroken):
         for each in event.summary.value:
             if each.tag == "return":
                 logged[event.step] = each.simple_value
-    assert logged == {row["steps"]: row["return"] for row in run.read_curve(unbroken)}
+    assert logged == {row["steps"]: row["return"] for row in read_curve(unbroken)}
 
 
 def test_a_folder_is_never_taken_from_another_run(settings, unbroken):
@@ -102,8 +104,8 @@ def test_a_folder_is_never_taken_from_another_run(settings, unbroken):
 
 
 def test_a_damaged_checkpoint_is_refused(settings, unbroken, tmp_path):
-    run.claim(TrackingTraining.read(settings), tmp_path)
-    (tmp_path / run.CHECKPOINT).write_bytes((unbroken / run.CHECKPOINT).read_bytes()[:-9])
+    claim(TrackingTraining.read(settings), tmp_path)
+    (tmp_path / CHECKPOINT).write_bytes((unbroken / CHECKPOINT).read_bytes()[:-9])
     with pytest.raises(InputError, match="damaged"):
         run.train(TrackingTraining.read(settings), tmp_path)
 
@@ -138,7 +140,7 @@ def test_a_sweep_names_each_combination(tmp_path):
         tmp_path,
     )
     assert [job.folder.name for job in jobs] == ["algorithm=sac,seed=4", "algorithm=td3,seed=4"]
-    assert TrackingTraining.read(str(jobs[1].folder / run.SETTINGS)).algorithm == "td3"
+    assert TrackingTraining.read(str(jobs[1].folder / "settings.toml")).algorithm == "td3"
 
 
 def test_a_local_sweep_trains_each_seed(run_seahelm, settings, unbroken, tmp_path):
@@ -149,6 +151,53 @@ def test_a_local_sweep_trains_each_seed(run_seahelm, settings, unbroken, tmp_pat
         == 0
     )
     assert policy(tmp_path / "seed=0") == policy(unbroken) != policy(tmp_path / "seed=1")
+
+
+def test_a_sweep_counts_only_the_cores_that_it_may_use(monkeypatch):
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {3, 5, 7}, raising=False)
+    assert default_workers() == 3
+
+
+def require_ended(processes):
+    deadline_s = time.monotonic() + 30
+    while any(map(is_alive, processes)):
+        assert time.monotonic() < deadline_s
+        time.sleep(0.05)
+
+
+def is_alive(process):
+    """An orphan stays a zombie where nothing reaps it, as in some containers."""
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def test_signals_end_a_sweep_with_its_worker_and_it_resumes(settings, unbroken, tmp_path):
+    command = [*SEAHELM, "sweep", settings, "--seeds", "0", "--out", tmp_path]
+    curve = tmp_path / "seed=0" / CURVE
+    for number in (signal.SIGTERM, signal.SIGINT, signal.SIGKILL):
+        curve.unlink(missing_ok=True)
+        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as sweep:
+            await_checkpoint(curve.parent, sweep)
+            children = psutil.Process(sweep.pid).children(recursive=True)
+            sweep.send_signal(number)
+            assert sweep.communicate(timeout=30)[1] == "Training 1 runs\n"
+        assert sweep.returncode == (-number if number == signal.SIGKILL else 128 + number)
+        require_ended(children)
+        assert policy(curve.parent) != policy(unbroken)
+    subprocess.run([*SEAHELM, "sweep", tmp_path], check=True)
+    assert policy(curve.parent) == policy(unbroken)
+
+
+def test_ctrl_c_ends_evaluate_quietly_while_it_compiles(tmp_path):
+    environment = os.environ | {"JAX_LOG_COMPILES": "1"}
+    command = [*SEAHELM, "evaluate", "--out", tmp_path]
+    with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as process:
+        next(line for line in process.stderr if "MLIR module conversion jit(<lambda>)" in line)
+        process.send_signal(signal.SIGINT)
+        assert process.stderr.read() == ""
+    assert (process.returncode, list(tmp_path.iterdir())) == (130, [])
 
 
 @pytest.fixture
@@ -187,6 +236,19 @@ def test_a_ray_sweep_survives_a_killed_worker(settings, unbroken, cluster, tmp_p
         assert policy(tmp_path / "seed=0") != policy(unbroken)
         assert sweep.wait(DEADLINE_S) == 0
     assert policy(tmp_path / "seed=0") == policy(unbroken)
+
+
+def test_ray_stops_training_when_the_sweep_is_ended(settings, cluster, tmp_path):
+    head, address, environment = cluster
+    command = [*SEAHELM, "sweep", settings, "--set", "steps=1_000_000_000", "--seeds", "0"]
+    with subprocess.Popen(
+        [*command, "--ray", address, "--out", tmp_path], env=environment
+    ) as sweep:
+        await_checkpoint(tmp_path / "seed=0", sweep)
+        (worker,) = filter(is_training, head.children(recursive=True))
+        sweep.terminate()
+        assert sweep.wait(30) == 128 + signal.SIGTERM
+    require_ended([worker])
 
 
 def is_training(process):

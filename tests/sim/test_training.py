@@ -31,7 +31,7 @@ def test_a_file_changes_its_base_and_flags_change_the_file(tmp_path):
         ("[scenario]\ndepth_m = [30, 3]", "lowest, highest"),
         ("[scenario]\nspeed_mps = [0, 3]", "speed_mps"),
         ("[scenario]\ntargets = {}", "at least one kind"),
-        ('[scenario]\nbase = "other"', "default or paper"),
+        ('[scenario]\nbase = "other"', "choose from default, paper"),
         ("scenario = 3", "not a table"),
         ("lstm = true", "sac, td3 and ddpg"),
         ("[ppo]\ndiscount = 1", "discount"),

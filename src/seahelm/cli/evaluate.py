@@ -1,29 +1,19 @@
 """`seahelm evaluate`"""
 
-from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import msgspec
-from cyclopts import Parameter, validators
+from cyclopts import Parameter
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from seahelm.cli.overrides import Assignments, Seed, overrides
-from seahelm.core.errors import InputError
-from seahelm.core.extras import require_extra
-from seahelm.estimation.filters import EstimatorName, named_estimator
-from seahelm.formats import policy as policies
-from seahelm.formats.folders import new_run_folder
-from seahelm.pilots import PLAIN_PILOTS
-from seahelm.pilots.interface import Pilot
+from seahelm.api import evaluate as api
+from seahelm.cli.overrides import Assignments, Plugins, Seed, overrides
 
 if TYPE_CHECKING:
     from seahelm.report.evaluation import Entrant
-
-MAX_PINGS = 20_000_000
-"""Over all of one entrant's missions, whose tracks are kept in memory."""
 
 Several = Parameter(consume_multiple=True)
 
@@ -33,10 +23,11 @@ def evaluate(
     /,
     *,
     pilots: Annotated[tuple[str, ...], Several] = ("learned", "orbit", "greedy"),
-    estimators: Annotated[tuple[EstimatorName, ...], Several] = ("multi-hypothesis",),
-    missions: Annotated[int, Parameter(validator=validators.Number(gte=2))] = 256,
+    estimators: Annotated[tuple[str, ...], Several] = ("multi-hypothesis",),
+    missions: int = 256,
     seed: Seed = 0,
     assignments: Assignments = None,
+    plugin: Plugins = (),
     json: bool = False,
     out: Path | None = None,
 ) -> None:
@@ -45,14 +36,14 @@ def evaluate(
     Parameters
     ----------
     scenario
-        default, paper, or a TOML file.
+        default, paper, a plug-in, or a TOML file.
     pilots
-        Any of learned (the shipped policy), orbit, greedy, a policy file, or a training run's
-        folder, which adds its learning curve. Ratios are to the first.
+        Any of learned (the shipped policy), orbit, greedy, a plug-in, a policy file, or a training
+        run's folder, which adds its learning curve. Ratios are to the first.
     estimators
-        Each is tried with each pilot.
+        Any of multi-hypothesis, least-squares, particle, or a plug-in. Each runs with each pilot.
     missions
-        How many to sail with each.
+        How many to run with each.
     seed
         Fixes the missions.
     assignments
@@ -62,46 +53,22 @@ def evaluate(
     out
         The folder for report.html. Default: a new one under runs/.
     """
-    require_extra("train")
-    from seahelm.learn.run import read_curve
-    from seahelm.report.evaluation import Entrant, write_evaluation_report
-    from seahelm.sim.scores import ratios, scores
-    from seahelm.sim.training import TrackingTraining
-    from seahelm.sim.trial import run_trial
-
-    missions_from = TrackingTraining.read(scenario, overrides(assignments)).scenario
-    if missions * missions_from.pings > MAX_PINGS:
-        raise InputError(f"--missions times the scenario's pings may be at most {MAX_PINGS:,}")
-    steering = {name: _pilot(name) for name in pilots}
-    curves = {name: read_curve(Path(name)) for name in pilots if _is_run(name)}
-
-    entrants: list[Entrant] = []
-    for name, estimator in product(steering, estimators):
-        with Console(stderr=True).status(Text(f"Sailing {name} with {estimator}")):
-            trial = run_trial(
-                missions_from, named_estimator(estimator), steering[name], missions, seed
-            )
-        reference = entrants[0].trial if entrants else trial
-        entrants.append(Entrant(name, estimator, trial, scores(trial), ratios(trial, reference)))
-
+    with Console(stderr=True).status("Reading") as status:
+        entrants, page = api.evaluate(
+            scenario,
+            pilots=pilots,
+            estimators=estimators,
+            missions=missions,
+            seed=seed,
+            settings=overrides(assignments),
+            plugin=plugin,
+            out=out,
+            report=not json,
+            on_start=lambda *names: status.update(Text("Running {} with {}".format(*names))),
+        )
     (_print_json if json else _print_table)(entrants)
-    if out or not json:
-        path = (out or new_run_folder("evaluate")) / "report.html"
-        write_evaluation_report(path, scenario, entrants, curves)
-        Console(stderr=json, soft_wrap=True).print(Text(f"Report  {path}"))
-
-
-def _is_run(name: str) -> bool:
-    return name not in (*PLAIN_PILOTS, "learned") and Path(name).is_dir()
-
-
-def _pilot(name: str) -> Pilot:
-    if name in PLAIN_PILOTS:
-        return PLAIN_PILOTS[name]
-    path = policies.SHIPPED if name == "learned" else Path(name)
-    if not path.exists():
-        raise InputError(f"pilot {name!r} is no file or folder, nor learned, orbit or greedy")
-    return policies.read_pilot(path / policies.FILE_NAME if _is_run(name) else path)
+    if page:
+        Console(stderr=json, soft_wrap=True).print(Text(f"Report  {page}"))
 
 
 def _print_json(entrants: "list[Entrant]") -> None:

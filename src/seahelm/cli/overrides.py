@@ -8,6 +8,10 @@ from cyclopts import Parameter, validators
 from seahelm.core.errors import InputError
 
 Assignments: TypeAlias = Annotated[list[str] | None, Parameter(name="--set")]
+Plugins: TypeAlias = Annotated[
+    tuple[str, ...],
+    Parameter(help="module:name of code that a file names and that may run. May be repeated."),
+]
 Seed: TypeAlias = Annotated[int, Parameter(validator=validators.Number(gte=0, lt=2**32))]
 
 

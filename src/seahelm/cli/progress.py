@@ -1,32 +1,44 @@
-"""A training run with a progress bar on standard error. It needs the train extra."""
+"""A training run's progress, on standard error. It needs the train extra."""
 
-from pathlib import Path
+from contextlib import closing
 
 import jax
 from rich.console import Console
 from rich.progress import Progress
 
-from seahelm.learn import run
 from seahelm.learn.checkpoint import Curve
+from seahelm.learn.folder import CHECKPOINT, TrainingRun
+from seahelm.learn.run import Probe, train
 from seahelm.learn.settings import Training
 
 
+class TrainingBar(Progress):
+    def __init__(self) -> None:
+        super().__init__(console=Console(stderr=True), refresh_per_second=2)
+
+    def begin(self, name: str, run: TrainingRun[Training]) -> None:
+        verb = "Resuming" if (run.folder / CHECKPOINT).exists() else "Training"
+        steps, device = run.training.steps, jax.default_backend()
+        self.console.print(
+            f"{verb} {name} for {steps:,} steps on the {device}, in {run.folder}", markup=False
+        )
+        self._task = self.add_task("compiling", total=steps)
+        self.start()
+
+    def show(self, figures: dict[str, float]) -> None:
+        description = f"return {figures['return']:.1f}"
+        self.update(self._task, completed=figures["steps"], description=description)
+
+    def close(self) -> None:
+        if self.tasks:
+            self.stop()
+
+
 def train_showing_progress(
-    name: str, training: Training, folder: Path, probe: run.Probe | None = None
+    name: str, run: TrainingRun[Training], probe: Probe | None = None
 ) -> Curve:
-    console = Console(stderr=True)
-    console.print(
-        f"Training {name} for {training.steps:,} steps on the {jax.default_backend()}, in {folder}",
-        markup=False,
-    )
-    with Progress(console=console, refresh_per_second=2) as bar:
-        task = bar.add_task("compiling", total=training.steps)
-
-        def show(figures: dict[str, float]) -> None:
-            bar.update(
-                task, completed=figures["steps"], description=f"return {figures['return']:.1f}"
-            )
-
-        curve = run.train(training, folder, show, probe)
-        show(curve[-1])
+    with closing(TrainingBar()) as bar:
+        bar.begin(name, run)
+        curve = train(*run, bar.show, probe)
+        bar.show(curve[-1])
     return curve

@@ -7,34 +7,35 @@ from typing import Annotated
 
 from cyclopts import Parameter, validators
 
-from seahelm.cli.overrides import Assignments, alternatives
+from seahelm.cli.overrides import Assignments, Plugins, alternatives
+from seahelm.core import plugins
 from seahelm.core.extras import require_extra
-from seahelm.formats.folders import new_run_folder
 
 
 def sweep(
-    scenario: str,
+    scenario: str | None = None,
     /,
     *,
-    seeds: Annotated[tuple[int, ...], Parameter(consume_multiple=True)] = (0, 1, 2),
+    seeds: Annotated[tuple[int, ...], Parameter(consume_multiple=True)] = (),
     assignments: Assignments = None,
     workers: Annotated[int | None, Parameter(validator=validators.Number(gt=0))] = None,
     ray: str | None = None,
     gpus: Annotated[float, Parameter(validator=validators.Number(gte=0))] = 0.0,
+    plugin: Plugins = (),
     out: Path | None = None,
 ) -> None:
-    """Train over seeds and settings. The same command with the same --out resumes.
+    """Train over seeds and settings. Runs that are saved in --out resume.
 
     Parameters
     ----------
     scenario
-        default, paper, or a TOML file.
+        default, paper, a plug-in, a TOML file, or a sweep's folder to resume.
     seeds
-        Each is tried with each combination of settings.
+        Each is tried with each combination of settings. Default: 0 1 2, or those in --out.
     assignments
         KEY=VALUE,VALUE,... such as algorithm=sac,td3. May be repeated.
     workers
-        Local processes. Default: one for each core, or one in all on a GPU.
+        Local processes. Default: one for each core that it may use, or one in all on a GPU.
     ray
         The address of a Ray cluster, to run there.
     gpus
@@ -45,27 +46,26 @@ def sweep(
     require_extra("ray" if ray else "train")
     # Or this process would take most of a GPU's memory, just for asking whether there is one.
     os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
-    import jax
-
-    from seahelm.learn.run import read_curve
-    from seahelm.learn.sweep import plan, run_locally, run_on_ray
+    from seahelm.learn.folder import read_curve
+    from seahelm.learn.sweep import plan
+    from seahelm.learn.workers import default_workers, run_locally, run_on_ray
     from seahelm.sim.training import TrackingTraining
 
+    plugins.allow(*plugin)
     choices = alternatives(assignments)
-    choices.setdefault("seed", list(seeds))
-    jobs = plan(TrackingTraining, scenario, choices, out or new_run_folder("sweep"))
-    print(f"Training {len(jobs)} runs", file=sys.stderr)
-    if ray:
-        finished = run_on_ray(jobs, ray, gpus)
-    else:
-        cores = (os.cpu_count() or 1) if jax.default_backend() == "cpu" else 1
-        finished = run_locally(jobs, workers or cores)
+    if seeds:
+        choices.setdefault("seed", list(seeds))
+    runs = plan(TrackingTraining, scenario, choices, out)
+    print(f"Training {len(runs)} runs", file=sys.stderr)
+    finished = (
+        run_on_ray(runs, ray, gpus) if ray else run_locally(runs, workers or default_workers())
+    )
     failures = 0
-    for job, error in finished:
+    for run, error in finished:
         failures += error is not None
         outcome = (
-            f"failed: {error}" if error else f"return {read_curve(job.folder)[-1]['return']:.1f}"
+            f"failed: {error}" if error else f"return {read_curve(run.folder)[-1]['return']:.1f}"
         )
-        print(f"{job.folder}  {outcome}", flush=True)
+        print(f"{run.folder}  {outcome}", flush=True)
     if failures:
-        sys.exit(f"{failures} of {len(jobs)} runs failed")
+        sys.exit(f"{failures} of {len(runs)} runs failed")

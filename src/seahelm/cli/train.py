@@ -1,15 +1,16 @@
 """`seahelm train`"""
 
+from contextlib import closing
 from pathlib import Path
 from typing import Literal
 
-from seahelm.cli.overrides import Assignments, overrides
+from seahelm.api import train as api
+from seahelm.cli.overrides import Assignments, Plugins, overrides
 from seahelm.core.extras import require_extra
-from seahelm.formats.folders import new_run_folder
 
 
 def train(
-    scenario: str,
+    scenario: str | None = None,
     /,
     *,
     algorithm: Literal["sac", "td3", "ddpg", "ppo"] | None = None,
@@ -17,14 +18,15 @@ def train(
     steps: int | None = None,
     seed: int | None = None,
     assignments: Assignments = None,
+    plugin: Plugins = (),
     out: Path | None = None,
 ) -> None:
-    """Train a pilot. The same command with the same --out resumes a run that was stopped.
+    """Train a pilot. A run that is saved in --out resumes, with its own settings.
 
     Parameters
     ----------
     scenario
-        default, paper, or a TOML file.
+        default, paper, a plug-in, a TOML file, or a run's folder to resume.
     algorithm
         Default: ppo, or sac for the paper's scenario.
     lstm
@@ -39,15 +41,20 @@ def train(
         The run's folder. Default: a new one under runs/.
     """
     require_extra("train")
-    from seahelm.cli.progress import train_showing_progress
-    from seahelm.formats.policy import FILE_NAME
+    from seahelm.cli.progress import TrainingBar
+    from seahelm.learn.folder import TrainingRun
     from seahelm.learn.speedups import keep_to_one_thread
     from seahelm.sim.training import TrackingTraining
 
+    def begin(run: TrainingRun[TrackingTraining]) -> None:
+        if run.training.suits_one_thread:
+            keep_to_one_thread()
+        bar.begin(run.training.algorithm, run)
+
     flags = overrides(assignments, algorithm=algorithm, lstm=lstm, steps=steps, seed=seed)
-    training = TrackingTraining.read(scenario, flags)
-    if training.suits_one_thread:
-        keep_to_one_thread()
-    folder = out or new_run_folder("train")
-    train_showing_progress(training.algorithm, training, folder)
-    print(folder / FILE_NAME)
+    with closing(TrainingBar()) as bar:
+        result = api.train(
+            scenario, settings=flags, plugin=plugin, out=out, on_start=begin, on_round=bar.show
+        )
+        bar.show(result.curve[-1])
+    print(result.policy)

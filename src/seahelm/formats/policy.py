@@ -6,15 +6,19 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from msgspec import Meta, Struct
 
+from seahelm.core import plugins
 from seahelm.core.arrays import Array
 from seahelm.core.errors import InputError
 from seahelm.formats.tensors import TensorFormat, encode_tensors, read_tensors
-from seahelm.pilots.learned import OBSERVATIONS_BY_FEATURES, Learned
+from seahelm.pilots import Greedy, Orbit, Pilot
+from seahelm.pilots.learned import OBSERVATIONS, Learned, named_observation
 from seahelm.pilots.network import Layer, Network, act
 
 FILE_NAME = "policy.safetensors"
 FORMAT = TensorFormat("policy", version=1, max_bytes=64 * 2**20)
 SHIPPED = Path(__file__).parents[1] / "policies" / "tracking.safetensors"
+
+PILOTS = {"learned": Learned, "orbit": Orbit, "greedy": Greedy}
 
 _TEST_CASES = 8
 
@@ -26,6 +30,8 @@ class Policy(NamedTuple):
     features: tuple[str, ...]
     history_steps: int
     training: str
+    observation: str | None = None
+    """The name of what gives the features. Without it, ours are known by their features."""
 
 
 class _PolicyHeader(Struct):
@@ -33,6 +39,7 @@ class _PolicyHeader(Struct):
     history_steps: Annotated[int, Meta(ge=0)]
     layers: int
     training: str
+    observation: str | None = None
 
 
 def encode_policy(policy: Policy) -> bytes:
@@ -41,7 +48,13 @@ def encode_policy(policy: Policy) -> bytes:
     if actor.lstm is not None:
         arrays |= {"lstm.weights": actor.lstm.weights, "lstm.bias": actor.lstm.bias}
     arrays = {name: np.asarray(array, np.float32) for name, array in arrays.items()}
-    about = _PolicyHeader(policy.features, policy.history_steps, len(actor.layers), policy.training)
+    about = _PolicyHeader(
+        policy.features,
+        policy.history_steps,
+        len(actor.layers),
+        policy.training,
+        policy.observation,
+    )
     random, features = np.random.default_rng(0), len(policy.features)
     # Small inputs, so that the actions do not all saturate.
     observation = random.normal(0, 0.3, (_TEST_CASES, features))
@@ -62,14 +75,31 @@ def read_policy(path: Path) -> Policy:
         sound = False
     if not sound:
         raise InputError(f"{path}: the policy is damaged (it fails its own test vector)")
-    return Policy(actor, about.features, about.history_steps, about.training)
+    return Policy(actor, about.features, about.history_steps, about.training, about.observation)
 
 
 def read_pilot(path: Path) -> Learned:
     policy = read_policy(path)
-    if policy.features not in OBSERVATIONS_BY_FEATURES:
-        raise InputError(f"{path}: the policy reads features that no tracking pilot provides")
-    return Learned(OBSERVATIONS_BY_FEATURES[policy.features], policy.actor, policy.history_steps)
+    try:
+        specs = [
+            *map(named_observation, [policy.observation] if policy.observation else OBSERVATIONS)
+        ]
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    for spec in specs:
+        if tuple(spec.features) == policy.features:
+            return Learned(spec, policy.actor, policy.history_steps)
+    raise InputError(f"{path}: the policy reads features that its observation does not provide")
+
+
+def named_pilot(name: str, policy: Path = SHIPPED) -> Pilot:
+    """Ours or a plug-in, with its default settings. Only the learned pilot reads the `policy`."""
+    if name == "learned":
+        return read_pilot(policy)
+    kind = plugins.find("pilot", name, PILOTS)
+    if not (isinstance(kind, type) and isinstance(pilot := kind(), Pilot)):
+        raise InputError(f"the pilot {name!r} must be a class with a method decide")
+    return pilot
 
 
 def layer_arrays(part: str, layers: tuple[Layer, ...]) -> dict[str, Array]:

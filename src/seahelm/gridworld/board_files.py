@@ -46,7 +46,9 @@ def scenario_of(stated: dict[str, Any], source: str) -> GridScenario:
     fields = stated | spans
     base = str(fields.pop("base", "a")).lower()
     if base not in SCENARIOS:
-        raise InputError(f"{source}: scenario.base must be one of {', '.join(SCENARIOS)}")
+        raise InputError(
+            f"{source}: there is no scenario {base!r}; choose from {', '.join(SCENARIOS)}"
+        )
     return checked(msgspec.to_builtins(SCENARIOS[base]) | fields, GridScenario, source)
 
 

@@ -9,11 +9,11 @@ from seahelm.formats.toml import checked
 from seahelm.gridworld.board import Board
 from seahelm.gridworld.board_files import scenario_of
 from seahelm.gridworld.dqn import DQN, DQNSettings
-from seahelm.gridworld.policy_file import encode_grid_policy
+from seahelm.gridworld.policy_file import FORMAT, encode_grid_policy
 from seahelm.gridworld.q_learning import QLearning, QLearningSettings
 from seahelm.gridworld.scenario import SCENARIOS, GridScenario
 from seahelm.gridworld.table import TableLayout
-from seahelm.learn.settings import Training, settings_table
+from seahelm.learn.settings import Table, Training
 
 DQN_STEPS = 4_000_000
 STEPS_A_ROW, LEAST_TABLE_STEPS, MOST_TABLE_STEPS = 75, 25_000_000, 200_000_000
@@ -41,6 +41,8 @@ class GridTraining(Training, frozen=True, kw_only=True):
     q_learning: QLearningSettings = QLearningSettings()
     dqn: DQNSettings = DQNSettings()
 
+    scenarios = SCENARIOS
+    policy_format = FORMAT
     looks_up = True
 
     def __post_init__(self) -> None:
@@ -48,12 +50,19 @@ class GridTraining(Training, frozen=True, kw_only=True):
             self.layout.require_small()
 
     @classmethod
-    def read(cls, source: str, overrides: dict[str, Any] | None = None) -> Self:
-        table = settings_table(source, SCENARIOS, overrides)
-        training = checked(
-            table | {"scenario": scenario_of(table["scenario"], source)}, cls, source
-        )
+    def from_table(cls, table: Table, source: str) -> Self:
+        scenario = scenario_of(table["scenario"], source)
+        training = checked(table | {"scenario": scenario}, cls, source)
         return training if "steps" in table else training.with_default_steps()
+
+    def is_based_on(self, stated: dict[str, Any]) -> bool:
+        """A run saves its scenario's fields and no name, so the nearest named one stands for it."""
+        unstated = [name for name in GridScenario.__struct_fields__ if name not in stated]
+        differences = {
+            base: sum(getattr(named, name) != getattr(self.scenario, name) for name in unstated)
+            for base, named in SCENARIOS.items()
+        }
+        return differences.get(str(stated["base"]).lower()) == min(differences.values())
 
     @property
     def layout(self) -> TableLayout:

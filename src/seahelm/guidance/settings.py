@@ -1,16 +1,13 @@
 """What the operator states about a tracking mission."""
 
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated
 
 import numpy as np
 
 from seahelm.core.errors import InputError
 from seahelm.core.messages import MAX_DEPTH_M, MAX_RANGE_M, MAX_SPEED_MPS
 from seahelm.core.settings import Flag, VehicleSettings
-from seahelm.estimation.filters import EstimatorName
 from seahelm.models.mission import Mission
-
-PilotName: TypeAlias = Literal["learned", "orbit", "greedy"]
 
 HOLD_AFTER_INTERVALS = 60
 LEVER_M = -500.0, 500.0
@@ -28,9 +25,13 @@ class TrackSettings(VehicleSettings, frozen=True, kw_only=True):
     target_speed: Annotated[
         float | None, Flag("At most, in m/s; 0 is moored. Default: it may move.", 0, MAX_SPEED_MPS)
     ] = None
-    estimator: Annotated[EstimatorName, Flag("The others are the paper's.")] = "multi-hypothesis"
+    estimator: Annotated[str, Flag("Or the paper's least-squares or particle, or a plug-in.")] = (
+        "multi-hypothesis"
+    )
     smoothing: Annotated[int, Flag("Report a weighted mean of this many estimates.", 0, 100)] = 0
-    pilot: Annotated[PilotName, Flag("Who chooses the course.")] = "learned"
+    pilot: Annotated[str, Flag("Who chooses the course. Or orbit, greedy, or a plug-in.")] = (
+        "learned"
+    )
     scale: Annotated[
         float | None, Flag("The paper's factor: 20 shrinks loops to a harbour's.", 0.001, 1_000)
     ] = None

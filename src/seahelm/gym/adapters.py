@@ -1,6 +1,7 @@
 """Gymnasium's vector and single interfaces, over any task that steps a batch of episodes."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import Any, ClassVar
 
 import numpy as np
@@ -22,20 +23,38 @@ class BatchEnv(VectorEnv[Array, Array, Array], ABC):
     """All the episodes in one batched step. One that ends is reset by the next step."""
 
     def __init__(
-        self, num_envs: int, render_mode: str | None, observation: Space[Any], action: Space[Any]
+        self,
+        num_envs: int,
+        spaces: tuple[Space[Any], Space[Any]],
+        render_mode: str | None,
+        max_episode_steps: int | None,
     ) -> None:
+        """`spaces` are those of one episode's observation and action."""
         if render_mode not in (None, "rgb_array"):
             raise InputError(f"render_mode must be rgb_array or None, not {render_mode!r}")
         self.num_envs, self.render_mode = num_envs, render_mode
-        self.single_observation_space, self.single_action_space = observation, action
-        self.observation_space = batch_space(observation, num_envs)
-        self.action_space = batch_space(action, num_envs)
+        self.single_observation_space, self.single_action_space = spaces
+        self.observation_space, self.action_space = (batch_space(s, num_envs) for s in spaces)
+        # To Gymnasium, -1 means no limit.
+        self._step_limit = np.inf if max_episode_steps in (None, -1) else max_episode_steps
+        self._steps = np.zeros(num_envs, int)
         self._ended: Mask = None
 
-    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Array, Info]:
+    def reset(
+        self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
+    ) -> tuple[Array, Info]:
+        """The episodes share one generator, which a list of seeds sets as a whole."""
+        if isinstance(seed, Sequence):
+            seed = _one_seed(seed, self.num_envs)
+        which = np.asarray((options or {}).get("reset_mask", np.ones(self.num_envs, bool)))
+        if which.shape != (self.num_envs,) or which.dtype != bool:
+            raise InputError(f"reset_mask must be {self.num_envs} booleans")
+        if not which.all():
+            self._require_reset()
         super().reset(seed=seed)
-        self._start()
-        self._ended = np.zeros(self.num_envs, bool)
+        self._start(which)
+        self._ended = ~which if which.all() else self._ended & ~which
+        self._steps[which] = 0
         return self._observation_and_info()
 
     def step(self, actions: Array) -> tuple[Array, Array, Array, Array, Info]:
@@ -43,7 +62,9 @@ class BatchEnv(VectorEnv[Array, Array, Array], ABC):
         outcome = self._advance(np.reshape(actions, self.num_envs))
         if self._ended.any():
             self._restart(self._ended)
+        self._steps = (self._steps + 1) * ~self._ended
         reward, terminated, truncated = (np.asarray(field) * ~self._ended for field in outcome)
+        truncated |= self._steps >= self._step_limit
         self._ended = terminated | truncated
         observation, info = self._observation_and_info()
         return observation, reward, terminated, truncated, info
@@ -53,7 +74,8 @@ class BatchEnv(VectorEnv[Array, Array, Array], ABC):
         return tuple(map(self._frame, range(self.num_envs))) if self.render_mode else None
 
     @abstractmethod
-    def _start(self) -> None: ...
+    def _start(self, which: Mask) -> None:
+        """Begin some episodes from `np_random`. The first call is for all."""
 
     @abstractmethod
     def _restart(self, which: Mask) -> None: ...
@@ -100,6 +122,13 @@ class SingleEnv(Env[Array, Array]):
     def render(self) -> Any:
         frames = self._batch.render()
         return frames and frames[0]
+
+
+def _one_seed(seeds: Sequence[int | None], count: int) -> int | None:
+    if len(seeds) != count:
+        raise InputError(f"give one seed, or {count}, not {len(seeds)}")
+    given = [seed for seed in seeds if seed is not None]
+    return int(np.random.SeedSequence(given).generate_state(1)[0]) if given else None
 
 
 def _first(info: Info) -> Info:

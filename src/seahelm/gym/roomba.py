@@ -32,15 +32,20 @@ class RoombaVectorEnv(BatchEnv):
         num_envs: int = 1,
         scenario: str = "a",
         render_mode: str | None = None,
+        max_episode_steps: int | None = None,
         **settings: Any,
     ) -> None:
         self._scenario = read_scenario(str(scenario), settings)
         self._size = np.array([self._scenario.width[1], self._scenario.height[1]])
         features = len(PLANES) * int(self._size.prod()) + len(Observation) + 2
-        super().__init__(num_envs, render_mode, Box(0.0, 1.0, (features,)), Discrete(len(ACTIONS)))
+        spaces = Box(0.0, 1.0, (features,)), Discrete(len(ACTIONS))
+        super().__init__(num_envs, spaces, render_mode, max_episode_steps)
 
-    def _start(self) -> None:
-        self._episodes, self._sensed = self._sample(), np.full(self.num_envs, Observation.START)
+    def _start(self, which: Mask) -> None:
+        if which.all():
+            self._episodes, self._sensed = self._sample(), np.full(len(which), Observation.START)
+        else:
+            self._restart(which)
 
     def _restart(self, which: Mask) -> None:
         self._episodes = choose(which, self._sample(), self._episodes)

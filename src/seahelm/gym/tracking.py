@@ -28,17 +28,23 @@ class TrackingVectorEnv(BatchEnv):
     metadata = METADATA | {"render_fps": 20}
 
     def __init__(
-        self, num_envs: int = 1, scenario: str = "default", render_mode: str | None = None
+        self,
+        num_envs: int = 1,
+        scenario: str = "default",
+        render_mode: str | None = None,
+        max_episode_steps: int | None = None,
     ) -> None:
         chosen = TrackingTraining.read(str(scenario)).scenario
         seen = Box(-OBSERVATION_LIMIT, OBSERVATION_LIMIT, (len(chosen.observation_spec.features),))
-        super().__init__(num_envs, render_mode, seen, Box(-1.0, 1.0, (1,)))
+        super().__init__(num_envs, (seen, Box(-1.0, 1.0, (1,))), render_mode, max_episode_steps)
         self._reset, self._step, self._sense = _compile(chosen, num_envs)
         self._trails: list[list[EpisodeFrame]] = [[] for _ in range(num_envs)]
 
-    def _start(self) -> None:
-        self._state, self._key = None, jax.random.key(int(self.np_random.integers(2**31)))
-        self._restart(np.ones(self.num_envs, bool))
+    def _start(self, which: Mask) -> None:
+        self._key = jax.random.key(int(self.np_random.integers(2**31)))
+        if which.all():
+            self._state = None
+        self._restart(which)
 
     def _restart(self, which: Mask) -> None:
         self._state, self._key = self._reset(self._state, self._key, which)

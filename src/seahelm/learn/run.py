@@ -1,26 +1,26 @@
-"""A training run in its folder: settings, checkpoints, curves and the policy."""
+"""The loop of a training run: rounds, figures and checkpoints."""
 
-import csv
-import io
 import math
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 import jax
 from filelock import FileLock, Timeout
-from tensorboardX import SummaryWriter
+from tensorboardX.event_file_writer import EventsWriter
+from tensorboardX.proto.event_pb2 import Event, SessionLog
+from tensorboardX.summary import scalar
 
 from seahelm.core.errors import InputError
 from seahelm.formats import policy as policies
 from seahelm.formats.atomic import write_atomically
 from seahelm.learn.checkpoint import Curve, read_checkpoint, write_checkpoint
+from seahelm.learn.folder import CHECKPOINT, CURVE, claim, curve_csv, require_unedited_curve
 from seahelm.learn.settings import Training
 from seahelm.learn.speedups import compiled
-
-SETTINGS, CHECKPOINT, CURVE = "settings.toml", "checkpoint.safetensors", "curve.csv"
 
 Watcher = Callable[[dict[str, float]], None]
 Probe = Callable[[Any], dict[str, float]]
@@ -42,26 +42,6 @@ def train(
         raise InputError(f"{folder} is being trained by another process") from None
 
 
-def claim(training: Training, folder: Path) -> None:
-    """Record the settings, unless the folder holds somebody else's results."""
-    if (folder / SETTINGS).exists():
-        if training.read(str(folder / SETTINGS)) != training:
-            raise InputError(f"{folder} holds a run with other settings; give another --out")
-    elif any((folder / name).exists() for name in (policies.FILE_NAME, CHECKPOINT, CURVE)):
-        raise InputError(f"{folder} already holds results; give another --out")
-    else:
-        folder.mkdir(parents=True, exist_ok=True)
-        write_atomically(folder / SETTINGS, training.to_toml().encode())
-
-
-def read_curve(folder: Path) -> Curve:
-    rows = csv.DictReader((folder / CURVE).read_text("utf-8", "replace").splitlines())
-    try:
-        return [{name: float(row[name]) for name in ("steps", "return")} for row in rows]
-    except (KeyError, TypeError, ValueError, csv.Error):
-        raise InputError(f"{folder / CURVE}: this is not a curve as training writes it") from None
-
-
 def _train(training: Training, folder: Path, watch: Watcher | None, probe: Probe | None) -> Curve:
     learner, seed_key = training.learner(), jax.random.key(training.seed)
     start = compiled(learner.start)
@@ -77,12 +57,13 @@ def _train(training: Training, folder: Path, watch: Watcher | None, probe: Probe
             compiling = beside.submit(train_round.lower(like, seed_key).compile)
             state, curve = start(jax.random.fold_in(seed_key, 0)), []
         train_round = compiling.result()
+    require_unedited_curve(folder, curve)
     rounds = math.ceil(training.steps / learner.steps_per_round)
 
     saved_s = time.monotonic()
     began_s = saved_s - (curve[-1]["seconds"] if curve else 0.0)
     next_step = (len(curve) + 1) * learner.steps_per_round
-    with SummaryWriter(str(folder / "tensorboard"), purge_step=next_step) as board:
+    with closing(_tensorboard(folder / "tensorboard", next_step)) as board:
         for number in range(len(curve) + 1, rounds + 1):
             # A key for each round, so that a resumed run draws what an unbroken one would.
             state, scalars = train_round(state, jax.random.fold_in(seed_key, number))
@@ -92,10 +73,12 @@ def _train(training: Training, folder: Path, watch: Watcher | None, probe: Probe
             if not all(map(math.isfinite, figures.values())):
                 raise InputError(f"{folder}: training diverged by step {steps}: {figures}")
             for name, value in figures.items():
-                board.add_scalar(name, value, steps)
+                board.write_event(
+                    Event(wall_time=time.time(), step=steps, summary=scalar(name, value))
+                )
+            board.flush()
             curve.append({"steps": steps, "seconds": time.monotonic() - began_s, **figures})
             if number < rounds and time.monotonic() - saved_s >= training.checkpoint_every_s:
-                board.flush()
                 _save(training, state, curve, folder)
                 saved_s = time.monotonic()
             if watch:
@@ -104,11 +87,16 @@ def _train(training: Training, folder: Path, watch: Watcher | None, probe: Probe
     return curve
 
 
+def _tensorboard(folder: Path, next_step: int) -> Any:
+    """`SummaryWriter` would keep a queue, whose semaphores a worker leaks if a signal ends it."""
+    folder.mkdir(exist_ok=True)
+    board = EventsWriter(str(folder / "events"))
+    # TensorBoard then drops whatever a killed run logged after its last checkpoint.
+    board.write_event(Event(step=next_step, session_log=SessionLog(status=SessionLog.START)))
+    return board
+
+
 def _save(training: Training, state: Any, curve: Curve, folder: Path) -> None:
     write_checkpoint(folder / CHECKPOINT, state, curve)
     write_atomically(folder / policies.FILE_NAME, training.policy_file(state))
-    text = io.StringIO()
-    table = csv.DictWriter(text, curve[0])
-    table.writeheader()
-    table.writerows(curve)
-    write_atomically(folder / CURVE, text.getvalue().encode())
+    write_atomically(folder / CURVE, curve_csv(curve))

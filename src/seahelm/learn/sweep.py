@@ -1,89 +1,89 @@
-"""Many training runs, in local processes or on a Ray cluster."""
+"""A sweep's runs: one for each combination of settings and seed."""
 
-import multiprocessing
 import re
-from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor, as_completed
 from itertools import product
 from math import prod
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any
 
 from seahelm.core.errors import InputError
-from seahelm.formats.atomic import write_atomically
-from seahelm.learn import run
-from seahelm.learn.settings import Training
-from seahelm.learn.speedups import keep_to_one_thread
+from seahelm.formats.folders import new_run_folder
+from seahelm.learn.folder import SETTINGS, TrainingRun, claim, new_or_saved_run
+from seahelm.learn.settings import Training, settings_table
 
 MAX_RUNS = 10_000
-RETRIES = 3
-"""Of a run whose Ray worker died. It resumes from its checkpoint if it lands on the same disk."""
-
-
-class Job(NamedTuple):
-    training: Training
-    folder: Path
-
-
-Finished: TypeAlias = Iterator[tuple[Job, str | None]]
-"""Each job as it ends, with what went wrong, if anything did."""
+SEEDS = (0, 1, 2)
 
 
 def plan(
-    task: type[Training], scenario: str, choices: dict[str, list[Any]], folder: Path
-) -> list[Job]:
-    """A job for each combination, in a folder named for the settings that vary and the seed."""
+    task: type[Training], source: str | None, choices: dict[str, list[Any]], out: Path | None
+) -> list[TrainingRun[Training]]:
+    """A run for each combination, in a folder named for the settings that vary and the seed.
+
+    With no seeds and nothing that varies, the runs are those that `out` already holds.
+    """
+    if source and not out and source.lower() not in task.scenarios and Path(source).is_dir():
+        out, source = Path(source), None
+    saved = sorted(path.parent for path in out.glob(f"*seed=*/{SETTINGS}")) if out else []
+    if saved and "seed" not in choices and all(len(each) == 1 for each in choices.values()):
+        fixed = {key: values[0] for key, values in choices.items()}
+        runs = [new_or_saved_run(task, source, fixed, folder) for folder in saved]
+    else:
+        seeds = sorted({task.read(str(folder / SETTINGS)).seed for folder in saved}) or list(SEEDS)
+        combinations = _combinations(choices | {"seed": choices.get("seed", seeds)})
+        settings = {
+            name: _settings(task, source, chosen, name, saved)
+            for name, chosen in combinations.items()
+        }
+        out = out or new_run_folder("sweep")
+        runs = [TrainingRun[Training](training, out / name) for name, training in settings.items()]
+    for run in runs:
+        claim(*run)
+    return runs
+
+
+def _combinations(choices: dict[str, list[Any]]) -> dict[str, dict[str, Any]]:
     if prod(map(len, choices.values())) > MAX_RUNS:
         raise InputError(f"a sweep may have at most {MAX_RUNS:,} runs")
     named = [key for key, values in choices.items() if len(values) > 1 or key == "seed"]
-    jobs: dict[str, Job] = {}
+    combinations = {}
     for values in product(*choices.values()):
         chosen = dict(zip(choices, values, strict=True))
-        words = (f"{key}={chosen[key]}".lower() for key in named)
-        name = re.sub(r"[^\w.=,+-]+", "_", ",".join(words)) or "run"
-        if name in jobs:
+        name = re.sub(
+            r"[^\w.=,+-]+", "_", ",".join(f"{key}={chosen[key]}".lower() for key in named)
+        )
+        if name in combinations:
             raise InputError(f"the sweep has {name} twice")
-        jobs[name] = Job(task.read(scenario, chosen), folder / name)
-    for job in jobs.values():
-        run.claim(*job)
-    return list(jobs.values())
+        combinations[name] = chosen
+    return combinations
 
 
-def run_locally(jobs: list[Job], workers: int) -> Finished:
-    # JAX's threads do not survive a fork.
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), keep_to_one_thread)
-    try:
-        futures = {pool.submit(run.train, *job): job for job in jobs}
-        for future in as_completed(futures):
-            error = future.exception()
-            yield futures[future], None if error is None else str(error)
-    finally:
-        pool.shutdown(cancel_futures=True)
+def _settings(
+    task: type[Training], source: str | None, chosen: dict[str, Any], name: str, saved: list[Path]
+) -> Training:
+    """A run that joins a sweep takes the settings of its nearest sibling, not today's defaults."""
+    if not saved:
+        if source is None:
+            raise InputError("name a scenario, or the folder of a sweep to resume")
+        return task.read(source, chosen)
+    ours = _named_values(name)
+    sibling = max(saved, key=lambda folder: len(_named_values(folder.name).items() & ours.items()))
+    theirs = _named_values(sibling.name)
+    if theirs.keys() - {key.lower() for key in chosen}:
+        raise InputError(
+            f"{sibling.parent} holds a sweep over {', '.join(theirs)}; "
+            "give values for each, or another --out"
+        )
+    differing = {
+        key: each
+        for key, each in chosen.items()
+        if ours.get(key.lower()) != theirs.get(key.lower())
+    }
+    training = task.read(str(sibling / SETTINGS), differing)
+    training.require_agreement(settings_table(source, task.scenarios, chosen), sibling)
+    return training
 
 
-def run_on_ray(jobs: list[Job], address: str, gpus_a_run: float) -> Finished:
-    """Results come back through Ray, so the nodes need Seahelm but no shared disk."""
-    import ray
-
-    with ray.init(address, log_to_driver=False):
-        task = ray.remote(num_cpus=1, num_gpus=gpus_a_run, max_retries=RETRIES)(_train_and_pack)
-        pending = {task.remote(job.training, job.folder.resolve()): job for job in jobs}
-        while pending:
-            (done,), _ = ray.wait(list(pending))
-            job = pending.pop(done)
-            try:
-                files = ray.get(done)
-            except ray.exceptions.RayError as error:
-                yield job, str(error)
-                continue
-            for name, content in files.items():
-                (job.folder / name).parent.mkdir(exist_ok=True)
-                write_atomically(job.folder / name, content)
-            yield job, None
-
-
-def _train_and_pack(training: Training, folder: Path) -> dict[str, bytes]:
-    keep_to_one_thread()
-    run.train(training, folder)
-    files = (path for path in folder.rglob("[!.]*") if path.is_file())
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+def _named_values(name: str) -> dict[str, str]:
+    """The inverse of a folder's name. A value may hold commas, but no equals sign."""
+    return dict(re.findall(r"([^,=]+)=(.*?)(?=,[^,=]+=|$)", name))

@@ -1,8 +1,16 @@
 """Ways to steer, behind one interface."""
 
 from seahelm.pilots.greedy import Greedy
-from seahelm.pilots.interface import Pilot
-from seahelm.pilots.orbit import Orbit
+from seahelm.pilots.interface import Decision, Pilot, PilotInput
+from seahelm.pilots.learned import ObservationSpec
+from seahelm.pilots.orbit import Orbit, circling_turn_rad
 
-PLAIN_PILOTS: dict[str, Pilot] = {"orbit": Orbit(), "greedy": Greedy()}
-"""The pilots that need no policy file."""
+__all__ = [
+    "Decision",
+    "Greedy",
+    "ObservationSpec",
+    "Orbit",
+    "Pilot",
+    "PilotInput",
+    "circling_turn_rad",
+]

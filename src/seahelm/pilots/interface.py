@@ -1,6 +1,6 @@
 """What every pilot sees, and how its turn becomes a waypoint."""
 
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from seahelm.core.arrays import Scalar, Vector, clamp, namespace
 from seahelm.core.plane import unit
@@ -35,6 +35,7 @@ class Decision(NamedTuple):
     memory: Any = None
 
 
+@runtime_checkable
 class Pilot(Protocol):
     def decide(self, view: PilotInput, memory: Any = None) -> Decision:
         """`memory` is the last decision's, or at the first None, which means all zeros."""

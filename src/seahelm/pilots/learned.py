@@ -4,7 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from seahelm.core import plugins
 from seahelm.core.arrays import Scalar
+from seahelm.core.errors import InputError
 from seahelm.pilots import features, paper
 from seahelm.pilots.interface import Decision, PilotInput
 from seahelm.pilots.network import History, Inputs, Network, act, blank_history, remember
@@ -20,10 +22,15 @@ class ObservationSpec(NamedTuple):
 
 BELIEF_OBSERVATION = ObservationSpec(features.FEATURES, features.features, features.action_turn_rad)
 PAPER_OBSERVATION = ObservationSpec(paper.FEATURES, paper.features, paper.action_turn_rad)
-OBSERVATIONS_BY_FEATURES = {
-    observation_spec.features: observation_spec
-    for observation_spec in (BELIEF_OBSERVATION, PAPER_OBSERVATION)
-}
+OBSERVATIONS = {"belief": BELIEF_OBSERVATION, "paper": PAPER_OBSERVATION}
+
+
+def named_observation(name: str) -> ObservationSpec:
+    """Ours or a plug-in."""
+    spec = plugins.find("observation", name, OBSERVATIONS)
+    if not isinstance(spec, ObservationSpec):
+        raise InputError(f"the observation {name!r} must be a seahelm.pilots.ObservationSpec")
+    return spec
 
 
 @dataclass(frozen=True)

@@ -9,13 +9,12 @@ from seahelm.core.errors import InputError
 from seahelm.formats import policy as policies
 from seahelm.guidance.settings import TrackSettings
 from seahelm.guidance.tracking import Tracker
-from seahelm.pilots import PLAIN_PILOTS
 from seahelm.runtime.journal import CollectHeader, Journal
 from seahelm.runtime.session import Guidance
 
 
 def assemble(settings: TrackSettings, chart: Chart, policy: Path) -> Tracker:
-    return Tracker(settings, chart, PLAIN_PILOTS.get(settings.pilot) or policies.read_pilot(policy))
+    return Tracker(settings, chart, policies.named_pilot(settings.pilot, policy))
 
 
 def guidance_of(journal: Journal) -> Guidance[Any]:

@@ -1,6 +1,6 @@
 """The `paper` scenario: the paper's vehicle, range model and reward (equations 1 to 3)."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar
 
 import jax
 import jax.numpy as jnp
@@ -8,13 +8,12 @@ from msgspec import Meta
 
 from seahelm.core.arrays import Mask, Scalar
 from seahelm.core.plane import length, unit
-from seahelm.estimation.filters import Estimator, LeastSquares, ParticleFilter
+from seahelm.estimation.filters import Estimator, ParticleFilter
 from seahelm.learn.settings import Amount, Chance, Positive
 from seahelm.models.acoustics import Channel
 from seahelm.models.mission import Mission
 from seahelm.models.motion import Pose
 from seahelm.models.tracking_world import Conditions, World
-from seahelm.pilots.learned import PAPER_OBSERVATION
 from seahelm.sim.sampler import Frequencies, Sampler, Span
 from seahelm.sim.scenario import EnvState, InitialState, NoiseSources, Pings, Scenario
 
@@ -30,11 +29,13 @@ class PaperTargets(Frequencies, frozen=True):
     levy: Amount = 0.0
 
 
-class PaperScenario(Scenario, frozen=True, tag="paper"):
+class PaperScenario(Scenario, frozen=True):
     """Spans are drawn evenly. The reward's thresholds are in kilometres, as in the paper."""
 
+    base: str = "paper"
     pings: Pings = 200
-    estimator: Literal["least-squares", "particle"] = "least-squares"
+    estimator: str = "least-squares"
+    observation: str = "paper"
     particles: Annotated[int, Meta(ge=10, le=100_000)] = 1000
     speed_mps: Positive = 1.0
     ping_interval_s: Positive = 30.0
@@ -54,7 +55,7 @@ class PaperScenario(Scenario, frozen=True, tag="paper"):
     farthest_km: Amount = 1.0
     targets: PaperTargets = PaperTargets(still=1.0)
 
-    observation_spec = PAPER_OBSERVATION
+    training_defaults: ClassVar[dict[str, Any]] = {"algorithm": "sac", "steps": 1_600_000}
 
     @property
     def noise_sources(self) -> NoiseSources:
@@ -62,7 +63,9 @@ class PaperScenario(Scenario, frozen=True, tag="paper"):
         return NoiseSources(turns, fixes=False, late_echoes=False)
 
     def training_estimator(self) -> Estimator[Any]:
-        return ParticleFilter(self.particles) if self.estimator == "particle" else LeastSquares()
+        if self.estimator == "particle":
+            return ParticleFilter(self.particles)
+        return super().training_estimator()
 
     def draw(self, key: jax.Array, batch: int) -> InitialState:
         sampler, zero = Sampler(key, batch, count=9), jnp.zeros(batch)

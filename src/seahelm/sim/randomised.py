@@ -32,7 +32,7 @@ class Targets(Frequencies, frozen=True):
     stop_and_go: Amount = 0.0
 
 
-class RandomisedScenario(Scenario, frozen=True, tag="default"):
+class RandomisedScenario(Scenario, frozen=True):
     """Each span is drawn on its own: evenly in the logarithm, or evenly if it starts at 0.
 
     Shares of speed are of the vehicle's cruise speed.
@@ -62,7 +62,9 @@ class RandomisedScenario(Scenario, frozen=True, tag="default"):
     )
 
     def training_estimator(self) -> Estimator[Any]:
-        return MultiHypothesis(self.hypotheses)
+        if self.estimator == "multi-hypothesis":
+            return MultiHypothesis(self.hypotheses)
+        return super().training_estimator()
 
     def draw(self, key: jax.Array, batch: int) -> InitialState:
         sampler, zero = Sampler(key, batch, count=32), jnp.zeros(batch)

@@ -8,13 +8,13 @@ from msgspec import Meta, structs
 from seahelm.core.arrays import Mask, Scalar, Vector
 from seahelm.core.errors import InputError
 from seahelm.estimation.current.local import Current
-from seahelm.estimation.filters import Estimator, Ping
+from seahelm.estimation.filters import Estimator, Ping, named_estimator
 from seahelm.learn.environment import Observations
 from seahelm.learn.settings import SettingsTable
 from seahelm.models.mission import Mission
 from seahelm.models.tracking_world import Conditions, World
 from seahelm.pilots.interface import PilotInput
-from seahelm.pilots.learned import BELIEF_OBSERVATION, ObservationSpec
+from seahelm.pilots.learned import ObservationSpec, named_observation
 
 Pings: TypeAlias = Annotated[int, Meta(ge=2, le=100_000)]
 
@@ -53,24 +53,34 @@ class EnvState(NamedTuple):
         return self.view.belief.position_m - self.world.target.position_m
 
 
-class Scenario(SettingsTable, frozen=True, tag_field="base"):
-    """A subclass draws missions and rewards them. A field that is a pair is a span."""
+class Scenario(SettingsTable, frozen=True):
+    """A subclass draws missions and rewards them. A field that is a pair is a span.
 
+    `base` is the name by which the class was found. `estimator` and `observation` are names too.
+    """
+
+    base: str = "default"
     pings: Pings = 160
+    estimator: str = "multi-hypothesis"
+    observation: str = "belief"
 
-    observation_spec: ClassVar[ObservationSpec] = BELIEF_OBSERVATION
+    training_defaults: ClassVar[dict[str, Any]] = {"algorithm": "ppo", "steps": 6_000_000}
 
     def __post_init__(self) -> None:
         for name, span in structs.asdict(self).items():
-            if isinstance(span, tuple) and span[0] > span[1]:
+            if isinstance(span, tuple) and len(span) == 2 and span[0] > span[1]:
                 raise InputError(f"{name} must be [lowest, highest]")
+
+    @property
+    def observation_spec(self) -> ObservationSpec:
+        return named_observation(self.observation)
 
     @property
     def noise_sources(self) -> NoiseSources:
         return NoiseSources()
 
     def training_estimator(self) -> Estimator[Any]:
-        raise NotImplementedError
+        return named_estimator(self.estimator)
 
     def draw(self, key: jax.Array, batch: int) -> InitialState:
         raise NotImplementedError

@@ -2,32 +2,38 @@
 
 from typing import Any, Literal, Self
 
+from msgspec.structs import replace
+
+from seahelm.core import plugins
 from seahelm.core.errors import InputError
-from seahelm.formats.policy import Policy, encode_policy
+from seahelm.formats.policy import FORMAT, Policy, encode_policy
 from seahelm.formats.toml import checked
 from seahelm.learn.actor_critic import Algorithm, OffPolicySettings
 from seahelm.learn.off_policy import OffPolicy
 from seahelm.learn.ppo import PPO, PPOSettings
 from seahelm.learn.sac import SAC
-from seahelm.learn.settings import Training, settings_table
+from seahelm.learn.settings import Table, Training
 from seahelm.learn.td3 import TD3, ddpg
+from seahelm.pilots.learned import named_observation
 from seahelm.sim.paper import PaperScenario
 from seahelm.sim.randomised import RandomisedScenario
 from seahelm.sim.rollout import TrackingEnvironment
+from seahelm.sim.scenario import Scenario
 
-_DEFAULTS: dict[str, dict[str, Any]] = {
-    "default": {"algorithm": "ppo", "steps": 6_000_000},
-    "paper": {"algorithm": "sac", "steps": 1_600_000},
-}
+SCENARIOS = {"default": RandomisedScenario, "paper": PaperScenario}
+
 _MOST_LIGHT_UNITS, _MOST_LIGHT_BATCH = 96, 256
 
 
 class TrackingTraining(Training, frozen=True, kw_only=True):
     algorithm: Literal["sac", "td3", "ddpg", "ppo"]
     lstm: bool = False
-    scenario: RandomisedScenario | PaperScenario
+    scenario: Scenario
     ppo: PPOSettings = PPOSettings()
     off_policy: OffPolicySettings = OffPolicySettings()
+
+    scenarios = SCENARIOS
+    policy_format = FORMAT
 
     def __post_init__(self) -> None:
         if self.lstm and self.algorithm == "ppo":
@@ -36,18 +42,31 @@ class TrackingTraining(Training, frozen=True, kw_only=True):
     @property
     def suits_one_thread(self) -> bool:
         """Whether every kernel is as short as those of the paper's own method."""
-        light = isinstance(self.scenario, PaperScenario) and self.scenario.estimator != "particle"
+        light = (
+            isinstance(self.scenario, PaperScenario) and self.scenario.estimator == "least-squares"
+        )
         settings = self.off_policy
         small = sum(settings.units) <= _MOST_LIGHT_UNITS and settings.batch <= _MOST_LIGHT_BATCH
         return light and small and self.algorithm != "ppo"
 
     @classmethod
-    def read(cls, source: str, overrides: dict[str, Any] | None = None) -> Self:
-        table = settings_table(source, _DEFAULTS, overrides)
-        base = table["scenario"].setdefault("base", "default")
-        if not isinstance(base, str) or base not in _DEFAULTS:
-            raise InputError(f"{source}: scenario.base must be default or paper, not {base!r}")
-        return checked(_DEFAULTS[base] | table, cls, source)
+    def from_table(cls, table: Table, source: str) -> Self:
+        fields = {"base": "default"} | table["scenario"]
+        try:
+            kind = plugins.find("scenario", str(fields["base"]), SCENARIOS)
+            if not (isinstance(kind, type) and issubclass(kind, Scenario)):
+                raise InputError(f"{fields['base']!r} must be a subclass of Scenario")
+            scenario = checked(fields, kind, "scenario")
+            # Look both up now, so that a wrong name is refused before a folder is made.
+            scenario.training_estimator()
+            named_observation(scenario.observation)
+        except InputError as error:
+            raise InputError(f"{source}: {error}") from None
+        others = checked(kind.training_defaults | table | {"scenario": {}}, cls, source)
+        return replace(others, scenario=scenario)
+
+    def is_based_on(self, stated: dict[str, Any]) -> bool:
+        return bool(stated["base"] == self.scenario.base)
 
     def learner(self) -> PPO | OffPolicy:
         environment, settings = TrackingEnvironment.for_training(self.scenario), self.off_policy
@@ -62,5 +81,5 @@ class TrackingTraining(Training, frozen=True, kw_only=True):
 
     def policy_file(self, state: Any) -> bytes:
         learner, features = self.learner(), self.scenario.observation_spec.features
-        actor = learner.actor(state)
-        return encode_policy(Policy(actor, features, learner.history_steps, self.to_toml()))
+        policy = Policy(learner.actor(state), features, learner.history_steps, self.to_toml())
+        return encode_policy(policy._replace(observation=self.scenario.observation))

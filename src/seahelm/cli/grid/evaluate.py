@@ -41,7 +41,7 @@ def evaluate(
     policy
         A policy file, or a training run's folder.
     versus
-        Another agent, to compare with on the same boards and luck.
+        Another agent, to compare with on the same boards and random draws.
     count
         How many boards to draw from a scenario.
     episodes

@@ -97,9 +97,10 @@ def _trained(layout: TableLayout, boards: list[Board], seed: int) -> Agent:
 
     from seahelm.cli.progress import train_showing_progress
     from seahelm.gridworld.training import table_training
+    from seahelm.learn.folder import TrainingRun
 
     with TemporaryDirectory() as folder:
         training = table_training(layout, boards, seed)
-        train_showing_progress(f"a table for {layout},", training, Path(folder))
+        train_showing_progress(f"a table for {layout},", TrainingRun(training, Path(folder)))
         jax.clear_caches()  # type: ignore[no-untyped-call]
         return read_grid_policy(Path(folder))

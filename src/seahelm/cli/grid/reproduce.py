@@ -20,6 +20,7 @@ from seahelm.gridworld.task import Agent
 if TYPE_CHECKING:
     from seahelm.gridworld.training import GridTraining
     from seahelm.learn.checkpoint import Curve
+    from seahelm.learn.folder import TrainingRun
 
 _MOVE_PROBS = (0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
 _EPISODES = 10
@@ -57,6 +58,7 @@ def reproduce(
     """
     require_extra("train")
     from seahelm.gridworld.training import PAPER, GridTraining
+    from seahelm.learn.folder import new_or_saved_run
     from seahelm.report.grid import OURS, PRESET, Case, write_grid_report
 
     flags = overrides(assignments, seed=seed, agent="q-learning")
@@ -73,9 +75,9 @@ def reproduce(
     for case, boards in tests.items():
         curves = {}
         for name, (short, settings) in presets.items():
-            run = folder / f"{case}-{short}"
-            curves[name] = _train(GridTraining.read(case, settings), boards, run)
-            learned[name] = read_grid_policy(run)
+            run = new_or_saved_run(GridTraining, case, settings, folder / f"{case}-{short}")
+            curves[name] = _train(run, boards)
+            learned[name] = read_grid_policy(run.folder)
         others: dict[str, Agent] = {
             "DQN, shipped": read_grid_policy(SHIPPED),
             "Nearest first": Nearest(),
@@ -99,12 +101,12 @@ def reproduce(
     print(folder / "report.html")
 
 
-def _train(training: "GridTraining", boards: list[Board], folder: Path) -> "Curve":
+def _train(run: "TrainingRun[GridTraining]", boards: list[Board]) -> "Curve":
     from seahelm.cli.progress import train_showing_progress
 
     def probe(progress: Any) -> dict[str, float]:
-        agent = training.learner().agent(progress)
-        figures = sampled(agent, boards, _EPISODES, training.seed).summary()
+        agent = run.training.learner().agent(progress)
+        figures = sampled(agent, boards, _EPISODES, run.training.seed).summary()
         return {f"test_{name}": figures[name] for name in ("mean", "sd", "returned")}
 
-    return train_showing_progress("q-learning", training, folder, probe)
+    return train_showing_progress("q-learning", run, probe)

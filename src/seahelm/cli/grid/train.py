@@ -6,7 +6,6 @@ from typing import Literal
 from seahelm.cli.overrides import Assignments, overrides
 from seahelm.core.errors import InputError
 from seahelm.core.extras import require_extra
-from seahelm.formats.folders import new_run_folder
 from seahelm.formats.policy import FILE_NAME
 
 
@@ -21,12 +20,13 @@ def train(
     assignments: Assignments = None,
     out: Path | None = None,
 ) -> None:
-    """Train on random boards. The same command with the same --out resumes a run that was stopped.
+    """Train on random boards. A run that is saved in --out resumes, with its own settings.
 
     Parameters
     ----------
     scenario
-        a or b (the paper's cases), rough, varied, or a TOML file. Default: b, or varied for dqn.
+        a or b (the paper's cases), rough, varied, a TOML file, or a run's folder to resume.
+        Default: b, or varied for dqn.
     agent
         Default: q-learning.
     paper
@@ -43,12 +43,14 @@ def train(
     require_extra("train")
     from seahelm.cli.progress import train_showing_progress
     from seahelm.gridworld.training import PAPER, GridTraining
+    from seahelm.learn.folder import new_or_saved_run
 
     if paper and agent == "dqn":
         raise InputError("--paper is for q-learning; the paper has no network")
     flags = overrides(assignments, agent=agent, steps=steps, seed=seed)
     default = "varied" if flags.get("agent") == "dqn" else "b"
-    training = GridTraining.read(scenario or default, PAPER | flags if paper else flags)
-    folder = out or new_run_folder("grid")
-    train_showing_progress(training.agent, training, folder)
-    print(folder / FILE_NAME)
+    run = new_or_saved_run(
+        GridTraining, scenario, PAPER | flags if paper else flags, out, default, "grid"
+    )
+    train_showing_progress(run.training.agent, run)
+    print(run.folder / FILE_NAME)

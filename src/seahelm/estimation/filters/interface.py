@@ -1,6 +1,6 @@
 """What every estimator takes and gives."""
 
-from typing import Annotated, NamedTuple, Protocol, TypeVar
+from typing import Annotated, NamedTuple, Protocol, TypeVar, runtime_checkable
 
 from seahelm.core.arrays import Array, Mask, Matrix, Scalar, Vector
 from seahelm.models.mission import Mission
@@ -39,6 +39,7 @@ class Belief(NamedTuple):
         return self.covariance[:2, :2]
 
 
+@runtime_checkable
 class Estimator(Protocol[State]):
     """Pure steps over a state of fixed shape. A belief means nothing until a range is heard."""
 

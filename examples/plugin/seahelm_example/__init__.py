@@ -1,0 +1,1 @@
+"""Each part has a module of its own, so that a vehicle imports none that needs JAX."""

@@ -1,0 +1,96 @@
+"""Comparing pilots and estimators on the same missions."""
+
+from collections.abc import Callable, Mapping, Sequence
+from itertools import product
+from os import PathLike, fspath
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+
+from seahelm.core import plugins
+from seahelm.core.errors import InputError
+from seahelm.core.extras import require_extra
+from seahelm.core.messages import require_within
+from seahelm.estimation.filters import named_estimator
+from seahelm.formats.folders import new_run_folder
+from seahelm.formats.policy import FILE_NAME, PILOTS, named_pilot, read_pilot
+from seahelm.pilots import Pilot
+
+if TYPE_CHECKING:
+    from seahelm.report.evaluation import Entrant
+
+MAX_PINGS = 20_000_000
+"""Over all of one entrant's missions, whose tracks are kept in memory."""
+
+Names: TypeAlias = str | PathLike[str] | Sequence[str | PathLike[str]]
+
+
+class Evaluation(NamedTuple):
+    entrants: "list[Entrant]"
+    """One for each pilot and estimator, with its `scores`, `ratios` and `trial`."""
+    report: Path | None
+
+
+def evaluate(
+    scenario: str | PathLike[str] = "default",
+    *,
+    pilots: Names = tuple(PILOTS),
+    estimators: Names = "multi-hypothesis",
+    missions: int = 256,
+    seed: int = 0,
+    settings: Mapping[str, Any] | None = None,
+    plugin: Names = (),
+    out: str | PathLike[str] | None = None,
+    report: bool = False,
+    on_start: Callable[[str, str], None] | None = None,
+) -> Evaluation:
+    """Run each pilot with each estimator, as `seahelm evaluate` does.
+
+    `settings` is `--set`. A page is written to `out`, or with `report` to a new folder under runs/.
+    `on_start` is given each pilot's and estimator's name as their turn begins.
+    """
+    require_extra("train")
+    from seahelm.learn.folder import read_curve
+    from seahelm.report.evaluation import Entrant, write_evaluation_report
+    from seahelm.sim.scores import ratios, scores
+    from seahelm.sim.training import TrackingTraining
+    from seahelm.sim.trial import run_trial
+
+    plugins.allow(*_listed(plugin), *_listed(pilots), *_listed(estimators))
+    drawn_from = TrackingTraining.read(fspath(scenario), dict(settings or {})).scenario
+    require_within("seed", seed, 0, 2**32 - 1)
+    require_within("missions", missions, 2, MAX_PINGS // drawn_from.pings)
+    steering = {name: _pilot(name) for name in _listed(pilots)}
+    filters = {name: named_estimator(name) for name in _listed(estimators)}
+    if not (steering and filters):
+        raise InputError("name at least one pilot and one estimator")
+    curves = {name: read_curve(Path(name)) for name in steering if _is_run(name)}
+
+    entrants: list[Entrant] = []
+    for pilot, estimator in product(steering, filters):
+        if on_start:
+            on_start(pilot, estimator)
+        trial = run_trial(drawn_from, filters[estimator], steering[pilot], missions, seed)
+        reference = entrants[0].trial if entrants else trial
+        entrants.append(Entrant(pilot, estimator, trial, scores(trial), ratios(trial, reference)))
+    if not (out or report):
+        return Evaluation(entrants, None)
+    page = Path(out or new_run_folder("evaluate"), "report.html")
+    write_evaluation_report(page, fspath(scenario), entrants, curves)
+    return Evaluation(entrants, page)
+
+
+def _listed(names: Names) -> list[str]:
+    return [fspath(name) for name in ([names] if isinstance(names, str | PathLike) else names)]
+
+
+def _is_run(name: str) -> bool:
+    return name not in PILOTS and Path(name, FILE_NAME).is_file()
+
+
+def _pilot(name: str) -> Pilot:
+    path = Path(name, FILE_NAME) if _is_run(name) else Path(name)
+    if name not in PILOTS and path.is_file():
+        return read_pilot(path)
+    if ":" not in name and (path.suffix or len(path.parts) > 1):
+        raise InputError(f"{name} is no policy file, nor a folder that holds {FILE_NAME}")
+    return named_pilot(name)
