@@ -3,7 +3,8 @@ import cmath
 import numpy as np
 import pytest
 
-from seahelm.estimation.current.correction import Corrected, Correction, Set
+from seahelm.estimation.current.correction import Corrected, Correction
+from seahelm.estimation.current.sets import Set
 from seahelm.models.sea import Uniform
 
 
@@ -15,8 +16,8 @@ def after_laps(current_at, speed_share=1.0, across_only=False, side_m=600.0):
         position_m += 60 * heading
         noise_mps = complex(*random.normal(0, 0.015, 2))
         unexplained_mps = current_at(position_m) + (speed_share - 1) * heading + noise_mps
-        correction = correction.aged(60.0 * minute)
-        correction = correction.told(Set(0, position_m, heading, unexplained_mps), across_only)
+        correction = correction.predict(60.0 * minute)
+        correction = correction.update(0, Set(position_m, heading, unexplained_mps, across_only))
     return correction
 
 

@@ -80,15 +80,18 @@ def test_a_value_that_is_no_sane_number_is_unreadable(field, value):
 @settings(max_examples=40)
 @given(st.lists(st.tuples(st.floats(0.001, 1e5), st.none() | st.floats(0, 1e5)), max_size=12))
 def test_any_ranges_at_any_times_give_finite_replies(under_way, pings):
-    boat = fork(under_way)
+    boat, known = fork(under_way), True
     for elapsed_s, range_m in pings:
         boat.time_s += elapsed_s
         boat.tell(boat.fix())
-        (target,) = boat.tell(Range(EPOCH_S + boat.time_s, "1", range_m)).targets
-        (east, mixed), (_, north) = target.cov
-        assert math.isfinite(target.lat + target.lon)
-        assert east > 0
-        assert east * north > mixed**2
+        targets = boat.tell(Range(EPOCH_S + boat.time_s, "1", range_m)).targets
+        known = range_m is not None or (known and elapsed_s <= 3_600)
+        assert len(targets) == known
+        for target in targets:
+            (east, mixed), (_, north) = target.cov
+            assert math.isfinite(target.lat + target.lon)
+            assert east > 0
+            assert east * north > mixed**2
 
 
 @pytest.mark.parametrize("step", [{"time_s": -3600.0}, {"time_s": 1e8}, {"place": 400.0}])

@@ -104,13 +104,12 @@ def test_a_clock_step_is_refused_until_it_persists(step_s):
     assert replies[-1].targets[0].accuracy < 1.5 * before.accuracy
 
 
-def test_a_low_battery_holds_until_it_is_well_above_the_reserve():
-    guidance = under_way()
-    assert guidance(fix(11, battery=0.15)).state == "tracking"
-    reply = guidance(fix(12, battery=0.14))
+def test_a_low_battery_keeps_a_vehicle_in_until_it_is_well_above_the_reserve():
+    guidance = Guidance()
+    reply = guidance(fix(0, 0, battery=0.14))
     assert (reply.command, reply.reason) == (Hold(), "the battery is low")
-    assert guidance(fix(13, battery=0.18), fix(14), Range(14, "1", 190.0)).state == "holding"
-    assert isinstance(guidance(fix(15, battery=0.21), Range(15, "1", 190.0)).command, Waypoint)
+    assert guidance(fix(1, 0, battery=0.18), fix(2, 0), Range(2, "1", 190.0)).state == "holding"
+    assert isinstance(guidance(fix(3, 0, battery=0.21), Range(3, "1", 190.0)).command, Waypoint)
 
 
 @pytest.mark.parametrize("failure", [lambda: 1 / 0, lambda: Decision(math.nan), lambda: None])

@@ -11,7 +11,7 @@ from geographiclib.geodesic import Geodesic
 from scripted_sea import EPOCH_S, Boat
 
 from seahelm.core.chart import Chart
-from seahelm.core.messages import Hold, Nav, Range, Waypoint
+from seahelm.core.messages import Control, Hold, Nav, Range, Restart, Tick, Waypoint
 
 TARGET = 70 + 40j
 
@@ -177,3 +177,37 @@ def test_the_onboard_filter_finds_the_wave_gliders_transponder(shared_data, day)
         "s12"
     ]
     assert miss_m < 0.5
+
+
+def finished():
+    boat = Boat(accuracy=1.5)
+    assert boat.sail(120, TARGET).state == "done"
+    return boat
+
+
+def test_done_survives_a_prompt_restart():
+    boat = finished()
+    boat.tell(Restart(EPOCH_S + boat.time_s))
+    boat.time_s += 60
+    assert boat.tell(boat.fix()).state == "done"
+
+
+@pytest.mark.parametrize(("later_s", "away_m"), [(7 * 86_400, 5_000), (7 * 86_400, 0), (60, 5_000)])
+def test_the_old_fix_is_not_reported_after_a_long_gap_or_far_away(later_s, away_m):
+    boat = finished()
+    boat.tell(Restart(EPOCH_S + boat.time_s))
+    boat.time_s, boat.place = boat.time_s + later_s, boat.place + away_m
+    waiting = boat.tell(Tick(EPOCH_S + boat.time_s))
+    assert (waiting.state, bool(waiting.targets)) == ("holding", later_s < 3_600)
+    reply = boat.tell(boat.fix())
+    assert (reply.state, reply.targets, reply.ping) == ("searching", [], ["1"])
+    assert boat.sail(120, TARGET + away_m + 30).state == "done"
+    assert error_m(boat, TARGET + away_m + 30) < 1.5
+
+
+def test_done_does_not_survive_being_taken_elsewhere():
+    boat = finished()
+    boat.tell(Control(EPOCH_S + boat.time_s, granted=False))
+    boat.waypoint = boat.place + 1_000
+    assert boat.sail(30, None).state == "waiting"
+    assert any(reply.ping for reply in boat.replies[-6:])

@@ -182,9 +182,9 @@ class Hold(Struct, frozen=True, tag="hold"):
 
 
 Signal: TypeAlias = Control | Tick | Stop | Restart
-TrackEvent: TypeAlias = Nav | Range | Signal
-CollectEvent: TypeAlias = Nav | Sighting | Pickup | Signal
-Event: TypeAlias = TrackEvent | CollectEvent | Routes | Order
+TrackEvent: TypeAlias = Nav | Range | Order | Signal
+CollectEvent: TypeAlias = Nav | Sighting | Pickup | Order | Signal
+Event: TypeAlias = TrackEvent | CollectEvent | Routes
 Command: TypeAlias = Waypoint | Hold
 
 

@@ -75,6 +75,9 @@ class VehicleSettings(Settings, frozen=True, kw_only=True):
     def boat_names(self) -> list[str]:
         return ["1"]
 
+    def berths(self) -> list[tuple[float, float]]:
+        return [self.home] if self.home else []
+
 
 def require_place(name: str, place: Pair | None) -> None:
     if place:

@@ -34,6 +34,9 @@ class CollectSettings(VehicleSettings, frozen=True, kw_only=True):
     def boat_names(self) -> list[str]:
         return [str(number) for number in range(1, self.boats + 1)]
 
+    def berths(self) -> list[tuple[float, float]]:
+        return [self.home, self.finish or self.home]
+
     def frame(self) -> LocalFrame:
         return LocalFrame(*self.home)
 

@@ -41,7 +41,7 @@ def test_no_boat_moves_until_there_are_routes():
 
 @pytest.mark.parametrize("holds_line", [False, True])
 def test_either_kind_of_autopilot_meets_a_drifting_piece_in_the_least_time(holds_line):
-    drifting = {"current_mps": 0.5j, "sea": Sea(Uniform(0.5j))}
+    drifting = {"current_mps": 0.5j, "sea": Sea(Uniform(0.5j)), "turn_radius": 0.0}
     skiff = setting_out(pieces_at(1_000), ["p0"], holds_line=holds_line, **drifting)
     assert skiff.until(lambda reply: reply.collect).piece == "p0"
     assert abs(skiff.position_m - (1_000 + 0.5j * skiff.clock_s)) < 5

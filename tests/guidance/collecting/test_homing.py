@@ -27,7 +27,19 @@ def test_it_turns_home_in_time_for_an_unforecast_current_and_a_weak_battery(seed
         endurance_s=3_000 * random.uniform(0.7, 1),
         holds_line=bool(seed % 2),
     )
-    assert sent_too_far(skiff).reason == "the battery just covers the way home"
+    reason = sent_too_far(skiff).reason
+    assert reason.startswith("the battery just covers the way home")
+    assert skiff.battery > 0.1
+    # In these few minutes a strong current cannot be told from a tide that is still rising.
+    assert skiff.battery < 0.25 or (abs(current_mps) > 0.2 and "current" in reason)
+
+
+def test_a_steady_current_is_soon_told_from_a_rising_tide():
+    skiff = Skiff(context(pieces_at(15_000)), current_mps=0.25)
+    skiff.route(["p0"])
+    skiff.fix()
+    while skiff.step(20).state != "done":
+        assert not any(warning.code == "tide" for warning in skiff.replies[-1].warnings)
     assert 0.1 < skiff.battery < 0.25
 
 
@@ -39,8 +51,8 @@ def test_it_counts_the_way_home_round_land():
     assert max(abs(point_m.imag) for point_m in skiff.track_m) > 310
 
 
-def test_with_no_gauge_it_counts_the_stated_endurance_down():
-    skiff = Skiff(context(pieces_at(1_500), endurance=1_000.0))
+def test_with_no_gauge_it_counts_the_stated_charge_down():
+    skiff = Skiff(context(pieces_at(1_500), endurance=1_000.0, charge=1.0))
     skiff.battery = None
     sent_too_far(skiff)
     assert 780 < skiff.clock_s < 850

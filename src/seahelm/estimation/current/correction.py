@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from seahelm.core.arrays import Array, Points
+from seahelm.estimation.current.sets import Set, condition
 from seahelm.models.sea import Flow
 
 MEMORY_S = 12 * 3_600.0
@@ -19,8 +20,6 @@ MEMORY_S = 12 * 3_600.0
 _UNIFORM_SD_MPS = 0.07
 _BANDS = ((30_000.0, 3, 0.04), (11_000.0, 6, 0.025))  # wavelength in m, directions, sd in m/s
 _BOAT_SD = 0.04  # of the speed, and in radians of the compass
-_SET_SD_MPS = 0.03
-_FREAK_SDS = 2.5
 
 _WAVES_RADPM = np.concatenate(
     [
@@ -49,15 +48,6 @@ class Corrected:
         return self.forecast.at(points_m, clock_s) + shapes(points_m) @ self.weights_mps
 
 
-class Set(NamedTuple):
-    """A boat's velocity over the ground, less that through the water and the forecast current."""
-
-    boat: int
-    position_m: complex
-    through_water_mps: complex
-    unexplained_mps: complex
-
-
 class Correction(NamedTuple):
     """`mean` is the shapes' weights, then the boats' errors. `covariance` has real parts first."""
 
@@ -77,29 +67,17 @@ class Correction(NamedTuple):
         """A boat's speed through the water, over the stated one."""
         return max(float(abs(1 + self.mean[SHAPES + boat])), 0.1)
 
-    def aged(self, clock_s: float) -> "Correction":
+    def predict(self, clock_s: float) -> "Correction":
         """The estimate stands, but is trusted less."""
-        kept = math.exp(-max(clock_s - self.clock_s, 0) / MEMORY_S)
+        decay = math.exp(-max(clock_s - self.clock_s, 0) / MEMORY_S)
         prior = _prior(len(self.mean) - SHAPES)
-        return Correction(self.mean, prior + kept**2 * (self.covariance - prior), clock_s)
+        return Correction(self.mean, prior + decay**2 * (self.covariance - prior), clock_s)
 
-    def told(self, set_: Set, across_only: bool) -> "Correction":
+    def update(self, boat: int, set_: Set) -> "Correction":
         row = np.zeros_like(self.mean)
-        row[:SHAPES], row[SHAPES + set_.boat] = shapes(set_.position_m), set_.through_water_mps
-        ahead = set_.through_water_mps / abs(set_.through_water_mps)
-        mean, covariance = self.mean, self.covariance
-        uniform = np.arange(len(covariance)) % len(mean) == 0
-        for direction in (1j * ahead,) if across_only else (1j * ahead, ahead):
-            surprise_mps = ((set_.unexplained_mps - row @ mean) / direction).real
-            along = np.concatenate([(row / direction).real, -(row / direction).imag])
-            if surprise_mps**2 > _FREAK_SDS**2 * (along @ covariance @ along + _SET_SD_MPS**2):
-                # A forecast can be wildly wrong, as a boat's stated speed cannot.
-                covariance = covariance + np.diag(surprise_mps**2 * uniform)
-            spread = covariance @ along
-            gain = spread / (along @ spread + _SET_SD_MPS**2)
-            real, imaginary = (gain * surprise_mps).reshape(2, -1)
-            mean, covariance = mean + real + 1j * imaginary, covariance - np.outer(gain, spread)
-        return Correction(mean, (covariance + covariance.T) / 2, self.clock_s)
+        row[:SHAPES], row[SHAPES + boat] = shapes(set_.position_m), set_.through_water_mps
+        constant = np.arange(len(row)) == 0
+        return Correction(*condition(self.mean, self.covariance, row, set_, constant), self.clock_s)
 
 
 def _prior(boats: int) -> Array:

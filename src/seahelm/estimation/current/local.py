@@ -1,4 +1,4 @@
-"""The current, inferred from how far the fixes stray from dead reckoning."""
+"""The current that a vehicle has lately met. Pilots see it, so this also runs in training."""
 
 from typing import NamedTuple
 
@@ -22,9 +22,13 @@ class Current(NamedTuple):
         zero = namespace(like).zeros_like(like)
         return cls(zero, zero[0])
 
+    @property
+    def trust(self) -> Scalar:
+        """The weight of the fixes in the estimate, against that of still water."""
+        return self.evidence / (self.evidence + _PRIOR_EVIDENCE)
+
     def sd_mps(self, speed_mps: Scalar) -> Scalar:
-        trust = self.evidence / (self.evidence + _PRIOR_EVIDENCE)
-        return speed_mps * (SETTLED_SD_SHARE + (1 - trust) * (PRIOR_SD_SHARE - SETTLED_SD_SHARE))
+        return speed_mps * (PRIOR_SD_SHARE + self.trust * (SETTLED_SD_SHARE - PRIOR_SD_SHARE))
 
 
 _PRIOR_EVIDENCE = 0.03
@@ -58,5 +62,5 @@ def observe_current(
 
 def forget_current(current: Current, elapsed_s: Scalar) -> Current:
     """Let the estimate fade while the vehicle is not under way, for the tide turns meanwhile."""
-    kept = namespace(current.velocity_mps).exp(-elapsed_s / _TIDE_MEMORY_S)
-    return Current(kept * current.velocity_mps, kept**4 * current.evidence)
+    decay = namespace(current.velocity_mps).exp(-elapsed_s / _TIDE_MEMORY_S)
+    return Current(decay * current.velocity_mps, decay**4 * current.evidence)

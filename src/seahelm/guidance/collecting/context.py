@@ -39,8 +39,9 @@ class CollectContext(NamedTuple):
             start=settings.start,
             forecast=sea.current,
             radius_m=problem.waterway.radius_m,
+            open_water=True,
         )
-        waters = fleet.waters(settings.home)
+        waters = fleet.waters(settings.home, ())
         waters.waterway, _ = problem.waterway, waters.safety  # now, so that no reply waits
         return cls(settings, problem, waters.frame, fleet)
 

@@ -7,11 +7,13 @@ from seahelm.core.errors import InputError
 from seahelm.core.messages import (
     Event,
     Nav,
+    Order,
     Pickup,
     PieceEstimate,
     Reply,
     Restart,
     Routes,
+    RunWarning,
     Sighting,
     Stop,
 )
@@ -20,13 +22,20 @@ from seahelm.estimation.debris_tracks import DRIFT_EVERY_S, DebrisTracks
 from seahelm.guidance.collecting.chase import PICKING_UP, chase, keep_lookout
 from seahelm.guidance.collecting.context import HOME_M, CollectContext
 from seahelm.guidance.collecting.replanning import take_routes
-from seahelm.guidance.collecting.sightings import take_pickup, take_sighting
+from seahelm.guidance.collecting.sightings import take_pickup, take_sighting, withdraw
 from seahelm.guidance.collecting.state import Assignment, CollectingState
 from seahelm.guidance.vehicle.mission import Setpoint
 from seahelm.guidance.vehicle.ownship import Ownship
 
-FIT_TO_SAIL = 0.05
-"""The share of the battery, beyond the reserve, that a boat needs to leave its berth."""
+_NO_CHARGE = Setpoint(
+    "waiting",
+    reason="its charge is not known",
+    warning=RunWarning(
+        "no-charge",
+        "The boat reports no battery, and stays in until it is told its charge. "
+        "Start with --charge, or give the order `charge`.",
+    ),
+)
 
 
 class Collecting:
@@ -46,12 +55,14 @@ class Collecting:
             state = self._drifted(state, before.fleet.correction, own)
         if isinstance(event, Nav) and before.vehicle.navigation is None:
             state = state.revised()
+        if isinstance(event, Order):
+            return _after_order(state, own, event)
         if vehicle.homing.reason and not vehicle.moored and state.boats[number].calls:
             state = state.with_calls(number, ()).revised()
         if vehicle.supervisor.interruption:
             changed = vehicle.supervisor.stopped != before.vehicle.supervisor.stopped
             return (state.revised() if changed else state).with_boat(number, task=None)
-        if not isinstance(event, Nav):
+        if not isinstance(event, Nav) or vehicle.supervisor.order or vehicle.battery.share is None:
             return state
         if state.boats[number].is_absent(own.clock_s):
             state = state.wanting_plan(number)
@@ -67,6 +78,8 @@ class Collecting:
                 return take_routes(state, event), None
             case Sighting():
                 return take_sighting(self._context, state, own.fleet, event), None
+            case Order():
+                return withdraw(state, str(event.id)), None
             case Pickup():
                 return take_pickup(state, own.clock_s, event), None
         raise InputError("this event is not for a collecting mission")
@@ -74,6 +87,8 @@ class Collecting:
     def pause(self, state: CollectingState, own: Ownship) -> Setpoint | None:
         if (piece := state.boats[own.number].in_hand) is not None:
             return Setpoint("collecting", reason=PICKING_UP, piece=state.tracks.ids[piece])
+        if own.vehicle.battery.share is None:
+            return _NO_CHARGE
         return self._staying_in(state, own) if own.vehicle.moored else None
 
     def steer(
@@ -91,7 +106,7 @@ class Collecting:
 
     def moor(self, state: CollectingState, own: Ownship) -> tuple[CollectingState, Setpoint]:
         boat = state.boats[own.number]
-        trips_left = boat.trips_left - 1 if self.harbour_m(state, own) == HOME_M else 0
+        trips_left = max(boat.trips_left - 1, 0) if self.harbour_m(state, own) == HOME_M else 0
         state = state.with_boat(
             own.number,
             free_s=own.clock_s + self._settings.recharge_time,
@@ -112,7 +127,8 @@ class Collecting:
     ) -> Reply:
         working = [each for each in own.fleet.vehicles if each.reply.state != "done"]
         ended = reply.state == "done" and len(working) == 1 and working[0] is own.vehicle
-        if not (ended or isinstance(event, Routes | Stop | Restart)):
+        withdrew = isinstance(event, Order) and event.order == "withdraw"
+        if not (ended or withdrew or isinstance(event, Routes | Stop | Restart)):
             return reply
         return replace(reply, debris=self._estimates(state, own.clock_s))
 
@@ -136,9 +152,10 @@ class Collecting:
         recharging = Setpoint("recharging") if own.clock_s < boat.free_s else None
         if not boat.trips_left:
             return Setpoint("done", reason=vehicle.homing.reason)
+        # A plan that was made on a low battery says nothing of what a charged one could reach.
+        if not recharging and own.too_low_to_sail and state.tracks.afloat.any():
+            return Setpoint("recharging", reason="the battery is too low to set out")
         if any(boat.trips) and not state.declined:
-            if not recharging and vehicle.battery.share < self._settings.reserve + FIT_TO_SAIL:
-                return Setpoint("recharging", reason="the battery is too low to set out")
             return recharging
         if state.planned < boat.revision:
             return recharging or Setpoint("waiting")
@@ -146,3 +163,16 @@ class Collecting:
         if at_finish or (state.declined and own.has_berthed(HOME_M)):
             return Setpoint("done", reason=state.declined or "nothing more is within reach")
         return recharging
+
+
+def _after_order(state: CollectingState, own: Ownship, order: Order) -> CollectingState:
+    """A pick-up that has begun is left to the boat, which may yet report it."""
+    state = state.with_boat(own.number, task=None)
+    if order.order == "hold":
+        return state
+    if order.order == "home":
+        state = state.with_boat(own.number, in_hand=None, trips=())
+    if order.order == "open":  # what lay in it may be tried again
+        fate = np.where(state.tracks.fate == "out of reach", "afloat", state.tracks.fate)
+        state = state._replace(tracks=state.tracks._replace(fate=fate))
+    return state.wanting_plan(own.number).with_boat(own.number, steered_s=own.clock_s)

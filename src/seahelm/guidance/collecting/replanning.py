@@ -15,6 +15,7 @@ from seahelm.estimation.debris_tracks import DebrisTracks
 from seahelm.guidance.collecting.context import HOME_M, CollectContext
 from seahelm.guidance.collecting.settings import RunSettings
 from seahelm.guidance.collecting.state import CollectingState
+from seahelm.guidance.vehicle.context import ClosedArea
 from seahelm.guidance.vehicle.ownship import Ownship
 from seahelm.guidance.vehicle.state import FleetState
 from seahelm.models.debris import Debris
@@ -42,6 +43,7 @@ class RouteRequest(NamedTuple):
     boats: tuple[BoatStart, ...]
     debris: Debris
     correction: Correction
+    closed: tuple[ClosedArea, ...]
     endurance_s: float
     calls: Calls
 
@@ -54,6 +56,7 @@ class RouteRequest(NamedTuple):
         return context.problem._replace(
             settings=replace(context.settings, **expected),
             sea=context.drift_field(self.correction).sea,
+            waterway=context.fleet.waters(context.settings.home, self.closed).waterway,
             debris=self.debris,
             boats=self.boats,
             time_discount_s=TIME_DISCOUNT_S,
@@ -74,6 +77,7 @@ def request(
         number: boat
         for number, boat in enumerate(state.boats)
         if boat.trips_left and not boat.is_absent(fleet.clock_s)
+        if fleet.vehicles[number].supervisor.order != "home"
     }
     if not boats:
         return None
@@ -87,7 +91,8 @@ def request(
         tuple(_start(context.settings, state, Ownship(context.fleet, fleet, n)) for n in boats),
         _debris(context, state.tracks, afloat),
         fleet.correction,
-        min(stated_s, *(fleet.vehicles[n].battery.endurance_s(stated_s) for n in boats)),
+        fleet.closed,
+        min(stated_s, *(fleet.vehicles[n].battery.endurance_s for n in boats)),
         [
             [[renumbered[piece] for piece in trip if piece in renumbered] for trip in boat.trips]
             for boat in boats.values()
@@ -127,9 +132,10 @@ def _start(settings: RunSettings, state: CollectingState, own: Ownship) -> BoatS
     boat, vehicle, battery = state.boats[own.number], own.vehicle, own.vehicle.battery
     paused = vehicle.moored or boat.in_hand is not None
     free_s = max(boat.free_s, own.clock_s) if paused else own.clock_s
-    if vehicle.moored and boat.trips_left < settings.trips and own.clock_s <= boat.free_s:
-        battery = battery.charged_to(1.0)
-    battery_s = PLANNED_SHARE * battery.lasts_s(settings.endurance, settings.reserve)
+    charging = vehicle.moored and boat.trips_left < settings.trips and own.clock_s <= boat.free_s
+    unheard = battery.share is None and vehicle.navigation is None
+    share = 1.0 if unheard or (charging and not battery.counted) else battery.share or 0.0
+    battery_s = PLANNED_SHARE * (share - settings.reserve) * battery.endurance_s
     if not vehicle.moored:
         battery_s = 0.0 if vehicle.homing.reason else battery_s - (free_s - own.clock_s)
     room_kg = max(settings.capacity_kg - state.load_kg(own.number), 0.0)

@@ -57,9 +57,7 @@ def take_sighting(
 def take_pickup(state: CollectingState, clock_s: float, pickup: Pickup) -> CollectingState:
     """A report may come after the boat has gone on. One in time lets it try again at once."""
     tracks, name = state.tracks, str(pickup.piece)
-    if name not in tracks.ids:
-        raise InputError(f"there is no piece {name!r}")
-    piece = tracks.ids.index(name)
+    piece = _number(tracks, name)
     if tracks.fate[piece] != "unconfirmed":
         raise InputError(f"no pick-up of piece {name!r} is awaiting a report")
 
@@ -76,6 +74,19 @@ def take_pickup(state: CollectingState, clock_s: float, pickup: Pickup) -> Colle
         if boat.in_hand == piece:
             state = state.with_calls(number, (piece, *boat.calls)).with_boat(number, free_s=clock_s)
     return state if pickup.collected else state.revised()
+
+
+def withdraw(state: CollectingState, name: str) -> CollectingState:
+    piece = _number(state.tracks, name)
+    if state.tracks.fate[piece] in ("collected", "unconfirmed"):
+        raise InputError(f"piece {name!r} has been picked up")
+    return state._replace(tracks=state.tracks.with_fate(piece, "withdrawn"))
+
+
+def _number(tracks: DebrisTracks, name: str) -> int:
+    if name not in tracks.ids:
+        raise InputError(f"there is no piece {name!r}")
+    return tracks.ids.index(name)
 
 
 def _found(

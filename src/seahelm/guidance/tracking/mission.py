@@ -1,23 +1,27 @@
 """The tracking mission: when to ping, what each range shows, and when the work is done."""
 
+import math
+
 import numpy as np
 from msgspec.structs import replace
 
 from seahelm.core.errors import InputError
-from seahelm.core.messages import Event, Nav, Range, Reply
+from seahelm.core.messages import Event, Nav, Order, Range, Reply
 from seahelm.estimation.filters import named_estimator
 from seahelm.guidance.settings import TrackSettings
 from seahelm.guidance.tracking.state import OVERDUE, TrackingState
 from seahelm.guidance.tracking.track import TrackFilter, sounding
 from seahelm.guidance.tracking.transducer import fix_at, ping_from
 from seahelm.guidance.tracking.waypoints import WaypointController
-from seahelm.guidance.vehicle.battery import BATTERY_RECOVERY
 from seahelm.guidance.vehicle.mission import Setpoint
-from seahelm.guidance.vehicle.navigation import LONGEST_GAP_S
+from seahelm.guidance.vehicle.navigation import LONG_GAP_S, LONGEST_GAP_S
 from seahelm.guidance.vehicle.ownship import Ownship
 from seahelm.pilots.interface import Pilot
 
 CLOCK_TOLERANCE_S = 1e-3
+MOVED_M = 100.0
+
+_ACCURATE, _WITHDRAWN = "the wanted accuracy is reached", "the target was withdrawn"
 _BREAKDOWNS = (FloatingPointError, np.linalg.LinAlgError)
 
 
@@ -37,21 +41,28 @@ class Tracking:
         if own.vehicle.navigation is None:
             return state
         if own.fleet.origin != before.fleet.origin:
-            state = self.start()
-        elif before.vehicle.supervisor.takeover and not own.vehicle.supervisor.takeover:
+            state = self.start()._replace(withdrawn=state.withdrawn)
+        elif isinstance(event, Nav) and self._is_another_visit(before, own):
+            state = self._afresh(state, own)._replace(steering=OVERDUE)
+        elif _is_engaged(own) and not _is_engaged(before):
             state = _handed_back(state, own)
         elif before.vehicle.supervisor.blind and isinstance(event, Nav):
             state = state._replace(steering=OVERDUE)
         elif own.vehicle.supervisor.interruption:
             state = state.holding()
         if isinstance(event, Nav):
-            return self._predicted(self._after_fix(state, own, event), own, own.clock_s)
+            return self._predicted(self._after_fix(state, before, own), own, own.clock_s)
+        if isinstance(event, Order):
+            return state
         unfixed_s = min(event.time - own.navigation.fix.time, LONGEST_GAP_S)
         return self._predicted(state, own, max(own.clock_s, own.navigation.clock_s + unfixed_s))
 
     def take(
         self, state: TrackingState, own: Ownship, event: Event
-    ) -> tuple[TrackingState, Ownship]:
+    ) -> tuple[TrackingState, Ownship | None]:
+        if isinstance(event, Order):
+            self._require_ours(event.id)
+            return state._replace(withdrawn=True), None
         if not isinstance(event, Range):
             raise InputError("this event is not for a tracking mission")
         self._require_usable(state, own, event)
@@ -69,28 +80,35 @@ class Tracking:
             return self._broken_down(state, own), own
 
     def pause(self, state: TrackingState, own: Ownship) -> Setpoint | None:
-        return None
+        """A vehicle that has had to come home goes out again only when it is told to resume."""
+        if not own.vehicle.moored:
+            return None
+        if state.done or state.withdrawn:
+            return Setpoint("done", reason=_WITHDRAWN if state.withdrawn else _ACCURATE)
+        if reason := own.vehicle.homing.reason:
+            return Setpoint("holding", reason=f"at home: {reason}")
+        return Setpoint("holding", reason="the battery is low") if own.too_low_to_sail else None
 
     def steer(
         self, state: TrackingState, own: Ownship, event: Event
-    ) -> tuple[TrackingState, Setpoint]:
+    ) -> tuple[TrackingState, Setpoint | None]:
+        if state.withdrawn:
+            return state, None
         if state.done:
-            return state.holding(), Setpoint("done", reason="the wanted accuracy is reached")
-        if state.low_battery:
-            return state.holding(), Setpoint("holding", reason="the battery is low")
+            return state.holding(), Setpoint("done", reason=_ACCURATE)
         if state.silence_s(own.clock_s) > self._settings.hold_after_s():
             reason = "the target has been silent for too long"
             return state.holding(), Setpoint("holding", reason=reason)
         return self._controller.steer(state, own, pinged=isinstance(event, Range))
 
     def harbour_m(self, state: TrackingState, own: Ownship) -> complex:
-        return 0j
+        return own.home_m
 
     def moor(self, state: TrackingState, own: Ownship) -> tuple[TrackingState, Setpoint]:
-        return state.holding(), Setpoint("holding", reason=own.vehicle.homing.reason)
+        return state.holding(), self.pause(state, own) or Setpoint("holding")
 
     def is_done(self, state: TrackingState, own: Ownship) -> bool:
-        return state.done
+        return own.vehicle.moored if state.withdrawn else state.done
 
     def describe(
         self, state: TrackingState, own: Ownship, event: Event | None, reply: Reply
@@ -103,21 +121,34 @@ class Tracking:
             sounding=state.sounding if isinstance(event, Range) else None,
         )
 
-    def _after_fix(self, state: TrackingState, own: Ownship, fix: Nav) -> TrackingState:
-        if fix.battery is not None:
-            least = self._settings.reserve + BATTERY_RECOVERY * state.low_battery
-            state = state._replace(low_battery=fix.battery < least)
+    def _is_another_visit(self, before: Ownship, own: Ownship) -> bool:
+        """If so, the transponder may have been recovered, and another laid under its id."""
+        if before.vehicle.navigation is None:
+            return False
+        gap_s = own.navigation.clock_s - before.navigation.clock_s
+        moved_m = abs(own.position_m - before.position_m)
+        return gap_s > LONG_GAP_S or (
+            before.vehicle.supervisor.restarted and moved_m > self._settings.max_range
+        )
+
+    def _after_fix(self, state: TrackingState, before: Ownship, own: Ownship) -> TrackingState:
+        if state.done and not _is_still_on_station(state, before, own):
+            state = _handed_back(state, own)._replace(accurate_pings=0)
         waited_s = own.clock_s - state.pinged_s + CLOCK_TOLERANCE_S
-        if state.done or waited_s < self._settings.ping_interval:
+        if state.done or state.withdrawn or waited_s < self._settings.ping_interval:
             return state
         return state._replace(pinged_s=own.clock_s)
 
+    def _require_ours(self, target: str | int | None) -> None:
+        if str(target) != self._settings.target:
+            raise InputError(
+                f"this mission tracks target {self._settings.target!r}, not {target!r}"
+            )
+
     def _require_usable(self, state: TrackingState, own: Ownship, event: Range) -> None:
-        target = self._settings.target
         if own.vehicle.navigation is None:
             raise InputError("a range came before the first fix")
-        if str(event.target) != target:
-            raise InputError(f"this mission tracks target {target!r}, not {event.target!r}")
+        self._require_ours(event.target)
         clock_s = own.navigation.clock_at(event.time)
         if clock_s < own.clock_s:
             raise InputError(f"time went back by {own.clock_s - clock_s:g} s")
@@ -149,6 +180,8 @@ class Tracking:
 
     def _predicted(self, state: TrackingState, own: Ownship, clock_s: float) -> TrackingState:
         """With the belief for a time, in the frame and as a reply gives it."""
+        if clock_s - own.navigation.clock_s > LONG_GAP_S:
+            return state._replace(belief=None, estimate=None)
         try:
             belief = self._filter.belief(state.track, clock_s)
         except _BREAKDOWNS:
@@ -157,15 +190,33 @@ class Tracking:
         return state._replace(belief=belief, estimate=estimate)
 
     def _broken_down(self, state: TrackingState, own: Ownship) -> TrackingState:
+        return self._afresh(state, own).holding("the estimate broke down, and starts afresh")
+
+    def _afresh(self, state: TrackingState, own: Ownship) -> TrackingState:
         track = self._filter.start()._replace(
             estimate_s=own.clock_s, heard_s=own.clock_s, heard_from_m=own.navigation.pose.position_m
         )
-        state = state._replace(track=track, belief=None, estimate=None, accurate_pings=0)
-        return state.holding("the estimate broke down, and starts afresh")
+        return state._replace(track=track, belief=None, estimate=None, accurate_pings=0)
+
+
+def _is_engaged(own: Ownship) -> bool:
+    """Whether the mission has the vehicle, and not the operator or the way home."""
+    supervisor = own.vehicle.supervisor
+    return not (supervisor.takeover or supervisor.order or own.vehicle.homing.reason)
+
+
+def _is_still_on_station(state: TrackingState, before: Ownship, own: Ownship) -> bool:
+    """Whether a finished fix still stands: the vehicle has stayed by it, or has been sent home."""
+    if own.navigation.fix.time < before.navigation.fix.time:  # any time at all may have passed
+        return False
+    sent_home = own.vehicle.homing.reason or own.vehicle.supervisor.order == "home"
+    moved_m = math.dist(own.navigation.pose.position_m, state.track.heard_from_m)
+    return bool(sent_home) or moved_m < MOVED_M + 2 * own.settings.turn_radius
 
 
 def _handed_back(state: TrackingState, own: Ownship) -> TrackingState:
-    track = state.track
+    track, here_m = state.track, own.navigation.pose.position_m
     if not track.heard:
-        track = track._replace(heard_from_m=own.navigation.pose.position_m)
-    return state._replace(track=track, granted_s=own.clock_s, steering=OVERDUE)
+        track = track._replace(heard_from_m=here_m)
+    back_s = own.clock_s + math.dist(here_m, track.heard_from_m) / own.settings.speed
+    return state._replace(track=track, granted_s=back_s, steering=OVERDUE)

@@ -35,15 +35,15 @@ class TrackingState(NamedTuple):
     ranged_s: float = -inf
     granted_s: float = 0.0
     accurate_pings: int = 0
-    low_battery: bool = False
+    withdrawn: bool = False
 
     @property
     def done(self) -> bool:
         return self.accurate_pings >= PINGS_TO_CONFIRM_ACCURACY
 
     def silence_s(self, clock_s: float) -> float:
-        """Time under the operator's hand, on the way out from the dock, does not count."""
-        return clock_s - max(self.track.heard_s, self.granted_s)
+        """Time under the operator's hand, or on the way back from it, does not count."""
+        return max(clock_s - max(self.track.heard_s, self.granted_s), 0.0)
 
     def holding(self, fault: str | None = None) -> "TrackingState":
         """With no waypoint, until the next decision."""

@@ -4,37 +4,41 @@ import cmath
 import math
 
 import numpy as np
+from msgspec.structs import replace
 
 from seahelm.core.arrays import Vector
 from seahelm.core.messages import Command, Hold, Reply, Waypoint
-from seahelm.estimation.current.correction import Corrected
-from seahelm.guidance.safety import NO_SAFE_WAY, KeepOut, Situation, Traffic
+from seahelm.guidance.safety import NO_SAFE_WAY, Situation, Traffic
 from seahelm.guidance.vehicle.mission import Setpoint
 from seahelm.guidance.vehicle.ownship import Ownship
 from seahelm.guidance.vehicle.traffic import traffic
+from seahelm.guidance.vehicle.warnings import warnings
 from seahelm.models.motion import chase
 
 _LEAST_HEADWAY = 0.2  # of the speed
-_LEAST_TURN_RADIUS_M = 0.01
 
 
 def answer(own: Ownship, setpoint: Setpoint) -> tuple[Ownship, Reply]:
     """A command goes out only when it changes. During a takeover, not even a hold is sent."""
     vehicle, ground_speed_mps = own.vehicle, None
+    if _must_move(own, setpoint):  # wherever it is sent, the safety layer leads it back first
+        setpoint = setpoint._replace(status="holding", aim_m=own.position_m)
     command: Command | None = vehicle.command if setpoint.carry_on else Hold()
     if vehicle.supervisor.takeover:
         command = None
     elif setpoint.aim_m is not None:
-        aim_m = _screened_m(own, setpoint.aim_m, setpoint.stand_off)
-        if aim_m is None:
-            setpoint = setpoint._replace(status="holding", reason=NO_SAFE_WAY)
-        elif vehicle.under_way and aim_m == vehicle.aim_m:
+        situation = _when_obeyed(own)
+        setpoint = _screened(own, situation, setpoint, setpoint.aim_m)
+        if vehicle.under_way and setpoint.aim_m == vehicle.aim_m:
             command = vehicle.command
-        else:
-            command = Waypoint(*map(float, own.waters.frame.from_point(np.complex128(aim_m))))
-            own = own.updated(aim_m=aim_m)
-            ground_speed_mps = _ground_speed_mps(own) if own.settings.holds_ground_speed else None
-    spare_s = vehicle.homing.spare_s
+        elif setpoint.aim_m is not None:
+            own = own.updated(aim_m=setpoint.aim_m)
+            lat, lon = own.waters.frame.from_point(np.complex128(setpoint.aim_m))
+            command = Waypoint(float(lat), float(lon))
+            if own.settings.holds_ground_speed:
+                ground_speed_mps = _ground_speed_mps(own, complex(*situation.current_mps), setpoint)
+    spare_s, share = vehicle.homing.spare_s, vehicle.battery.share
+    holding = (*filter(None, [setpoint.warning]), *warnings(own))
     reply = Reply(
         setpoint.status,
         [],
@@ -46,37 +50,59 @@ def answer(own: Ownship, setpoint: Setpoint) -> tuple[Ownship, Reply]:
         collect=setpoint.collect,
         ground_speed=ground_speed_mps,
         spare=round(spare_s) if math.isfinite(spare_s) else None,
-        battery=vehicle.navigation.fix.battery if vehicle.navigation else None,
+        battery=None if share is None else round(share, 3),
+        counted=vehicle.battery.counted,
+        warnings=tuple(replace(warning, boat=own.name) for warning in holding),
     )
     return own.updated(command=command), reply
 
 
-def _screened_m(own: Ownship, wanted_m: complex, stand_off: KeepOut | None) -> complex | None:
-    circles = (*traffic(own), *filter(None, [stand_off]))
-    others = Traffic(circles) if circles else None
-    safe_m = own.waters.safety.screen(_when_obeyed(own), _vector(wanted_m), others)
-    return None if safe_m is None else complex(*safe_m)
+def _must_move(own: Ownship, setpoint: Setpoint) -> bool:
+    """Whether it has nowhere to go, but is lying where it may not, and nobody has stopped it."""
+    vehicle = own.vehicle
+    if (
+        setpoint.aim_m is not None
+        or setpoint.carry_on
+        or setpoint.status not in ("holding", "done")
+    ):
+        return False
+    stopped = vehicle.supervisor.interruption or vehicle.supervisor.order == "hold"
+    if stopped or vehicle.moored or vehicle.navigation is None:
+        return False
+    return not own.waters.safety.contains(vehicle.navigation.pose.position_m)
+
+
+def _screened(own: Ownship, situation: Situation, setpoint: Setpoint, aim_m: complex) -> Setpoint:
+    safety, circles = own.waters.safety, (*traffic(own), *filter(None, [setpoint.stand_off]))
+    safe_m = safety.screen(situation, _vector(aim_m), Traffic(circles) if circles else None)
+    if safe_m is None or not safety.contains(own.navigation.pose.position_m):
+        setpoint = setpoint._replace(warning=safety.trouble(situation) or setpoint.warning)
+    if safe_m is None:
+        return setpoint._replace(status="holding", aim_m=None, reason=NO_SAFE_WAY)
+    return setpoint._replace(aim_m=complex(*safe_m))
 
 
 def _when_obeyed(own: Ownship) -> Situation:
     """Where the last command will have led, by the time that the next is obeyed."""
-    settings, pose, current = own.settings, own.pose, own.navigation.current
+    settings, navigation, pose = own.settings, own.navigation, own.pose
+    current_mps = _vector(own.current().now_mps)
     if settings.latency and own.vehicle.under_way:
-        run_m, drift_m = settings.speed * settings.latency, current.velocity_mps * settings.latency
-        radius_m = max(settings.turn_radius, _LEAST_TURN_RADIUS_M)
-        pose = chase(pose, _vector(own.vehicle.aim_m), run_m, radius_m, drift_m)
-    sd_mps = float(current.sd_mps(settings.speed))
-    return Situation(pose, current.velocity_mps, sd_mps, own.navigation.interval_s)
+        run_m, drift_m = settings.speed * settings.latency, current_mps * settings.latency
+        pose = chase(pose, _vector(own.vehicle.aim_m), run_m, own.turn_radius_m, drift_m)
+    sd_mps = float(navigation.current.sd_mps(settings.speed))
+    at_rest = navigation.at_rest(settings.speed)
+    return Situation(pose, current_mps, sd_mps, navigation.interval_s, at_rest)
 
 
-def _ground_speed_mps(own: Ownship) -> float:
-    """At the stated speed over the ground, a boat would flatten its battery in a foul current."""
+def _ground_speed_mps(own: Ownship, current_mps: complex, setpoint: Setpoint) -> float:
+    """At the stated speed over the ground, a boat would flatten its battery in a foul current.
+
+    That matters on a passage. Round a target, the current is fair as often as foul.
+    """
     speed_mps = own.settings.speed
-    current = Corrected(own.context.forecast, own.fleet.correction.weights_mps)
-    track = cmath.rect(1, cmath.phase(own.vehicle.aim_m - own.position_m))
-    set_mps = complex(current.at(own.position_m, own.clock_s)) / track
-    if cmath.isnan(set_mps):
+    if setpoint.status not in ("sailing", "returning"):
         return speed_mps
+    set_mps = current_mps / cmath.rect(1, cmath.phase(own.vehicle.aim_m - own.position_m))
     made_good_mps = set_mps.real + math.sqrt(max(speed_mps**2 - set_mps.imag**2, 0))
     return round(max(made_good_mps, _LEAST_HEADWAY * speed_mps), 2)
 

@@ -1,6 +1,10 @@
 """What does not change during a run, and so is no part of its state."""
 
 from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
 
 from seahelm.core.chart import Chart
 from seahelm.core.geodesy import LocalFrame
@@ -8,9 +12,17 @@ from seahelm.core.settings import VehicleSettings
 from seahelm.core.water import CHARTED_RADIUS_M
 from seahelm.guidance.safety import SafetyLayer
 from seahelm.models.sea import Flow, Uniform
+from seahelm.planning.roadmap import nearest, shrunk
 from seahelm.planning.waterway import Waterway
 
 STILL_WATER = Uniform()
+
+
+class ClosedArea(NamedTuple):
+    """A keep-out zone that an order made. `ring` has longitudes first."""
+
+    id: str
+    ring: tuple[tuple[float, float], ...]
 
 
 class Waters:
@@ -21,22 +33,46 @@ class Waters:
     ) -> None:
         self.chart, self.frame = chart, frame
         self._settings, self._radius_m = settings, radius_m
+        self.afloat_near = lru_cache(4)(self._find_afloat_near)
 
     @cached_property
     def safety(self) -> SafetyLayer:
         stated = self._settings
-        return SafetyLayer(self.chart, self.frame, stated.speed, stated.turn_radius, stated.margin)
+        return SafetyLayer(
+            self.chart,
+            self.frame,
+            stated.speed,
+            stated.turn_radius,
+            zone_margin_m=stated.margin,
+            margin_m=stated.margin if len(stated.boat_names()) > 1 else 0.0,  # for giving way
+            pivots=stated.pivots,
+            berths_m=[complex(self.frame.to_point(*place)) for place in stated.berths()] or [0j],
+        )
 
     @cached_property
     def waterway(self) -> Waterway:
         return Waterway(self.chart, self.frame, self._settings.margin, self._radius_m)
+
+    @cached_property
+    def zones(self) -> Waterway:
+        """The water with nothing in it but the keep-out zones."""
+        chart = Chart(keep_out=self.chart.keep_out)
+        return Waterway(chart, self.frame, self._settings.margin, self._radius_m)
+
+    def _find_afloat_near(self, place_m: complex) -> complex:
+        """The place itself or, if a vehicle may not go there, the nearest that it may."""
+        if self.safety.contains(np.array([place_m.real, place_m.imag])):
+            return place_m
+        clear = shrunk(self.waterway.water, self._settings.margin)
+        return place_m if clear.is_empty else complex(nearest(clear, place_m))
 
 
 class Context:
     """`interval_s` is the time between fixes that is assumed until some have come.
 
     With no `origin`, the frame is centred on the first fix. `start` is the Unix time from which the
-    forecast counts, and `radius_m` the furthest that a vehicle can get.
+    forecast counts, and `radius_m` the furthest that a vehicle can get. A mission whose routes take
+    it that there is `open_water` wherever no chart says otherwise may go home on the same terms.
     """
 
     def __init__(
@@ -49,11 +85,14 @@ class Context:
         start: float | None = None,
         forecast: Flow = STILL_WATER,
         radius_m: float = CHARTED_RADIUS_M,
+        open_water: bool = False,
     ) -> None:
-        self.settings, self.interval_s = settings, interval_s
+        self.settings, self.interval_s, self.open_water = settings, interval_s, open_water
         self.origin, self.start, self.forecast = origin, start, forecast
         self._chart, self._radius_m = chart, radius_m
         self.waters = lru_cache(2)(self._build_waters)
 
-    def _build_waters(self, origin: tuple[float, float]) -> Waters:
-        return Waters(self.settings, self._chart, LocalFrame(*origin), self._radius_m)
+    def _build_waters(self, origin: tuple[float, float], closed: tuple[ClosedArea, ...]) -> Waters:
+        zones = self._chart.keep_out + [[list(area.ring)] for area in closed]
+        chart = replace(self._chart, keep_out=zones)
+        return Waters(self.settings, chart, LocalFrame(*origin), self._radius_m)

@@ -15,6 +15,7 @@ JUMP_SPEED_FLOOR_MPS = 3.0
 FIXES_TO_CONFIRM = 10
 """So many refused fixes in a row, agreeing with each other, mean that the jump was real."""
 _LATEST_START_S = 86_400.0
+_FALSE_START_M = 50.0
 
 
 def take_fix(own: Ownship, fix: Nav) -> tuple[Ownship, str | None]:
@@ -29,12 +30,15 @@ def take_fix(own: Ownship, fix: Nav) -> tuple[Ownship, str | None]:
         after = before.jumped_to(own.waters.frame, fix, _gap_s(own, fix))
     else:
         after = before.followed_by(own.waters.frame, fix)
-    if own.context.origin is None and length(after.pose.position_m) > CHARTED_RADIUS_M:
+    # A receiver's first fixes can be far out, and must not be taken for home.
+    false_start = error and before.odometer_m < _FALSE_START_M and not vehicle.supervisor.restarted
+    furthest_m = 2 * _FALSE_START_M if false_start else CHARTED_RADIUS_M
+    if own.context.origin is None and length(after.pose.position_m) > furthest_m:
         return _take_first(_in_a_new_frame(own), fix), None
     return sense(_accepted(own, after), before, jumped=bool(error)), None
 
 
-def believed_late_s(stamped_s: float) -> float:
+def _believed_late_s(stamped_s: float) -> float:
     """How late a boat's first fix is. One stamped early, or a day late, is on some other clock."""
     return stamped_s if 0 <= stamped_s <= _LATEST_START_S else 0.0
 
@@ -42,9 +46,10 @@ def believed_late_s(stamped_s: float) -> float:
 def _take_first(own: Ownship, fix: Nav) -> Ownship:
     own = own.with_fleet(origin=own.fleet.origin or (fix.lat, fix.lon))
     now = own.context.start if own.fleet.time is None else own.fleet.time
-    clock_s = own.clock_s + (0.0 if now is None else believed_late_s(fix.time - now))
+    clock_s = own.clock_s + (0.0 if now is None else _believed_late_s(fix.time - now))
     first = Navigation.first(own.waters.frame, fix, clock_s, own.context.interval_s)
-    return sense(_accepted(own, first), first, jumped=True)
+    own = sense(_accepted(own, first), first, jumped=True)
+    return own.updated(moored=own.has_berthed(own.home_m))
 
 
 def _accepted(own: Ownship, navigation: Navigation) -> Ownship:
@@ -55,8 +60,9 @@ def _accepted(own: Ownship, navigation: Navigation) -> Ownship:
 
 def _in_a_new_frame(own: Ownship) -> Ownship:
     """All that was known of places is forgotten."""
+    first = VehicleState.first(own.settings)
     vehicles = tuple(
-        VehicleState(supervisor=each.supervisor, battery=each.battery)
+        first._replace(supervisor=each.supervisor, battery=each.battery)
         for each in own.fleet.vehicles
     )
     correction = Correction.unknown(len(vehicles))

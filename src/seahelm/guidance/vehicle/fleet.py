@@ -1,6 +1,5 @@
 """Guidance for a fleet, as a pure step: `(state, event) -> (state, reply)`."""
 
-from math import inf
 from typing import Generic, NamedTuple
 
 from msgspec.structs import replace
@@ -12,8 +11,10 @@ from seahelm.core.messages import (
     Event,
     Hold,
     Nav,
+    Order,
     Reply,
     Restart,
+    RunWarning,
     Signal,
     Stop,
     Tick,
@@ -23,8 +24,9 @@ from seahelm.guidance.vehicle.command_gate import answer
 from seahelm.guidance.vehicle.context import Context
 from seahelm.guidance.vehicle.fix_gate import take_fix
 from seahelm.guidance.vehicle.mission import Mission, Setpoint, State
+from seahelm.guidance.vehicle.orders import order_fleet, order_vehicle
 from seahelm.guidance.vehicle.ownship import Ownship
-from seahelm.guidance.vehicle.priorities import decide, interrupted
+from seahelm.guidance.vehicle.priorities import as_ordered, decide, interrupted
 from seahelm.guidance.vehicle.state import FleetState, VehicleState
 
 
@@ -42,7 +44,8 @@ class FleetGuidance(Generic[State]):
         self._context, self._mission = context, mission
         self._numbers = {name: number for number, name in enumerate(context.settings.boat_names())}
         boats = len(self._numbers)
-        fleet = FleetState((VehicleState(),) * boats, Correction.unknown(boats), context.origin)
+        vehicles = (VehicleState.first(context.settings),) * boats
+        fleet = FleetState(vehicles, Correction.unknown(boats), context.origin)
         self.first = GuidanceState(fleet, mission.start())
 
     def step(
@@ -58,16 +61,18 @@ class FleetGuidance(Generic[State]):
         if reply.boat and not reply.error:
             own = own.updated(reply=reply)
         clock_s = None if own.fleet.time is None else own.clock_s
-        return GuidanceState(own.fleet, mission), replace(reply, clock=clock_s)
+        return GuidanceState(own.fleet, mission), replace(
+            reply, clock=clock_s, warnings=_warnings(own.fleet)
+        )
 
     def refuse(self, state: GuidanceState[State] | None, error: str) -> Reply:
         """The reply to a line that cannot be used."""
         fleet, mission = state or self.first
-        reply = replace(_for_all(fleet), error=error)
+        reply = replace(_for_all(fleet), error=error, warnings=_warnings(fleet))
         return self._mission.describe(mission, Ownship(self._context, fleet, 0), None, reply)
 
     def _number(self, event: Event) -> int:
-        if not isinstance(event, Nav | Tick | Control):
+        if not isinstance(event, Nav | Tick | Control | Order) or event.boat is None:
             return 0
         if str(event.boat) not in self._numbers:
             raise InputError(f"boat must be from 1 to {len(self._numbers)}, not {event.boat!r}")
@@ -76,6 +81,8 @@ class FleetGuidance(Generic[State]):
     def _step(self, state: State, own: Ownship, event: Event) -> tuple[State, Ownship, Reply]:
         if isinstance(event, Stop | Restart):
             return self._break_off(state, own, event)
+        if isinstance(event, Order):
+            return self._take_order(state, own, event)
         if isinstance(event, Tick | Control):
             return self._take_signal(state, own, event)
         if isinstance(event, Nav):
@@ -104,7 +111,7 @@ class FleetGuidance(Generic[State]):
             supervisor = supervisor._replace(blind=True)
         own = before.updated(supervisor=supervisor)
         if supervisor.interruption:  # it may be anywhere by the time that it is steered again
-            own = own.updated(homing=vehicle.homing._replace(check_s=-inf, path=None))
+            own = own.updated(homing=vehicle.homing.lapsed())
         state = self._mission.update(state, before, own, signal)
         if setpoint := interrupted(self._mission, state, own):
             return state, *answer(own, setpoint)
@@ -112,23 +119,47 @@ class FleetGuidance(Generic[State]):
             return state, *answer(own, Setpoint(vehicle.reply.state, carry_on=True))
         return state, own, _carrying_on(own)
 
+    def _take_order(self, state: State, own: Ownship, order: Order) -> tuple[State, Ownship, Reply]:
+        own = order_fleet(own, order)
+        if order.order == "withdraw":
+            state, _ = self._mission.take(state, own, order)
+        for number in self._numbers.values() if order.boat is None else [own.number]:
+            before = own._replace(number=number)
+            own = order_vehicle(before, order)
+            state = self._mission.update(state, before, own, order)
+            setpoint = as_ordered(self._mission, state, own)
+            own, reply = answer(own, setpoint._replace(carry_on=order.order != "hold"))
+            own = own.updated(reply=reply)
+        if order.boat is not None:
+            return state, own, reply
+        return state, own, _to_all(own.fleet, hold=order.order == "hold")
+
     def _break_off(
         self, state: State, own: Ownship, signal: Stop | Restart
     ) -> tuple[State, Ownship, Reply]:
         """On a restart no link is open yet, so the next command goes out even if it is the last."""
-        statuses = []
         for number in self._numbers.values():
             state, own, reply = self._take_signal(state, own._replace(number=number), signal)
             command = own.vehicle.command if isinstance(signal, Stop) else None
             own = own.updated(command=command, reply=reply)
-            statuses.append(BoatStatus(own.name, reply.state, reply.reason))
-        hold = Hold() if any(vehicle.command for vehicle in own.fleet.vehicles) else None
-        return state, own, replace(_for_all(own.fleet), command=hold, fleet=tuple(statuses))
+        return state, own, _to_all(own.fleet, hold=True)
 
 
 def _carrying_on(own: Ownship) -> Reply:
     once = {"command": None, "collect": False, "ground_speed": None, "debris": None}
     return replace(own.vehicle.reply, boat=own.name, **once)
+
+
+def _to_all(fleet: FleetState, hold: bool) -> Reply:
+    """After an event for every vehicle. A hold is for all that have one standing."""
+    replies = enumerate((vehicle.reply for vehicle in fleet.vehicles), 1)
+    statuses = tuple(BoatStatus(str(name), reply.state, reply.reason) for name, reply in replies)
+    command = Hold() if hold and any(vehicle.command for vehicle in fleet.vehicles) else None
+    return replace(_for_all(fleet), command=command, fleet=statuses)
+
+
+def _warnings(fleet: FleetState) -> tuple[RunWarning, ...]:
+    return tuple(warning for vehicle in fleet.vehicles for warning in vehicle.reply.warnings)
 
 
 def _for_all(fleet: FleetState) -> Reply:

@@ -1,58 +1,113 @@
-"""When a vehicle must turn home, and its way there. No plan or pilot has a say in it."""
+"""When a vehicle must turn home. No plan or pilot has a say in it.
 
-from math import inf
+It turns as soon as any of these holds:
 
-from seahelm.estimation.current.correction import Corrected
-from seahelm.guidance.vehicle.mission import Setpoint
+- in the current as it is expected, it would arrive with only the reserve;
+- in the worst current that is plausible, it would arrive with only `LAST_DROP`;
+- the stream is about to run too hard for it to hold its course.
+"""
+
+import cmath
+import math
+
+import numpy as np
+
+from seahelm.core.arrays import Array, Points
+from seahelm.estimation.current.tide import PERIOD_S
 from seahelm.guidance.vehicle.ownship import Ownship
-from seahelm.guidance.vehicle.path_following import follow
+from seahelm.guidance.vehicle.way_home import way_home_m
 from seahelm.planning.forecast import STRONGEST_SHARE
 from seahelm.planning.passage import passage_s
 
 FOUL_CURRENT_MPS = 0.1
-"""The boat must get home even if the current against it is this much stronger than is believed."""
+"""The current against the vehicle may always be this much stronger than is believed."""
 LAST_DROP = 0.03
-"""The share of the battery that even that way home leaves."""
+WAITS_S = np.array([10.0, 30.0, 60.0, 120.0])
+"""The next check comes after the longest of these that the worst case allows."""
 
-_SOONEST_CHECK_S, _LATEST_CHECK_S = 10.0, 120.0
+_WORST_SDS = 2.0
+_WORST_SHARE = 1 / 3  # of the speed: a tide's error cannot stay foul for long, so this caps it
 _LONGEST_PAUSE_S = 30.0
-_SPARE_SPENT_A_SECOND = 12.0  # running down a strong current costs many times its length to undo
+_SHARES_OF_TIME = np.linspace(0, 1, 41) ** 2
+_PASSES = 3
 
 
 def check_way_home(own: Ownship, harbour_m: complex) -> Ownship:
     """The vehicle with its spare battery worked out afresh, and turned home if it has none."""
-    settings, battery, homing = own.settings, own.vehicle.battery, own.vehicle.homing
-    if own.clock_s < homing.check_s or settings.endurance is None:
+    settings, vehicle = own.settings, own.vehicle
+    battery, homing = vehicle.battery, vehicle.homing
+    if own.clock_s < homing.check_s or battery.share is None:
         return own
-    path_m = own.waters.waterway.path(own.position_m, harbour_m)
-    current = Corrected(own.context.forecast, own.fleet.correction.weights_mps)
-    speed_mps = settings.speed * min(own.fleet.correction.speed_share(own.number), 1.0)
-    likely_s = worst_s = inf
-    if path_m is not None:
-        likely_s = passage_s(current, path_m, own.clock_s, speed_mps)
-        # From the next check, so that a tide that is about to close the way is seen in time.
-        latest_s = own.clock_s + _LATEST_CHECK_S + _LONGEST_PAUSE_S
-        slowest_mps = max(speed_mps - FOUL_CURRENT_MPS, speed_mps / 2)
-        if abs(current.at(own.position_m, latest_s)) <= STRONGEST_SHARE * settings.speed:
-            worst_s = passage_s(current, path_m, latest_s, slowest_mps)
-    spare_s = min(
-        battery.lasts_s(settings.endurance, settings.reserve) - likely_s,
-        battery.lasts_s(settings.endurance, LAST_DROP) - worst_s,
-    )
-    wait_s = min(max(spare_s / _SPARE_SPENT_A_SECOND, _SOONEST_CHECK_S), _LATEST_CHECK_S)
+    path_m, current = way_home_m(own, harbour_m), own.current()
+    speed_share = min(own.fleet.correction.speed_share(own.number), own.speed_share)
+    speed_mps = settings.speed * speed_share
+    turning_s = math.pi * settings.turn_radius / settings.speed
+    likely_s = turning_s + passage_s(current, path_m, own.clock_s, speed_mps)
+    # From the next check, so that a tide that is about to close the way is seen in time.
+    latest_s = own.clock_s + WAITS_S[-1] + _LONGEST_PAUSE_S + turning_s
+    slowest_mps = max(speed_mps - FOUL_CURRENT_MPS, speed_mps / 2)
+    is_open = abs(current.at(own.position_m, latest_s)) <= STRONGEST_SHARE * settings.speed
+    is_open &= math.isfinite(likely_s + passage_s(current, path_m, latest_s, slowest_mps))
+    # Each wait may take it further out, and running down a stream costs many times as long to undo.
+    further_m = (speed_mps + abs(current.now_mps)) * WAITS_S
+    spares_s = last_spares_s = np.full(len(WAITS_S), -np.inf)
+    if is_open:
+        worst_s = _worst_passages_s(own, path_m, further_m, latest_s, 4 * likely_s + PERIOD_S)
+        last_spares_s = battery.lasts_s(LAST_DROP) - WAITS_S - turning_s - worst_s
+        further_s = further_m / max(speed_mps - abs(current.now_mps), speed_mps / 10)
+        likely_spares_s = battery.lasts_s(settings.reserve) - WAITS_S - likely_s - further_s
+        spares_s = np.minimum(likely_spares_s, last_spares_s)
     reason = homing.reason
-    if reason is None and spare_s < _SOONEST_CHECK_S:
+    if reason is None and spares_s[0] < 0:
         reason = "the battery just covers the way home"
-        if worst_s == inf:
+        if vehicle.slow_sets:
+            reason = "it is making too little way"
+        elif not is_open:
             reason = "the current on the way home is too strong, or unknown"
-    check_s = own.clock_s + (_LATEST_CHECK_S if reason else wait_s)
-    return own.updated(homing=homing._replace(spare_s=spare_s, check_s=check_s, reason=reason))
+        elif likely_spares_s[0] >= 0:
+            reason += ", should the current grow"
+    wait_s = WAITS_S[(last_spares_s if reason else spares_s) >= 0].max(initial=WAITS_S[0])
+    if reason and vehicle.supervisor.order != "hold":
+        wait_s = WAITS_S[-1]
+    homing = homing._replace(
+        spare_s=float(spares_s[0]),
+        check_s=own.clock_s + wait_s,
+        reason=reason,
+        urgent=bool(last_spares_s[0] < 0),
+    )
+    return own.updated(homing=homing)
 
 
-def head_home(own: Ownship, harbour_m: complex) -> tuple[Ownship, Setpoint]:
-    homing, waterway = own.vehicle.homing, own.waters.waterway
-    path = follow(homing.path, waterway, own.position_m, harbour_m, own.lead_m, own.clock_s)
-    own = own.updated(homing=homing._replace(path=path))
-    if path is None:
-        return own, Setpoint("holding", reason="there is no way home by water")
-    return own, Setpoint("returning", path.aim_m, homing.reason)
+def _worst_passages_s(
+    own: Ownship, path_m: Points, further_m: Array, depart_s: float, longest_s: float
+) -> Array:
+    """The times to follow a path and go further, stemming the tide or even losing ground to it.
+
+    The distance made good is integrated over time. Each pass improves where the vehicle will be.
+    """
+    legs_m = np.diff(path_m)
+    marks_m = np.append(0, np.cumsum(abs(legs_m)))
+    if marks_m[-1] == 0:
+        return np.zeros_like(further_m)
+    tide, speed_mps = own.vehicle.tide, own.settings.speed * own.speed_share
+    elapsed_s = min(longest_s, own.vehicle.battery.endurance_s) * _SHARES_OF_TIME
+    clock_s = depart_s + (elapsed_s[:-1] + elapsed_s[1:]) / 2
+    homeward = cmath.rect(1, cmath.phase(path_m[-1] - path_m[0]))
+    foul_mps = np.maximum(_WORST_SDS * tide.set_sd_mps(clock_s, homeward), FOUL_CURRENT_MPS)
+    foul_mps = np.minimum(foul_mps, _WORST_SHARE * speed_mps)
+    semidiurnal_mps = tide.stream_mps(clock_s) - foul_mps * homeward
+    diurnal_mps = tide.diurnal_stream_mps(clock_s) - foul_mps[0] * homeward
+    fouler = (diurnal_mps / homeward).real < (semidiurnal_mps / homeward).real
+    unforecast_mps, made_m = np.where(fouler, diurnal_mps, semidiurnal_mps), speed_mps * elapsed_s
+    for _ in range(_PASSES):
+        middles_m = (made_m[:-1] + made_m[1:]) / 2
+        forecast_mps = own.context.forecast.at(np.interp(middles_m, marks_m, path_m), clock_s)
+        leg = np.searchsorted(marks_m[1:-1], middles_m)
+        set_mps = (np.nan_to_num(forecast_mps) + unforecast_mps) * np.exp(
+            -1j * np.angle(legs_m[leg])
+        )
+        ahead_mps = np.sqrt(np.maximum(speed_mps**2 - set_mps.imag**2, 0))
+        made_m = np.append(0, np.cumsum((ahead_mps + set_mps.real) * np.diff(elapsed_s)))
+    made_m = np.maximum.accumulate(made_m)
+    beyond_s = np.maximum(marks_m[-1] + further_m - made_m[-1], 0) / speed_mps
+    return np.interp(marks_m[-1] + further_m, made_m, elapsed_s) + beyond_s

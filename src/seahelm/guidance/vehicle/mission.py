@@ -2,7 +2,7 @@
 
 from typing import NamedTuple, Protocol, TypeVar
 
-from seahelm.core.messages import Event, Reply, Status
+from seahelm.core.messages import Event, Reply, RunWarning, Status
 from seahelm.guidance.safety import KeepOut
 from seahelm.guidance.vehicle.ownship import Ownship
 
@@ -20,6 +20,7 @@ class Setpoint(NamedTuple):
     reason: str | None = None
     stand_off: KeepOut | None = None
     carry_on: bool = False
+    warning: RunWarning | None = None
     piece: str | None = None
     collect: bool = False
 
@@ -30,12 +31,13 @@ class Mission(Protocol[State]):
     def start(self) -> State: ...
 
     def update(self, state: State, before: Ownship, own: Ownship, event: Event) -> State:
-        """Take account of what a fix or a signal did to a vehicle."""
+        """Take account of what a fix, a signal or an order did to a vehicle."""
 
     def take(self, state: State, own: Ownship, event: Event) -> tuple[State, Ownship | None]:
-        """Take an event that is the mission's own, or raise `InputError`.
+        """Take an event that is the mission's own, or an order to withdraw.
 
-        A vehicle that is returned, at the event's time, is steered as after a fix.
+        It raises `InputError` for one that it cannot use. A vehicle that is returned, at the
+        event's time, is steered as after a fix.
         """
 
     def pause(self, state: State, own: Ownship) -> Setpoint | None:

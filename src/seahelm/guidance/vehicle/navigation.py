@@ -11,10 +11,13 @@ from seahelm.estimation.current.local import Current
 from seahelm.models.motion import Pose
 
 LONGEST_GAP_S = 30 * 86_400.0
+LONG_GAP_S = 3_600.0
+"""After this long with no fix, the vehicle may have been taken out and launched anew."""
 BLIND_AFTER_S = 3.0
 BLIND_AFTER_FIXES = 3
 HISTORY_SPACING_S = 0.2
 HISTORY_LENGTH = 512
+REST_S, REST_SHARE = 3.0, 0.4
 
 
 class TimedPose(NamedTuple):
@@ -70,6 +73,14 @@ class Navigation(NamedTuple):
     def overdue(self, time: float) -> bool:
         """Whether the fixes have stopped."""
         return time - self.fix.time > max(BLIND_AFTER_FIXES * self.interval_s, BLIND_AFTER_S)
+
+    def at_rest(self, speed_mps: float) -> bool:
+        """Whether it has all but stopped, over the last few seconds."""
+        for past in reversed(self.history):
+            if (elapsed_s := self.clock_s - past.clock_s) >= REST_S:
+                moved_m = length(self.pose.position_m - past.pose.position_m)
+                return bool(moved_m < REST_SHARE * speed_mps * elapsed_s)
+        return abs(self.fix.speed or 0.0) < REST_SHARE * speed_mps
 
     def timed_pose(self) -> TimedPose:
         return TimedPose(self.clock_s, self.pose, self.depth_m)

@@ -1,8 +1,11 @@
 """One vehicle's view of the fleet, which is what the layer and the missions work on."""
 
+import cmath
 from typing import Any, NamedTuple
 
 from seahelm.core.settings import VehicleSettings
+from seahelm.estimation.current.correction import Corrected
+from seahelm.estimation.current.nowcast import Nowcast
 from seahelm.guidance.vehicle.context import Context, Waters
 from seahelm.guidance.vehicle.navigation import Navigation, reckon
 from seahelm.guidance.vehicle.state import FleetState, VehicleState
@@ -10,6 +13,12 @@ from seahelm.models.motion import Pose
 
 BERTH_RADIUS_M = 15.0
 SHORTEST_LEAD_M = 30.0
+FIT_TO_SAIL = 0.05
+"""The share of the battery, beyond the reserve, that a vehicle needs to leave its berth."""
+SLOW_SHARE = 0.65
+"""Below this share of its speed, a vehicle is not moving as commanded."""
+_SETS_TO_CONFIRM = 3
+_LEAST_TURN_RADIUS_M = 0.01
 
 
 class Ownship(NamedTuple):
@@ -55,13 +64,50 @@ class Ownship(NamedTuple):
     @property
     def waters(self) -> Waters:
         assert self.fleet.origin
-        return self.context.waters(self.fleet.origin)
+        return self.context.waters(self.fleet.origin, self.fleet.closed)
+
+    @property
+    def home_m(self) -> complex:
+        """The frame's origin, unless the operator states another place."""
+        home = self.settings.home
+        stated = home and home != self.fleet.origin
+        return complex(self.waters.frame.to_point(*home)) if home and stated else 0j
+
+    @property
+    def turn_radius_m(self) -> float:
+        """Never quite zero, so that it may be divided by."""
+        return max(self.settings.turn_radius, _LEAST_TURN_RADIUS_M)
+
+    @property
+    def speed_share(self) -> float:
+        """Of the stated speed, to count on. A brief loss may be only a slow start."""
+        least = 0.01 if self.vehicle.slow_sets >= _SETS_TO_CONFIRM else SLOW_SHARE
+        return min(max(self.vehicle.tide.speed_share(self.settings.speed), least), 1.0)
+
+    @property
+    def berth_radius_m(self) -> float:
+        return max(BERTH_RADIUS_M, 2 * self.settings.turn_radius)
+
+    @property
+    def too_low_to_sail(self) -> bool:
+        share = self.vehicle.battery.share
+        return share is not None and share < self.settings.reserve + FIT_TO_SAIL
 
     @property
     def lead_m(self) -> float:
         """How far ahead along a path the waypoint is set."""
         run_m = self.settings.speed * self.navigation.interval_s
         return max(SHORTEST_LEAD_M, 4 * self.settings.turn_radius, 3 * run_m)
+
+    def current(self) -> Nowcast:
+        navigation = self.navigation
+        mapped = Corrected(self.context.forecast, self.fleet.correction.weights_mps)
+        heading = (
+            cmath.rect(1, navigation.pose.yaw_rad) if self.settings.holds_ground_speed else None
+        )
+        return Nowcast(
+            mapped, self.vehicle.tide, navigation.current, self.position_m, self.clock_s, heading
+        )
 
     def updated(self, **changes: Any) -> "Ownship":
         """With these fields of its `VehicleState` replaced."""
@@ -79,8 +125,7 @@ class Ownship(NamedTuple):
 
     def has_berthed(self, harbour_m: complex) -> bool:
         """Where others are lying in the way, a vehicle berths beside them."""
-        settings, vehicles = self.settings, self.fleet.vehicles
-        radius_m = max(BERTH_RADIUS_M, 2 * settings.turn_radius)
+        settings, vehicles, radius_m = self.settings, self.fleet.vehicles, self.berth_radius_m
         beside_m, off_m = 2 * settings.separation + radius_m, abs(self.position_m - harbour_m)
         if not radius_m <= off_m <= radius_m + beside_m * (len(vehicles) - 1):
             return off_m < radius_m

@@ -12,7 +12,7 @@ from seahelm.guidance.safety import WIDEST_TURN
 from seahelm.planning.waterway import Waterway
 
 _REDRAW_S = 60.0
-_RENEW_SHARE = 0.7
+RENEW_SHARE = 0.7
 """A waypoint is renewed when this much of the lead is left, before the autopilot brakes for it."""
 
 
@@ -46,12 +46,8 @@ def follow(
     while len(way_m) > 2 and _has_rounded(here_m, way_m, lead_m):
         del way_m[0]
     aim_m = path.aim_m
-    if (
-        aim_m is None
-        or abs(aim_m - here_m) < _RENEW_SHARE * lead_m
-        or _passed(here_m, aim_m, way_m)
-    ):
-        aim_m = _along([_foot_m(here_m, *way_m[:2]), *way_m[1:]], lead_m)
+    if aim_m is None or abs(aim_m - here_m) < RENEW_SHARE * lead_m or _passed(here_m, aim_m, way_m):
+        aim_m = along([_foot_m(here_m, *way_m[:2]), *way_m[1:]], lead_m)
     return Path(tuple(way_m[:-1]), path.drawn_s, aim_m)
 
 
@@ -93,7 +89,7 @@ def _foot_m(here_m: complex, start_m: complex, end_m: complex) -> complex:
     return start_m + min(max(share, 0.0), 1.0) * (end_m - start_m)
 
 
-def _along(way_m: list[complex], distance_m: float) -> complex:
+def along(way_m: list[complex], distance_m: float) -> complex:
     for start_m, end_m in pairwise(way_m):
         length_m = abs(end_m - start_m)
         if distance_m < length_m:

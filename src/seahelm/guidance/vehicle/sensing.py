@@ -1,57 +1,99 @@
-"""What a fix tells of the battery and of the current."""
+"""What a fix tells of the battery, of the current, and of whether the vehicle is making way."""
 
-from seahelm.estimation.current.correction import Set
+import math
+
+import numpy as np
+
 from seahelm.estimation.current.local import forget_current, observe_current
-from seahelm.guidance.vehicle.navigation import Navigation
-from seahelm.guidance.vehicle.ownship import Ownship
-from seahelm.guidance.vehicle.reckoning import LONG_ENOUGH_S
+from seahelm.estimation.current.sets import LONG_ENOUGH_S, Reckoning, Set
+from seahelm.guidance.vehicle.navigation import LONG_GAP_S, Navigation
+from seahelm.guidance.vehicle.ownship import SLOW_SHARE, Ownship
+from seahelm.guidance.vehicle.trail import extended
 
-_LEAST_TURN_RADIUS_M = 0.01
 _BRAKING_M = 5.0
 _STRONGEST_CURRENT_MPS = 3.0  # beyond this it is a tow or a fault, and no current
+_STRAIGHT_SHARE = 0.7
+_SUDDEN_DROP = 0.02
+_SLACK_M = 100.0
+_STANDING_SHARE, _FIT_SHARE = 0.15, 0.8  # of the speed
 
 
 def sense(own: Ownship, before: Navigation, jumped: bool) -> Ownship:
     """`own` has taken the fix that follows `before`."""
-    vehicle, after, settings = own.vehicle, own.navigation, own.settings
-    elapsed_s = after.clock_s - before.clock_s
+    vehicle, after, speed_mps = own.vehicle, own.navigation, own.settings.speed
+    elapsed_s, radius_m = after.clock_s - before.clock_s, own.turn_radius_m
+    to_go_m = abs(vehicle.aim_m - complex(*before.pose.position_m)) * vehicle.under_way
     # Not if it may have reached its waypoint, and stopped.
-    to_go_m = abs(vehicle.aim_m - complex(*before.pose.position_m))
-    cruising = vehicle.under_way and not jumped
-    cruising &= to_go_m > 1.5 * settings.speed * elapsed_s + _BRAKING_M
-    radius_m = max(settings.turn_radius, _LEAST_TURN_RADIUS_M)
+    cruising = not jumped and to_go_m > 1.5 * speed_mps * elapsed_s + min(_BRAKING_M, radius_m)
     # Over a long gap the vehicle may have gone round in circles, and dead reckoning says nothing.
-    if cruising and elapsed_s < max(2 * own.context.interval_s, radius_m / settings.speed):
+    if cruising and elapsed_s < max(2 * own.context.interval_s, radius_m / speed_mps):
+        made_mps = speed_mps * (own.speed_share if vehicle.slow_sets else 1.0)
         current = observe_current(
-            before.current, before.pose, after.pose, elapsed_s, settings.speed, radius_m
+            before.current, before.pose, after.pose, elapsed_s, made_mps, radius_m
         )
     else:
-        current = before.current if jumped else forget_current(before.current, elapsed_s)
-    aim_m = vehicle.aim_m if cruising else None
-    own = own.updated(
-        navigation=after._replace(current=current),
-        reckoning=vehicle.reckoning.after(before, after, settings.speed, aim_m),
-    )
-    own = _read_gauge(own, elapsed_s)
-    return _measure_set(own) if own.vehicle.reckoning.elapsed_s >= LONG_ENOUGH_S else own
+        current = forget_current(before.current, elapsed_s)
+    aim_m, poses = vehicle.aim_m if cruising else None, (before.pose, after.pose)
+    reckoning = vehicle.reckoning.after(poses, elapsed_s, speed_mps, radius_m, aim_m)
+    own = own.updated(navigation=after._replace(current=current), reckoning=reckoning)
+    own = _read_gauge(_extend_trail(own, before, jumped), elapsed_s)
+    return _measure_set(own) if reckoning.elapsed_s >= LONG_ENOUGH_S else own
+
+
+def _extend_trail(own: Ownship, before: Navigation, jumped: bool) -> Ownship:
+    if not len(own.vehicle.trail_m) or _turned_up_elsewhere(own, before, jumped):
+        homing = own.vehicle.homing.lapsed()
+        return own.updated(trail_m=np.array([own.position_m]), homing=homing)
+    if own.vehicle.homing.retracing:
+        return own
+    spacing_m = min(max(own.settings.turn_radius / 4, 4.0), 10.0)
+    trail_m = extended(own.vehicle.trail_m, own.position_m, spacing_m)
+    return own if trail_m is own.vehicle.trail_m else own.updated(trail_m=trail_m)
+
+
+def _turned_up_elsewhere(own: Ownship, before: Navigation, jumped: bool) -> bool:
+    """Further than it could have run to its waypoint and drifted, so by a way that is not known."""
+    if not (jumped or before.overdue(own.navigation.fix.time)):
+        return False
+    from_m, gap_s = complex(*before.pose.position_m), own.navigation.clock_s - before.clock_s
+    run_m = min(abs(own.vehicle.aim_m - from_m), own.settings.speed * gap_s)
+    drift_m = own.settings.speed / 2 * gap_s if gap_s <= LONG_GAP_S else 0.0
+    return abs(own.position_m - from_m) > run_m + drift_m + _SLACK_M
 
 
 def _read_gauge(own: Ownship, elapsed_s: float) -> Ownship:
-    vehicle, reading, endurance_s = own.vehicle, own.navigation.fix.battery, own.settings.endurance
-    if vehicle.moored or endurance_s is None:
-        return own.updated(battery=vehicle.battery.charged_to(1.0 if reading is None else reading))
-    working = vehicle.under_way or vehicle.reply.state == "collecting"
-    return own.updated(battery=vehicle.battery.after(elapsed_s, reading, endurance_s, working))
+    vehicle, reading = own.vehicle, own.navigation.fix.battery
+    if vehicle.moored or (vehicle.supervisor.takeover and own.has_berthed(own.home_m)):
+        return own.updated(battery=vehicle.battery.at_berth(reading))
+    battery, homing = vehicle.battery.at_sea(elapsed_s, reading, vehicle.working), vehicle.homing
+    if (vehicle.battery.share or 0.0) - (battery.share or 0.0) > _SUDDEN_DROP:
+        homing = homing._replace(check_s=-math.inf)
+    return own.updated(battery=battery, homing=homing)
 
 
 def _measure_set(own: Ownship) -> Ownship:
-    elapsed_s, over_ground_m, through_water_m, _ = own.vehicle.reckoning
-    own = own.updated(reckoning=own.vehicle.reckoning.afresh())
+    reckoning, settings = own.vehicle.reckoning, own.settings
+    own = own.updated(reckoning=Reckoning(cruised_s=reckoning.cruised_s))
+    elapsed_s, over_ground_m, through_water_m, ahead_m, variance_m2, _ = reckoning
     middle_m, middle_s = own.position_m - over_ground_m / 2, own.clock_s - elapsed_s / 2
     forecast_mps = complex(own.context.forecast.at(middle_m, middle_s))
-    unexplained_mps = (over_ground_m - through_water_m) / elapsed_s - forecast_mps
-    if not (abs(unexplained_mps) < _STRONGEST_CURRENT_MPS and through_water_m):
-        return own
-    set_ = Set(own.number, middle_m, through_water_m / elapsed_s, unexplained_mps)
-    aged = own.fleet.correction.aged(own.clock_s)
-    return own.with_fleet(correction=aged.told(set_, own.settings.holds_ground_speed))
+    through_water_mps = through_water_m / elapsed_s
+    set_ = Set(
+        middle_m,
+        through_water_mps,
+        over_ground_m / elapsed_s - through_water_mps - forecast_mps,
+        settings.holds_ground_speed,
+        math.sqrt(variance_m2) / elapsed_s,
+    )
+    tide, correction = own.vehicle.tide, own.fleet.correction
+    circling = abs(through_water_mps) < _STRAIGHT_SHARE * settings.speed
+    # A gap in the forecast gives NaN, which is not plausible either.
+    plausible = abs(set_.unexplained_mps) < _STRONGEST_CURRENT_MPS + settings.speed
+    if plausible and not (set_.across_only and circling):
+        tide = tide.predict(middle_s, settings.speed).update(set_, settings.speed)
+        if tide.speed_share(settings.speed) > _FIT_SHARE:
+            correction = correction.predict(own.clock_s).update(own.number, set_)
+    standing = ahead_m < _STANDING_SHARE * settings.speed * elapsed_s
+    slow = standing or tide.speed_share(settings.speed) < SLOW_SHARE
+    own = own.updated(tide=tide, slow_sets=(own.vehicle.slow_sets + 1) * slow)
+    return own.with_fleet(correction=correction)

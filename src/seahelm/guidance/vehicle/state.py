@@ -3,38 +3,69 @@
 from math import inf
 from typing import NamedTuple
 
+import numpy as np
+
+from seahelm.core.arrays import Points
 from seahelm.core.messages import Command, Reply, Waypoint
+from seahelm.core.settings import VehicleSettings
 from seahelm.estimation.current.correction import Correction
+from seahelm.estimation.current.sets import Reckoning
+from seahelm.estimation.current.tide import Tide
 from seahelm.guidance.vehicle.battery import Battery
+from seahelm.guidance.vehicle.context import ClosedArea
 from seahelm.guidance.vehicle.navigation import Navigation, RejectedFixes
 from seahelm.guidance.vehicle.path_following import Path
-from seahelm.guidance.vehicle.reckoning import Reckoning
 from seahelm.guidance.vehicle.supervisor import Supervisor
 
 
 class Homing(NamedTuple):
-    """`reason` is why the vehicle has turned home, once it has. The next check is at `check_s`."""
+    """`reason` is why the vehicle has turned home, once it has. The next check is at `check_s`.
+
+    It is `urgent` once even the reserve leaves nothing to spare. On its way, the vehicle either
+    follows a `path` or is `retracing` its trail, back to the point `first`.
+    """
 
     spare_s: float = inf
     check_s: float = -inf
     reason: str | None = None
+    urgent: bool = False
     path: Path | None = None
+    retracing: bool = False
+    first: int = 0
+
+    def lapsed(self) -> "Homing":
+        """The way home is to be found and timed afresh."""
+        return self._replace(check_s=-inf, path=None, retracing=False)
 
 
 class VehicleState(NamedTuple):
-    """`clock_s` is that of its latest event. `command` stands, and leads to `aim_m`."""
+    """`clock_s` is that of its latest event. `command` stands, and leads to `aim_m`.
 
+    It has made too little way in each of its last `slow_sets` minutes. `reply` is its last, with
+    its own warnings alone.
+    """
+
+    tide: Tide
+    battery: Battery
     navigation: Navigation | None = None
     rejected: RejectedFixes | None = None
     clock_s: float = 0.0
     supervisor: Supervisor = Supervisor()
-    battery: Battery = Battery()
     reckoning: Reckoning = Reckoning()
+    slow_sets: int = 0
+    trail_m: Points = np.empty(0, complex)
     homing: Homing = Homing()
     moored: bool = True
     command: Command | None = None
     aim_m: complex = 0j
     reply: Reply = Reply("waiting", [], None, [])
+
+    @classmethod
+    def first(cls, settings: VehicleSettings) -> "VehicleState":
+        battery = Battery(settings.endurance)
+        if settings.charge is not None:
+            battery = battery.charged_to(settings.charge)
+        return cls(Tide.unknown(settings.speed), battery)
 
     @property
     def position_m(self) -> complex:
@@ -45,6 +76,10 @@ class VehicleState(NamedTuple):
     def under_way(self) -> bool:
         return isinstance(self.command, Waypoint)
 
+    @property
+    def working(self) -> bool:
+        return self.under_way or self.reply.state == "collecting"
+
 
 class FleetState(NamedTuple):
     """`time` is the events' own at `clock_s`, once there is a fix. `origin` is the frame's."""
@@ -54,3 +89,4 @@ class FleetState(NamedTuple):
     origin: tuple[float, float] | None
     clock_s: float = 0.0
     time: float | None = None
+    closed: tuple[ClosedArea, ...] = ()

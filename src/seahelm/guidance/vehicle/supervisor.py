@@ -1,6 +1,6 @@
 """What forbids steering, whatever the mission: the operator, a stop, the want of a fix."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from seahelm.core.messages import Control, Restart, Signal, Stop
 
@@ -8,12 +8,19 @@ NO_FIXES = "the fixes have stopped"
 
 
 class Supervisor(NamedTuple):
-    """`takeover` and `stopped` hold their reasons. A `restarted` run has had no fix since."""
+    """`takeover` and `stopped` hold their reasons. A `restarted` run has had no fix since.
+
+    `order` stands since `ordered_s`. If the vehicle had already turned home then, the operator was
+    `forewarned`.
+    """
 
     takeover: str | None = None
     stopped: str | None = None
     blind: bool = False
     restarted: bool = False
+    order: Literal["hold", "home"] | None = None
+    ordered_s: float = 0.0
+    forewarned: bool = False
 
     @property
     def interruption(self) -> str | None:

@@ -33,4 +33,4 @@ def traffic(own: Ownship) -> Iterator[KeepOut]:
             centre_m += cmath.rect(min(run_m, abs(to_go_m)), cmath.phase(to_go_m)) / 2
             radius_m += run_m + 2 * settings.turn_radius
         if abs(centre_m - own.position_m) < radius_m + 3 * own.lead_m:
-            yield KeepOut(np.array([centre_m.real, centre_m.imag]), radius_m)
+            yield KeepOut(np.array([centre_m.real, centre_m.imag]), radius_m, other.working)

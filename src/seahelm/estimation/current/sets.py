@@ -1,0 +1,100 @@
+"""A set: where a vehicle went in a minute, less where dead reckoning and the forecast put it."""
+
+import cmath
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from seahelm.core.arrays import Array, Points
+from seahelm.models.motion import Pose, passage
+
+LONG_ENOUGH_S = 60.0
+_GATHERING_WAY_S = 8.0
+_LONGEST_GAP_S = 60.0
+_SET_SD_MPS = 0.03
+_TURN_SD = 0.3  # of the turning circle
+_HELM_DELAY_SD_S = 0.5
+_OUTLIER_SDS = 2.5
+
+
+class Reckoning(NamedTuple):
+    """Sums over the legs on which a vehicle cruised. `cruised_s` is since it last stopped.
+
+    `ahead_m` is the way made over the ground along its heading, whichever way that pointed.
+    """
+
+    elapsed_s: float = 0.0
+    over_ground_m: complex = 0j
+    through_water_m: complex = 0j
+    ahead_m: float = 0.0
+    variance_m2: float = 0.0
+    cruised_s: float = 0.0
+
+    def after(
+        self,
+        poses: tuple[Pose, Pose],
+        elapsed_s: float,
+        speed_mps: float,
+        turn_radius_m: float,
+        aim_m: complex | None,
+    ) -> "Reckoning":
+        """`aim_m` is the waypoint, if the vehicle was cruising towards it all the while."""
+        if aim_m is None or elapsed_s > _LONGEST_GAP_S:
+            return self._replace(cruised_s=0.0)
+        if self.cruised_s < _GATHERING_WAY_S:
+            return self._replace(cruised_s=self.cruised_s + elapsed_s)
+        # An autopilot turns at once, and from then on only as the waypoint's bearing does.
+        (from_m, first_rad), (to_m, last_rad) = ((complex(*at_m), yaw) for at_m, yaw in poses)
+        swing_rad = cmath.phase((aim_m - to_m) * (aim_m - from_m).conjugate())
+        turn_rad = np.float64(math.remainder(last_rad - first_rad - swing_rad, math.tau))
+        run_m = speed_mps * elapsed_s
+        leg_m = complex(*passage(first_rad + swing_rad / 2, turn_rad, run_m, turn_radius_m))
+        arc_m = min(abs(turn_rad) * turn_radius_m, run_m)
+        sd_m = abs(turn_rad) * (_TURN_SD * arc_m + _HELM_DELAY_SD_S * speed_mps)
+        return Reckoning(
+            self.elapsed_s + elapsed_s,
+            self.over_ground_m + to_m - from_m,
+            self.through_water_m + leg_m,
+            self.ahead_m + run_m * ((to_m - from_m) / leg_m).real,
+            self.variance_m2 + float(sd_m) ** 2,
+            self.cruised_s + elapsed_s,
+        )
+
+
+class Set(NamedTuple):
+    """`across_only` is for an autopilot that hides the rest, by holding its ground speed."""
+
+    position_m: complex
+    through_water_mps: complex
+    unexplained_mps: complex
+    across_only: bool = False
+    turning_sd_mps: float = 0.0
+
+
+def condition(
+    mean: Points, covariance: Array, row: Points, set_: Set, may_jump: Array
+) -> tuple[Points, Array]:
+    """The Kalman update for `unexplained = row @ mean`. The covariance has real parts first.
+
+    An outlier is taken for a sudden change in the states, whose variances grow by its square times
+    `may_jump`: a forecast can be wildly wrong, and a boat can sail into a race.
+    """
+    ahead = cmath.rect(1, cmath.phase(set_.through_water_mps))
+    noise_m2ps2 = _SET_SD_MPS**2 + set_.turning_sd_mps**2
+    for direction in (1j * ahead,) if set_.across_only else (1j * ahead, ahead):
+        innovation_mps = ((set_.unexplained_mps - row @ mean) / direction).real
+        along = component(row, direction)
+        if innovation_mps**2 > _OUTLIER_SDS**2 * (along @ covariance @ along + noise_m2ps2):
+            covariance = covariance + np.diag(innovation_mps**2 * np.tile(may_jump, 2))
+        cross = covariance @ along
+        gain = cross / (along @ cross + noise_m2ps2)
+        real, imaginary = (gain * innovation_mps).reshape(2, -1)
+        mean, covariance = mean + real + 1j * imaginary, covariance - np.outer(gain, cross)
+    return mean, (covariance + covariance.T) / 2
+
+
+def component(row: Points, direction: complex) -> Array:
+    """The real row that gives `row @ mean` along a unit direction."""
+    turned = row / direction
+    return np.concatenate([turned.real, -turned.imag], axis=-1)

@@ -1,0 +1,49 @@
+"""What is wrong with a vehicle now, in words that an operator can act on."""
+
+import math
+from collections.abc import Iterator
+
+from seahelm.core.messages import RunWarning
+from seahelm.estimation.current.tide import PHASE, QUADRATURE
+from seahelm.guidance.vehicle.battery import JUMP
+from seahelm.guidance.vehicle.ownship import Ownship
+
+_NOTABLE_SHARE = 0.25  # of the speed, for a tide
+
+
+def warnings(own: Ownship) -> Iterator[RunWarning]:
+    vehicle, battery = own.vehicle, own.vehicle.battery
+    if vehicle.supervisor.blind and vehicle.navigation and not vehicle.supervisor.restarted:
+        yield RunWarning("no-fix", "The fixes have stopped, so the vehicle cannot be steered.")
+    if vehicle.slow_sets:
+        yield RunWarning(
+            "no-way",
+            "The vehicle is not moving as commanded. "
+            "Check for a fouled propeller, a grounding or a strong stream, and check --speed.",
+        )
+    if (share := battery.share) is None:
+        return
+    if battery.stuck:
+        yield _gauge(f"has stuck at {battery.reading:.0%}", share)
+    elif battery.disbelieved > JUMP:
+        yield _gauge(f"has jumped up, and reads {battery.reading:.0%}", share)
+    if vehicle.moored:
+        return
+    if share < own.settings.reserve:
+        yield RunWarning("low-battery", f"The battery is into its reserve, with {share:.0%} left.")
+    if vehicle.homing.reason:
+        held = vehicle.supervisor.order == "hold"
+        doing = "should be on its way home" if held else "has turned home"
+        yield RunWarning("turned-home", f"The vehicle {doing}: {vehicle.homing.reason}.")
+    if math.hypot(*map(abs, vehicle.tide.significant_mps)) > _NOTABLE_SHARE * own.settings.speed:
+        peak_mps = math.hypot(*abs(vehicle.tide.mean[[PHASE, QUADRATURE]]))
+        text = f"A tide that was not forecast is running, and may reach {peak_mps:.1f} m/s."
+        yield RunWarning("tide", text)
+
+
+def _gauge(fault: str, share: float) -> RunWarning:
+    return RunWarning(
+        "gauge",
+        f"The battery's gauge {fault}, so the battery is taken to have {share:.0%}. "
+        "If you know better, give the order `charge`.",
+    )

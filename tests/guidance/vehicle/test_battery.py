@@ -1,0 +1,84 @@
+"""Gauges that are missing or wrong, for both missions."""
+
+import pytest
+from guidance.vehicle.launch import MISSIONS, Launch
+
+from seahelm.core.messages import Control
+from seahelm.guidance.vehicle.battery import Battery
+
+both = pytest.mark.parametrize("mission", MISSIONS)
+
+
+def test_a_collecting_boat_with_no_gauge_stays_in_until_it_is_told_its_charge():
+    boat = Launch("collect", goal_m=3_000)
+    boat.battery, boat.gauge = 0.4, lambda _: None
+    assert boat.sail(100).is_home()
+    assert (boat.reply.state, boat.reply.battery, boat.warnings) == ("waiting", None, {"no-charge"})
+    boat.order("charge", charge=0.4)
+    assert not boat.sail(200).is_home()
+    assert boat.reply.counted
+    assert boat.reply.battery == pytest.approx(boat.battery, abs=0.005)
+    assert boat.until(boat.is_home).battery == pytest.approx(0.15, abs=0.02)
+
+
+@both
+@pytest.mark.parametrize(
+    "fault",
+    [
+        lambda battery, then: round(battery + 1 - then, 2),
+        lambda battery, then: round(then, 2),
+        lambda battery, then: None,
+    ],
+    ids=["reboots", "sticks", "falls silent"],
+)
+def test_a_gauge_that_goes_wrong_at_sea_does_not_keep_it_out(mission, fault):
+    endurance = None if mission == "track" else 3_000.0
+    boat = Launch(mission, goal_m=3_000, lasts_s=3_000.0, endurance=endurance)
+    boat.battery = 0.8
+    then = boat.sail(400).battery
+    assert not boat.reply.counted
+    boat.gauge = lambda battery: fault(battery, then)
+    boat.sail(300)
+    assert boat.reply.battery == pytest.approx(boat.battery, abs=0.025)
+    assert "gauge" in boat.warnings or boat.reply.counted
+    assert boat.until(boat.is_home).battery == pytest.approx(0.15, abs=0.06)
+
+
+@both
+def test_a_gauge_that_drops_is_acted_on_at_the_same_fix(mission):
+    boat = Launch(mission, goal_m=3_000).sail(500)
+    boat.battery = 0.25
+    assert boat.sail(5).reply.state == "returning"
+    boat.until(boat.is_home)
+
+
+@both
+def test_a_battery_that_is_changed_at_home_or_vouched_for_is_believed(mission):
+    boat = Launch(mission, goal_m=3_000)
+    boat.battery = 0.5
+    boat.sail(200).battery = 0.9
+    assert boat.sail(10).reply.battery < 0.46
+    assert boat.order("charge", charge=0.9, boat=1).battery == 0.9
+    boat.tell(Control(boat.time, granted=False))
+    boat.waypoint_m = 0j
+    boat.until(lambda: abs(boat.position_m) < 5).battery = 1.0
+    assert (boat.sail(5).reply.battery, boat.warnings) == (1.0, set())
+
+
+def test_a_reading_that_recovers_when_the_motors_stop_costs_nothing_in_the_end():
+    battery = Battery(10_000.0).at_berth(0.6).at_sea(1, 0.67, working=False)
+    assert battery.share == pytest.approx(0.6, abs=0.001)
+    assert battery.at_sea(1, 0.6, working=True).share == 0.6
+
+
+def test_a_real_drop_is_not_set_against_an_earlier_jump():
+    battery = Battery(10_000.0).at_berth(0.6).at_sea(1, 1.0, working=True)
+    assert battery.at_sea(1, 0.9, working=True).share == pytest.approx(0.5, abs=0.001)
+
+
+def test_a_glider_that_the_sun_keeps_full_comes_to_be_trusted_for_weeks():
+    battery = Battery().at_berth(0.9)
+    for _ in range(48 * 6):
+        battery = battery.at_sea(600, 0.9, working=True)
+    assert not battery.stuck
+    assert battery.lasts_s(0.15) > 14 * 86_400

@@ -1,0 +1,162 @@
+"""Orders, for both missions."""
+
+import pytest
+import shapely
+from fleet_missions import START, box, context, pieces_at, place
+from guidance.vehicle.launch import MISSIONS, Launch
+
+from seahelm.core.chart import Chart
+from seahelm.core.messages import Control, Hold, Nav, Order, Restart, Routes, Sighting, Waypoint
+from seahelm.guidance.collecting.collector import Collector
+from seahelm.guidance.collecting.replanning import request
+
+both = pytest.mark.parametrize("mission", MISSIONS)
+
+
+@both
+def test_a_hold_stops_it_at_once_and_outlasts_a_restart_until_it_is_told_to_resume(mission):
+    boat = Launch(mission).sail(200)
+    reply = boat.order("hold")
+    assert (reply.state, reply.command, reply.fleet[0].state) == ("holding", Hold(), "holding")
+    held_m = boat.position_m
+    boat.tell(Restart(boat.time))
+    assert boat.sail(300).position_m == held_m
+    boat.order("resume")
+    assert abs(boat.sail(100).position_m - held_m) > 50
+
+
+@both
+def test_it_comes_home_round_land_and_stays_until_it_is_told_to_resume(mission):
+    island = shapely.box(150, -40, 190, 40)
+    boat = Launch(mission, chart=Chart(land=[box(150 - 40j, 190 + 40j)]))
+    boat.until(lambda: boat.position_m.real > 300)
+    assert boat.order("home").state == "returning"
+    boat.until(boat.is_home, within_s=450)
+    assert boat.sail(300).is_home()
+    assert (boat.reply.state, boat.reply.reason) == ("holding", "at home, as ordered")
+    assert boat.wake.distance(island) > 1
+    boat.order("resume")
+    boat.route()
+    boat.until(lambda: abs(boat.position_m - 900) < 100, within_s=1_500)
+
+
+@both
+@pytest.mark.parametrize("order", ["hold", "home", "resume"])
+def test_a_takeover_outranks_an_order_which_then_stands(mission, order):
+    boat = Launch(mission).sail(100)
+    boat.tell(Control(boat.time, granted=False))
+    since = len(boat.replies)
+    boat.order(order)
+    boat.sail(20)
+    assert {(reply.state, reply.command) for reply in boat.replies[since:]} == {("waiting", None)}
+    boat.tell(Control(boat.time, granted=True))
+    working = "tracking" if mission == "track" else "sailing"
+    assert boat.sail(10).reply.state == {"hold": "holding", "home": "returning"}.get(order, working)
+
+
+@both
+def test_a_forgotten_hold_ends_in_time_to_get_home_with_the_reserve(mission):
+    boat = Launch(mission, lasts_s=2_000.0).sail(300)
+    boat.order("hold")
+    boat.until(lambda: boat.reply.state == "returning")
+    assert "turned-home" in boat.warnings
+    assert boat.until(boat.is_home).battery == pytest.approx(0.15, abs=0.04)
+
+
+@both
+def test_a_hold_on_the_way_home_is_obeyed_for_as_long_as_the_reserve_lasts(mission):
+    boat = Launch(mission, goal_m=3_000)
+    boat.until(lambda: boat.reply.state == "returning").until(lambda: abs(boat.position_m) < 300)
+    boat.order("hold")
+    assert boat.sail(200).reply.state == "holding"
+    assert "should be on its way home" in boat.reply.warnings[-1].text
+    assert 0.02 < boat.until(boat.is_home).battery < 0.08
+
+
+@both
+def test_an_area_that_is_closed_ahead_is_kept_out_of_until_it_is_opened(mission):
+    area, ring = shapely.box(300, -80, 400, 80), box(300 - 80j, 400 + 80j)[0]
+    boat = Launch(mission).sail(100)
+    assert boat.order("close", id="swimmers", area=ring).error is None
+    boat.until(lambda: boat.position_m.real > 500)
+    assert boat.wake.distance(area) > 15
+    boat.order("home")
+    boat.until(boat.is_home)
+    assert boat.wake.distance(area) > 10
+    boat.order("open", id="swimmers")
+    boat.order("resume")
+    boat.route()
+    assert boat.until(lambda: boat.position_m.real > 500).wake.intersects(area)
+
+
+@both
+def test_a_boat_whose_home_is_closed_waits_outside_and_says_so(mission):
+    boat = Launch(mission).sail(400)
+    boat.order("close", id=7, area=box(-100 - 100j, 100 + 100j)[0])
+    boat.order("home")
+    boat.until(lambda: "no-way-home" in boat.warnings, within_s=600)
+    assert 100 < boat.position_m.real < 160
+    boat.order("open", id="7")
+    boat.until(boat.is_home, within_s=250)
+
+
+@pytest.mark.parametrize(("mission", "name"), [("track", "1"), ("collect", "p0")])
+def test_with_its_only_goal_withdrawn_it_comes_home_and_is_done(mission, name):
+    boat = Launch(mission).sail(200)
+    reply, since = boat.order("withdraw", id=name), len(boat.replies)
+    assert mission == "track" or reply.debris[0].fate == "withdrawn"
+    boat.until(lambda: boat.reply.state == "done", within_s=400)
+    assert boat.is_home()
+    assert not any(reply.ping or reply.collect for reply in boat.replies[since:])
+
+
+def test_a_withdrawn_piece_stays_withdrawn_when_it_is_seen_again():
+    boat = Launch("collect").sail(50)
+    boat.order("withdraw", id="p0")
+    boat.tell(Sighting(boat.time, *place(100), "p0"))
+    assert not request(boat.guidance.context, *boat.state).debris.ids
+
+
+@both
+@pytest.mark.parametrize(
+    ("order", "cause"),
+    [
+        ({"order": "hold", "boat": 2}, "boat must be"),
+        ({"order": "close", "area": box(0j, 9 + 9j)[0]}, "needs an id"),
+        ({"order": "close", "id": "a"}, "a ring of 3"),
+        ({"order": "close", "id": "a", "area": [(3, 41), (4, 42), (4, 41), (3, 42)]}, "crosses"),
+        ({"order": "close", "id": "a", "area": [(3, 91), (4, 42), (4, 41)]}, "latitude"),
+        ({"order": "close", "id": "old", "area": box(0j, 9 + 9j)[0]}, "open it first"),
+        ({"order": "open", "id": "a"}, "no area 'a'"),
+        ({"order": "withdraw", "id": "x"}, "'x'"),
+        ({"order": "charge"}, "needs a charge"),
+        ({"order": "charge", "charge": 80}, "from 0 to 1"),
+    ],
+)
+def test_an_order_that_cannot_be_obeyed_is_refused_and_changes_nothing(mission, order, cause):
+    boat = Launch(mission).sail(10)
+    boat.order("close", id="old", area=box(-900 - 900j, -800 - 800j)[0])
+    before = boat.state
+    assert cause in boat.order(**order).error
+    assert boat.state is before
+
+
+def test_an_order_for_one_boat_leaves_the_other_at_work_and_out_of_no_plan():
+    collector, state = Collector(context(pieces_at(500, -500), boats=2)), None
+
+    def tell(event):
+        nonlocal state
+        state, reply = collector.step(state, event)
+        return reply
+
+    def fixes(clock_s):
+        return [tell(Nav(START + clock_s, *place(m), 90, battery=1, boat=n)) for n, m in berths]
+
+    berths = [(1, 0j), (2, 14j)]
+    tell(Routes(START, [[["p0"]], [["p1"]]], 9, [1, 1]))
+    assert all(isinstance(reply.command, Waypoint) for reply in fixes(0))
+    reply = tell(Order(START, "hold", boat=2))
+    assert (reply.boat, reply.command) == ("2", Hold())
+    assert [reply.state for reply in fixes(1)] == ["sailing", "holding"]
+    tell(Order(START, "home", boat="1"))
+    assert request(collector.context, *state).numbers == [1]

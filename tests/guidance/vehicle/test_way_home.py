@@ -1,0 +1,153 @@
+"""Getting home, for both missions: on the battery, against tides, and with no chart."""
+
+import cmath
+import math
+
+import numpy as np
+import pytest
+import shapely
+from fleet_missions import place
+from guidance.hard_missions import HardMission
+from guidance.vehicle.launch import MISSIONS, Launch
+
+from seahelm.core.messages import Control, Nav, Restart
+from seahelm.guidance.vehicle.trail import MAX_POINTS, extended
+
+both = pytest.mark.parametrize("mission", MISSIONS)
+
+
+def driven(boat, *corners_m):
+    """By the operator, at 1 m/s."""
+    boat.step()
+    boat.tell(Control(boat.time, granted=False))
+    for corner_m in corners_m:
+        boat.waypoint_m = corner_m
+        boat.until(lambda corner_m=corner_m: abs(boat.position_m - corner_m) < 6)
+    boat.tell(Control(boat.time, granted=True))
+    return boat
+
+
+@pytest.mark.parametrize("endurance", [None, 2_500.0])
+def test_a_tracking_vehicle_turns_home_in_time_and_stays_until_it_is_told(endurance):
+    boat = Launch("track", goal_m=500, lasts_s=2_500.0, endurance=endurance)
+    boat.until(lambda: boat.reply.state == "returning").until(boat.is_home)
+    assert boat.battery == pytest.approx(0.15, abs=0.04)
+    boat.battery = 1.0
+    assert boat.sail(100).is_home()
+    assert boat.reply.targets[0].accuracy < 2
+    boat.order("resume")
+    boat.until(lambda: abs(boat.position_m - 500) < 60, within_s=900)
+
+
+def test_a_tracking_vehicle_with_no_gauge_may_be_a_ship_and_stays_out():
+    boat = Launch("track", goal_m=200, lasts_s=1e9, endurance=None, fix_s=20)
+    boat.gauge = lambda _: None
+    assert (boat.sail(3_000).reply.state, boat.reply.battery) == ("tracking", None)
+
+
+def test_with_no_chart_it_goes_back_round_a_pier_that_nobody_mentioned():
+    pier = shapely.box(40, -500, 44, 200)
+    boat = driven(Launch("track", fix_s=2), 30 + 210j, 55 + 210j, 55 - 50j)
+    way_out = boat.wake
+    boat.order("home")
+    boat.until(boat.is_home, within_s=600)
+    assert not boat.wake.intersects(pier)
+    assert way_out.buffer(7).contains(boat.wake)  # the turn about is two radii wide
+
+
+def test_it_does_not_sail_its_loops_again():
+    boat = Launch("track", goal_m=150).sail(2_000)
+    boat.order("home")
+    boat.until(boat.is_home, within_s=350)
+
+
+def test_a_stated_home_is_made_for_from_the_nearest_water_that_was_crossed():
+    boat = driven(Launch("track", home=place(300 + 100j)), 400)
+    boat.order("home")
+    boat.until(lambda: boat.reply.reason == "at home, as ordered", within_s=250)
+    assert abs(boat.position_m - (300 + 100j)) < 15
+
+
+def test_carried_elsewhere_between_runs_it_does_not_set_off_over_unknown_ground():
+    boat = Launch("track").sail(100)
+    boat.tell(Restart(boat.time))
+    boat.clock_s, boat.position_m, boat.waypoint_m = 7 * 86_400, 5_000j, None
+    boat.order("home")
+    assert boat.sail(60).position_m == 5_000j
+    assert "no-way-home" in boat.warnings
+
+
+def test_a_receivers_false_start_is_not_taken_for_home():
+    boat = Launch("track")
+    boat.tell(Nav(boat.time - 1, *place(-3_000), 0.0))
+    boat.sail(300).order("home")
+    boat.until(lambda: boat.reply.reason == "at home, as ordered", within_s=400)
+    assert boat.is_home()
+
+
+def test_a_long_trail_is_thinned_and_keeps_its_shape():
+    meander_m = np.array([complex(5 * n, 50 * math.sin(n / 40)) for n in range(MAX_POINTS + 9)])
+    trail_m = meander_m[:MAX_POINTS]
+    for point_m in meander_m[MAX_POINTS:]:
+        trail_m = extended(trail_m, point_m, 4.0)
+    assert len(trail_m) < MAX_POINTS / 2
+    kept = shapely.LineString(trail_m[:, None].view(float))
+    assert shapely.distance(kept, shapely.points(meander_m[:, None].view(float))).max() < 0.6
+
+
+@both
+@pytest.mark.parametrize(
+    ("peak_mps", "period_s", "phase_rad"),
+    [(1.5, 44_712, 0.0), (0.8 + 0.6j, 44_712, -0.4), (1.2, 22_356, 0.0), (1.3, 86_164, 0.3)],
+)
+def test_it_is_home_before_a_tide_that_nobody_forecast(mission, peak_mps, period_s, phase_rad):
+    boat = Launch(mission, goal_m=5_000, fix_s=15, lasts_s=21_600.0)
+    boat.current_mps = lambda clock_s: (
+        peak_mps * math.sin(math.tau * clock_s / period_s + phase_rad)
+    )
+    boat.until(lambda: boat.reply.state == "returning")
+    assert abs(boat.position_m) > 500
+    boat.until(boat.is_home)
+    assert abs(boat.current_mps(boat.clock_s)) < 1
+    assert any(warning.code == "tide" for reply in boat.replies for warning in reply.warnings)
+
+
+def test_a_moderate_tide_does_not_end_a_mission_that_has_battery_to_spare():
+    boat = Launch("track", goal_m=800, fix_s=20, lasts_s=200_000.0)
+    boat.current_mps = lambda clock_s: 0.5 * math.sin(math.tau * clock_s / 44_712)
+    assert {reply.state for reply in boat.sail(14_000).replies[5:]} == {"tracking"}
+
+
+@both
+@pytest.mark.parametrize("current_mps", [0j, 0.4, 0.3j])
+def test_a_fouled_propeller_is_not_blamed_on_the_current(mission, current_mps):
+    boat = Launch(mission, goal_m=3_000, lasts_s=20_000.0)
+    boat.current_mps = lambda _: current_mps
+    assert not boat.sail(400).warnings
+    boat.power = 0.0
+    boat.until(lambda: "no-way" in boat.warnings, within_s=130)
+    assert "no-way" in boat.sail(900).warnings
+    assert boat.reply.reason == "it is making too little way"
+    boat.power = 1.0
+    boat.until(lambda: "no-way" not in boat.warnings, within_s=130)
+
+
+@both
+def test_a_boat_that_is_slowed_by_weed_turns_home_for_the_speed_that_it_has(mission):
+    boat = Launch(mission, goal_m=3_000).sail(500)
+    boat.power = 0.55
+    assert boat.until(boat.is_home).battery > 0.1
+
+
+@both
+def test_a_strong_current_from_the_start_is_not_blamed_on_the_propeller(mission):
+    boat = Launch(mission, goal_m=3_000)
+    boat.current_mps = lambda _: cmath.rect(0.6, 3)
+    assert not any(reply.warnings for reply in boat.sail(900).replies)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_mission_full_of_faults_ends_at_home_if_it_can(seed):
+    mission = HardMission(seed).sail()
+    assert not mission.aground
+    assert not (mission.stranded and mission.could_get_home)
