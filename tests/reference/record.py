@@ -124,6 +124,10 @@ class Mission:
         self.clock_s += 30
         self.begin("--resume")
         self.sail(60)
+        self.tell("order", order="hold", boat=1)
+        self.sail(12)
+        self.tell("order", order="resume")
+        self.tell("order", order="close", id="divers", area=ring(165 - 20j, 185 + 10j))
 
 
 def flags(scratch, run, *areas):
@@ -141,6 +145,8 @@ def track(scratch, run):
     mission.meet_faults()
     mission.sail(80, silent=True)
     mission.sail(100)
+    mission.tell("order", order="home")
+    mission.sail(260)
     mission.end()
 
 
@@ -154,6 +160,7 @@ def collect(scratch, run):
     mission.tell("sighting", **place(60 + 20j), id="late", value=2)
     mission.tell("sighting", **place(190 - 90j))
     mission.meet_faults()
+    mission.tell("order", order="withdraw", id="d")
     mission.sail(400)
     mission.end()
 
