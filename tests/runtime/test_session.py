@@ -103,7 +103,7 @@ def test_an_observer_that_hangs_delays_nothing(tmp_path, tracker, monkeypatch):
     released, sink = Event(), io.BytesIO()
     with (
         journal_writer.JournalWriter(tmp_path, header(SETTINGS)) as journal,
-        closing(observers.Feed(lambda entry, health: released.wait())) as feed,
+        closing(observers.ObserverThread(lambda entry, health: released.wait())) as feed,
     ):
         Session(tracker, journal, [feed]).sail(StdioLink(lines(50), sink))
         released.set()

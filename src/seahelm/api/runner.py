@@ -28,7 +28,7 @@ from seahelm.links.with_modem import WithModem
 from seahelm.report.displays import open_displays
 from seahelm.runtime.journal import FILE_NAME, Header, Journal, TrackHeader
 from seahelm.runtime.journal_writer import JournalWriter
-from seahelm.runtime.observers import Feed
+from seahelm.runtime.observers import ObserverThread
 from seahelm.runtime.reducer.state import RunState
 from seahelm.runtime.session import EventSource, Guidance, Session, Stoppable
 
@@ -103,8 +103,10 @@ def run_mission(
         )
         writer = _open_journal(opened, mission, folder)
         journal = Journal(folder)
-        feeds = [opened.enter_context(closing(Feed(observer))) for observer in observers]
-        session = Session(mission.guidance, writer, feeds, mission.open_sources(opened, journal))
+        threads = [
+            opened.enter_context(closing(ObserverThread(observer))) for observer in observers
+        ]
+        session = Session(mission.guidance, writer, threads, mission.open_sources(opened, journal))
         if writer.resumed:
             say(f"Picking up the run in {folder}")
             recall(journal)

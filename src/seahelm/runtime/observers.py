@@ -16,7 +16,7 @@ BACKLOG_ENTRIES = 10_000
 CLOSING_S = 1.0
 
 
-class Feed:
+class ObserverThread:
     """Calls an observer from a thread of its own. One that falls far behind misses entries."""
 
     def __init__(self, observer: Observer) -> None:

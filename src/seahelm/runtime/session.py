@@ -13,7 +13,7 @@ from seahelm.core.messages import Event, Hold, Order, Reply, Restart, RunWarning
 from seahelm.links.interface import Link, Unreadable
 from seahelm.runtime.journal import Entry, Journal
 from seahelm.runtime.journal_writer import JournalWriter
-from seahelm.runtime.observers import Feed
+from seahelm.runtime.observers import ObserverThread
 from seahelm.runtime.orders import OrderListener
 from seahelm.runtime.reducer.state import RunState
 
@@ -51,14 +51,14 @@ class Session(Generic[State]):
         self,
         guidance: Guidance[State],
         writer: JournalWriter,
-        feeds: Sequence[Feed] = (),
+        observers: Sequence[ObserverThread] = (),
         sources: Sequence[EventSource[State]] = (),
     ) -> None:
         self.last: Entry | None = None
         self.state: State | None = None
         self.run = RunState(writer.header)
         self._guidance, self._writer = guidance, writer
-        self._feeds, self._sources = feeds, sources
+        self._observers, self._sources = observers, sources
         self._orders: OrderListener | None = None
         self._time = 0.0
         self._stopping: str | None = None
@@ -146,8 +146,8 @@ class Session(Generic[State]):
         self.last = entry
         self.run.add(entry)
         self._writer.offer_snapshot(self.state, self._time)
-        for feed in self._feeds:
-            feed.offer(entry, health)
+        for observer in self._observers:
+            observer.offer(entry, health)
         return entry.reply
 
     def _troubles(self) -> Iterator[tuple[str, str | None]]:
