@@ -11,7 +11,6 @@ before its next snapshot, which is the worst moment, and is killed.
 """
 
 import argparse
-import os
 import re
 import subprocess
 import tempfile
@@ -24,7 +23,7 @@ import msgspec
 import numpy as np
 
 from seahelm.core.chart import Chart
-from seahelm.core.messages import Range, Reply, Waypoint
+from seahelm.core.messages import Reply, Waypoint
 from seahelm.formats.profiles import read_profile
 from seahelm.guidance.settings import TrackSettings
 from seahelm.runtime.assembly import guidance_of
@@ -56,8 +55,8 @@ class Program:
         return int(re.search(rf"{kind}:\s+(\d+)", status)[1]) / 1e3
 
     def cpu_s(self):
-        fields = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()
-        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+        """Of the thread that replies. Unlike the clock, it leaves out waiting for a busy core."""
+        return int(Path(f"/proc/{self.process.pid}/schedstat").read_text().split()[0]) / 1e9
 
 
 @contextmanager
@@ -89,24 +88,23 @@ def time_starts(seahelm):
 
 
 def time_replies(seahelm, days):
-    (link, events), replies_s, ranges_s, day = simulation(days), [], [], 1
+    (link, events), replies_s, cpu_s, day = simulation(days), [], [], 1
     with tempfile.TemporaryDirectory() as folder, running(seahelm, folder, link) as program:
         program.exchange(next(events))
         for event in events:
             reply, took_s = program.exchange(event)
             replies_s.append(took_s)
-            if isinstance(event, Range):
-                ranges_s.append(took_s)
+            cpu_s.append(program.cpu_s())
             if event.time >= day * DAY_S:
                 median_ms, p99_ms = 1e3 * np.percentile(replies_s, [50, 99])
                 print(
-                    f"Day {day}: reply {median_ms:.2f} ms, 99th percentile {p99_ms:.2f},",
-                    f"to a range {1e3 * np.percentile(ranges_s, 99):.2f};",
+                    f"Day {day}: reply {median_ms:.2f} ms, 99th percentile {p99_ms:.2f} ms,",
+                    f"{1e3 * np.percentile(np.diff(cpu_s), 99):.2f} ms of CPU;",
                     f"peak memory {program.memory_mb('VmHWM'):.0f} MB;",
                     f"{reply.state}, accuracy {reply.targets[0].accuracy:.0f} m",
                     flush=True,
                 )
-                replies_s, ranges_s, day = [], [], day + 1
+                replies_s, cpu_s, day = [], [], day + 1
 
 
 def lengthen(journal):

@@ -12,6 +12,7 @@ from seahelm.formats.profiles import read_profile
 from seahelm.guidance.settings import TrackSettings
 from seahelm.learn.checkpoint import read_checkpoint
 from seahelm.runtime.journal import Journal
+from seahelm.runtime.snapshots import read_snapshot
 from seahelm.sim.training import TrackingTraining
 
 STORED = Path(__file__).parent / "stored"
@@ -43,3 +44,9 @@ def test_a_version_1_training_run_opens(name):
     assert [row["steps"] for row in curve] == [8]
     pilot = read_pilot(STORED / name / "policy.safetensors")
     assert (pilot.actor.layers[0].weights == learner.actor(state).layers[0].weights).all()
+
+
+def test_a_version_1_snapshot_opens():
+    _, (matrix, *rest), time = read_snapshot(STORED / "snapshot-1" / "journal.jsonl")
+    assert (matrix.tolist(), time) == ([[1, 0], [0, 1]], 12.5)
+    assert rest == [1 - 2j, float("inf"), 2, [7, "net", None], {"a": True}]

@@ -26,7 +26,9 @@ class SiteFlags(Settings, frozen=True, kw_only=True):
     platform: Annotated[File, Flag("wave-glider, sparus2, blueboat, or a TOML profile.")] = None
     fence: Annotated[File, Flag("GeoJSON polygons to stay inside.")] = None
     land: Annotated[File, Flag("GeoJSON polygons to keep off, on which debris strands.")] = None
-    keep_out: Annotated[File, Flag("GeoJSON polygons to keep off, open to debris.")] = None
+    keep_out: Annotated[
+        File, Flag("GeoJSON polygons to keep off, through which debris drifts.")
+    ] = None
     plugin: Annotated[
         tuple[str, ...], Flag("Let the code MODULE:NAME run, where a profile or policy names it.")
     ] = ()
@@ -38,14 +40,18 @@ class SiteFlags(Settings, frozen=True, kw_only=True):
 class SeaFlags(Settings, frozen=True, kw_only=True):
     current: Annotated[Pair | None, Flag("The water's velocity in m/s. Default: still.")] = None
     currents: Annotated[File, Flag("A NetCDF file of currents.")] = None
-    wind: Annotated[Pair | None, Flag("Where the air blows to, in m/s. Default: calm.")] = None
+    wind: Annotated[
+        Pair | None, Flag("The air's velocity in m/s: where it blows to, not from. Default: calm.")
+    ] = None
     winds: Annotated[File, Flag("A NetCDF file of winds.")] = None
 
 
 class ClockFlags(Settings, frozen=True, kw_only=True):
-    duration: Annotated[float | None, Flag("Seconds until a real-time run ends.", 0.1, 1e9)] = None
+    duration: Annotated[
+        float | None, Flag("Seconds until a real-time run ends, with its boats holding.", 0.1, 1e9)
+    ] = None
     time_scale: Annotated[
-        float, Flag("For rehearsal only: how many times fast `emulate` runs.", 1, 200)
+        float, Flag("For rehearsal only: how many times faster than the clock to run.", 1, 200)
     ] = 1.0
 
 
@@ -54,9 +60,13 @@ class RunFlags(ClockFlags, frozen=True, kw_only=True):
         tuple[str, ...],
         Flag("sim; stdio, for JSON lines; or, once for each boat, mavlink:ADDRESS or nmea:PORT."),
     ] = ("sim",)
-    out: Annotated[File, Flag("The folder. Default: new, in runs/. A cut-off run goes on.")] = None
+    out: Annotated[
+        File, Flag("The run's folder. Default: a new one in runs/. A run cut off there goes on.")
+    ] = None
     resume: Annotated[bool, Flag("Go on with that run even if it ended in good order.")] = False
-    live: Annotated[str | None, Flag("Serve a read-only page on this PORT, or HOST:PORT.")] = None
+    live: Annotated[
+        str | None, Flag("Serve a read-only page on this PORT of 127.0.0.1, or on HOST:PORT.")
+    ] = None
 
     @property
     def link(self) -> str:

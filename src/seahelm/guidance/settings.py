@@ -20,10 +20,18 @@ class TrackSettings(VehicleSettings, frozen=True, kw_only=True):
     range_noise: Annotated[float, Flag("A range's standard deviation, in m.", 0.001, 1_000)] = 1.0
     target: Annotated[str, Flag("The transponder's id.")] = "1"
     target_depth: Annotated[
-        float | None, Flag("Metres, to some per cent. Left out, it is estimated.", 0, MAX_DEPTH_M)
+        float | None,
+        Flag(
+            "The target's depth in m, to some per cent. Left out, it is estimated.", 0, MAX_DEPTH_M
+        ),
     ] = None
     target_speed: Annotated[
-        float | None, Flag("At most, in m/s; 0 is moored. Default: it may move.", 0, MAX_SPEED_MPS)
+        float | None,
+        Flag(
+            "The most that it moves, in m/s; 0 means moored. Left out, it may move.",
+            0,
+            MAX_SPEED_MPS,
+        ),
     ] = None
     estimator: Annotated[str, Flag("Or the paper's least-squares or particle, or a plug-in.")] = (
         "multi-hypothesis"
@@ -36,15 +44,28 @@ class TrackSettings(VehicleSettings, frozen=True, kw_only=True):
         float | None, Flag("The paper's factor: 20 shrinks loops to a harbour's.", 0.001, 1_000)
     ] = None
     stand_off: Annotated[
-        float | None, Flag("Metres to keep from the target. Default: 3, slant.", 0, MAX_RANGE_M)
+        float | None,
+        Flag(
+            "Metres to keep from the target on the chart. Default: 3 m of slant distance.",
+            0,
+            MAX_RANGE_M,
+        ),
     ] = None
     hold_after: Annotated[
-        float | None, Flag("Seconds of silence before a hold. Default: 60 pings.", 0.1, 1e7)
+        float | None,
+        Flag("Seconds of silence before a hold. Default: 60 ping intervals.", 0.1, 1e7),
     ] = None
     accuracy: Annotated[
-        float | None, Flag("Hold once the 95% ellipse is within these metres.", 0.001, MAX_RANGE_M)
+        float | None,
+        Flag(
+            "Done once the 95% ellipse's semi-major axis is within these metres.",
+            0.001,
+            MAX_RANGE_M,
+        ),
     ] = None
-    lever_forward: Annotated[float, Flag("Metres of transducer ahead of the fix.", *LEVER_M)] = 0.0
+    lever_forward: Annotated[
+        float, Flag("Metres that the transducer lies ahead of the point that fixes give.", *LEVER_M)
+    ] = 0.0
     lever_starboard: Annotated[float, Flag("Likewise, to starboard.", *LEVER_M)] = 0.0
     lever_down: Annotated[float, Flag("Likewise, below: on a boat, its depth.", *LEVER_M)] = 0.0
 
