@@ -53,8 +53,9 @@ class SimulatedVehicle:
         self._moored_s = 0.0
 
     def obey(self, reply: Reply) -> None:
-        self.done = reply.state == "done"
-        self.moored |= reply.state in ("recharging", "done")
+        if reply.boat:  # a reply for all may give another boat's state
+            self.done = reply.state == "done"
+            self.moored |= reply.state in ("recharging", "done")
         match reply.command:
             case Waypoint(lat, lon):
                 self.steer_to(lat, lon)
