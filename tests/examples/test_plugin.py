@@ -5,11 +5,15 @@ import os
 import shutil
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
 
+from seahelm.core.geodesy import apart_m
+from seahelm.core.messages import Nav
 from seahelm.learn.folder import read_curve
+from seahelm.runtime.journal import Journal
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "plugin"
 TINY = """
@@ -47,6 +51,7 @@ def python(tmp_path_factory):
         assert done.returncode == status, done.stderr
         return done
 
+    run.start = partial(subprocess.Popen, env=environment, stdout=subprocess.PIPE, text=True)
     return run
 
 
@@ -77,6 +82,42 @@ def test_a_pilot_and_an_estimator_track_and_replay(seahelm, tmp_path, pilot, est
     seahelm("track", *flags, "--pings", 30, "--out", tmp_path)
     allowed = ["--plugin", pilot, "--plugin", estimator] * (":" in pilot)
     assert "replies matched" in seahelm("replay", tmp_path, *allowed).stdout
+
+
+@pytest.mark.parametrize(
+    ("vehicle", "modem"),
+    [("skiff", "pinger"), ("seahelm_example.vehicle:SKIFF", "seahelm_example.modem:PINGER")],
+)
+def test_a_vehicle_and_a_modem_are_emulated_checked_and_sailed(
+    python, seahelm, tmp_path, vehicle, modem
+):
+    def moved_m(run):
+        first, *_, last = (each.event for each in Journal(run) if isinstance(each.event, Nav))
+        return apart_m((first.lat, first.lon), (last.lat, last.lon))
+
+    site = "--home=41,3", "--turn-radius=3", "--time-scale=20"
+    ends = f"--vehicle={vehicle}:socket://127.0.0.1:0", f"--modem={modem}:pty"
+    with python.start([sys.executable, "-m", "seahelm", "emulate", *site, *ends]) as emulator:
+        try:
+            links = emulator.stdout.readline().split()[:4]
+            assert "ok    ping" in seahelm("check", *site, *links, "--timeout=300").stdout
+            seahelm("track", *site, *links, "--duration=60", "--out", tmp_path / "track")
+            (debris := tmp_path / "debris.csv").write_text("lat,lon\n41.003,3\n")
+            flags = *site, *links[:2], "--charge=1", "--seconds=0.1", "--duration=60"
+            seahelm("collect", "run", debris, *flags, "--out", tmp_path / "collect")
+        finally:
+            emulator.kill()
+    assert any(entry.reply.sounding for entry in Journal(tmp_path / "track"))
+    assert min(moved_m(tmp_path / "track"), moved_m(tmp_path / "collect")) > 5
+
+
+def test_a_profile_runs_no_code_that_the_user_did_not_name(seahelm, tmp_path):
+    pilot = "seahelm_example.pilot:WideCircle"
+    (tmp_path / "boat.toml").write_text(f'pilot = "{pilot}"')
+    assert (
+        "give --plugin" in seahelm("check", "--platform", tmp_path / "boat.toml", status=2).stderr
+    )
+    seahelm("check", "--platform", tmp_path / "boat.toml", "--plugin", pilot)
 
 
 def test_a_pilot_and_an_estimator_are_evaluated(seahelm):

@@ -8,6 +8,7 @@ from seahelm.core.chart import Ring
 from seahelm.core.errors import InputError
 from seahelm.core.messages import Order, OrderName, Reply, require_within
 from seahelm.formats.chart import read_chart
+from seahelm.formats.terminal import printable
 from seahelm.runtime.orders import send_order
 
 _TAKES = {"close": {"id", "area"}, "open": {"id"}, "withdraw": {"id"}, "charge": {"charge"}}
@@ -36,7 +37,7 @@ def order(
     ring = _read_area(Path(area)) if area else None
     reply = send_order(Path(run), Order(0.0, order, boat, id, ring, charge))
     if reply.error:
-        raise InputError(f"the order was not taken: {reply.error}")
+        raise InputError(f"the order was not taken: {printable(reply.error)}")
     return reply
 
 

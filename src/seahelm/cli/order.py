@@ -5,6 +5,7 @@ from pathlib import Path
 from seahelm.api import orders
 from seahelm.core.errors import InputError
 from seahelm.core.messages import BoatStatus, OrderName
+from seahelm.formats.terminal import printable
 
 
 def order(
@@ -41,7 +42,7 @@ def order(
     statuses = [BoatStatus(reply.boat, reply.state, reply.reason)] if reply.boat else []
     for status in reply.fleet or statuses:
         words = ": ".join(filter(None, (status.state, status.reason)))
-        print(f"{f'Boat {status.boat}':10}{words}")
+        print(f"{f'Boat {status.boat}':10}{printable(words)}")
 
 
 def _share(text: str) -> float:

@@ -1,0 +1,38 @@
+"""A modem on plain lines: it answers `PING id` with `OK`, then `TIME seconds` or `NONE`."""
+
+import re
+from functools import partial
+
+from seahelm.links.modems.dialect import Accepted, Answered, Unanswered
+from seahelm.links.modems.emulated_modem import EmulatedModem, one_way_s
+from seahelm.links.modems.ranging import RangingDriver
+from seahelm.links.registry import DeviceKind
+
+GIVES_UP_S = 3.0
+
+
+class Dialect:
+    """`RangingDriver` does the rest: one ping at a time, time-outs, and stale replies."""
+
+    patience_s = GIVES_UP_S + 1
+    escape = b""
+
+    def __init__(self, options):
+        self.ping = f"PING {options.target}\n".encode()
+
+    def read(self, line):
+        if answer := re.fullmatch(r"TIME (\d+\.\d+)", line):
+            return Answered(one_way_s=float(answer[1]))
+        return {"OK": Accepted(), "NONE": Unanswered()}.get(line)
+
+
+def emulator(simulation, options):
+    def answer(command):
+        yield 0.0, "OK\n"
+        time_s = one_way_s(simulation, options) if command[1] == options.target else None
+        yield (GIVES_UP_S, "NONE\n") if time_s is None else (2 * time_s, f"TIME {time_s:.6f}\n")
+
+    return EmulatedModem(r"PING (\S+)\n", answer)
+
+
+PINGER = DeviceKind(partial(RangingDriver, Dialect), emulator)
