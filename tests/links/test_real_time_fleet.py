@@ -79,7 +79,9 @@ def test_two_ardupilot_boats_share_the_pieces_and_come_home():
 def test_an_nmea_boat_is_steered_to_a_piece():
     harbour = Harbour()
     boats = {"1": harbour.launch("1", 0j, NmeaBoat, EmulatedBoat)}
-    mission = context(pieces_at(60j), sea=Forecast(Uniform(CURRENT_MPS)), pickup_time=0.0)
+    mission = context(
+        pieces_at(60j), sea=Forecast(Uniform(CURRENT_MPS)), pickup_time=0.0, charge=1.0
+    )
     state = sail(mission, RealTimeLink(boats, harbour, duration_s=400))
     assert (state.mission.tracks.fate[0], state.fleet.vehicles[0].reply.state) == (
         "unconfirmed",
