@@ -12,6 +12,7 @@ from seahelm.formats.profiles import read_profile
 from seahelm.guidance.settings import TrackSettings
 from seahelm.learn.checkpoint import read_checkpoint
 from seahelm.runtime.journal import Journal
+from seahelm.runtime.reducer.history import RunHistory
 from seahelm.runtime.snapshots import read_snapshot
 from seahelm.sim.training import TrackingTraining
 
@@ -24,12 +25,21 @@ def holds_all_of(read, written):
     return read == written
 
 
-@pytest.mark.parametrize("name", ["run-1", "collection-1"])
-def test_a_version_1_journal_opens_whole(name):
+@pytest.mark.parametrize("name", ["run-1", "collection-1", "run-2", "collection-2"])
+def test_a_journal_of_each_version_opens_whole(name):
     journal = Journal(STORED / name)
     read = json.loads(msgspec.json.encode([journal.header, *journal]))
     written = map(json.loads, journal.path.read_text().replace("battery_r", "r").splitlines())
     assert all(holds_all_of(*pair) for pair in zip(read, written, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("name", "states", "elapsed_s"),
+    [("collection-1", ["done", "waiting"], 60), ("collection-2", ["holding", "holding"], 32)],
+)
+def test_a_stored_run_reduces_to_how_it_ended(name, states, elapsed_s):
+    run = RunHistory(Journal(STORED / name)).run
+    assert ([each.state for each in run.vehicles.values()], run.elapsed_s) == (states, elapsed_s)
 
 
 def test_a_version_1_profile_opens():
