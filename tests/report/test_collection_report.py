@@ -31,7 +31,7 @@ def test_the_page_tells_the_outcome_and_plays_the_run(visit, tmp_path):
     page = visit(written(tmp_path, outing(), finish=place(-50)).as_uri())
     expect(page.locator(".facts")).to_contain_text("Value2of 7.125 sightedPieces1of 3")
     expect(page.locator(".warning")).to_contain_text(["Boat 2 has not finished"])
-    expect(page.locator(".warning")).to_contain_text("30.0 m from home")
+    expect(page.locator(".warning")).to_contain_text("30 m from home")
 
     early = scene(page, 50)
     assert (early["vehicles"], early["collected"]) == ([50, 30j], [100])

@@ -50,7 +50,7 @@ def test_the_terminal_says_each_warning_once_and_no_escape_code():
 
 def test_the_outcome_says_that_the_vehicle_is_still_out(tmp_path):
     assert open_run(write_run(tmp_path, troubled()).path).outcome().splitlines()[1:] == [
-        "Vehicle   STILL OUT, at 36.750000, -122.028880, 100.0 m from home; "
+        "Vehicle   STILL OUT, at 36.750000, -122.028880, 100 m from home; "
         "battery 60% (counted, not measured)",
         "          Returning: ordered home",
         r"Warning   <b>net\x1b[2J is full.",

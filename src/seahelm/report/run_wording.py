@@ -2,7 +2,7 @@
 
 from seahelm.core.geodesy import apart_m
 from seahelm.core.messages import RunWarning
-from seahelm.report.wording import metres, percent
+from seahelm.report.wording import percent
 from seahelm.runtime.reducer.debris import DebrisLayer
 from seahelm.runtime.reducer.orders import OrderRecord
 from seahelm.runtime.reducer.state import RunState, VehicleRecord
@@ -43,4 +43,4 @@ def place_text(run: RunState, vehicle: VehicleRecord) -> str:
     assert vehicle.fix
     assert run.home
     place = vehicle.fix.lat, vehicle.fix.lon
-    return f"{place[0]:.6f}, {place[1]:.6f}, {metres(apart_m(place, run.home))} from home"
+    return f"{place[0]:.6f}, {place[1]:.6f}, {apart_m(place, run.home):,.0f} m from home"

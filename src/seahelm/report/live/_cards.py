@@ -27,12 +27,10 @@ def facts(run: RunState, silences_s: Mapping[str, float]) -> Iterator[Card]:
     yield from _debris(run, layer) if isinstance(layer, DebrisLayer) else _target(run, layer)
     if run.orders.closed:
         yield Card("Closed areas", str(len(run.orders.closed)), ", ".join(run.orders.closed))
-    if run.orders.recent:
-        last, *earlier = (
-            f"{order_text(each)}, {duration(max(run.elapsed_s - each.elapsed_s, 0))} ago"
-            for each in reversed(run.orders.recent)
-        )
-        yield Card("Orders", last, "\n".join(earlier), run.orders.recent[-1].error is not None)
+    if orders := list(reversed(run.orders.recent)):
+        ages = (duration(max(run.elapsed_s - each.elapsed_s, 0)) for each in orders)
+        lines = (f"{age} ago, {order_text(each)}" for age, each in zip(ages, orders, strict=True))
+        yield Card("Last order", orders[0].order.order, "\n".join(lines), bool(orders[0].error))
     if run.refused:
         yield Card("Refused events", f"{run.refused:,}", run.last_refusal)
 
@@ -61,7 +59,7 @@ def _vehicle(run: RunState, vehicle: VehicleRecord, silent_s: float | None) -> C
     if isinstance(run.layer, DebrisLayer):
         aboard = run.layer.taken(vehicle.name)
         details.append(f"collected {len(aboard):,}, worth {worth(aboard):,.6g}")
-    details.append(f"{place_text(run, vehicle)}, heading {round(fix.heading) % 360:03}°")
+    details += [place_text(run, vehicle), f"heading {round(fix.heading) % 360:03}°"]
     doing = vehicle.state if vehicle.piece is None else f"{vehicle.state}, piece {vehicle.piece}"
     hindered = bool(vehicle.reason) and vehicle.state not in ("collecting", "done")
     drained = vehicle.battery is not None and vehicle.battery < run.header.settings.reserve

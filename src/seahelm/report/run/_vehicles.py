@@ -65,7 +65,8 @@ def findings(history: RunHistory) -> Iterator[RunWarning]:
     run, chart = history.run, history.run.header.chart
     for name, log in history.logs.items():
         who, track, least = run.label(name), log.track.rows, least_battery(log)
-        if least and least.share < run.header.settings.reserve:
+        said = ("low-battery", name) in run.warnings
+        if least and least.share < run.header.settings.reserve and not said:
             text = f"{who} ran its battery down to {least}, which is into the reserve."
             yield RunWarning("reserve-used", text)
         astray = _inside(chart.keep_out, track) | ~_inside(chart.fence, track) & bool(chart.fence)
