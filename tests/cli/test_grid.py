@@ -125,6 +125,7 @@ def test_show_saves_an_animation_over_its_own_and_no_other(run_seahelm, boards, 
     assert (run_seahelm(*command), run_seahelm(*command)) == (0, 0)
     with Image.open(path) as animation:
         assert animation.n_frames == 8
+    assert run_seahelm("grid", "show", boards(), "--agent", "random", "--out", path) == 2
     path.write_bytes(b"GIF89a holiday")
     assert run_seahelm(*command) == 2
     assert path.read_bytes() == b"GIF89a holiday"

@@ -65,13 +65,13 @@ class Puzzles:
 
 
 def trained(learner, rounds):
-    state, train_round = (
-        compiled(learner.start)(jax.random.key(0)),
-        compiled(learner.train_round),
-    )
+    """The last state, and each round's figures."""
+    state, figures = compiled(learner.start)(jax.random.key(0)), []
+    train_round = compiled(learner.train_round)
     for number in range(rounds):
         state, scalars = train_round(state, jax.random.key(1 + number))
-    return state, scalars
+        figures.append(scalars)
+    return state, figures
 
 
 def play(actor, task, history_steps=0):
@@ -131,12 +131,12 @@ def test_a_saturated_actor_finds_its_way_back():
     assert play(learner.actor(state), DELAYED)[1][0] < 0
 
 
-def test_automatic_entropy_settles_at_its_target():
-    _, scalars = trained(
-        off_policy(SAC, False, entropy_weight="automatic", actor_learning_rate=3e-3), 30
-    )
-    assert scalars["entropy"] == pytest.approx(-1, abs=0.2)
-    assert scalars["entropy_weight"] < 0.1
+def test_automatic_entropy_settles_about_its_target():
+    """It swings to either side from round to round, so the mean is judged."""
+    learner = off_policy(SAC, False, entropy_weight="automatic", actor_learning_rate=3e-3)
+    _, figures = trained(learner, rounds=60)
+    assert np.mean([each["entropy"] for each in figures[20:]]) == pytest.approx(-1, abs=0.1)
+    assert figures[-1]["entropy_weight"] < 0.1
 
 
 def test_ppo_reaches_the_known_values():

@@ -12,6 +12,7 @@ import pytest
 from filelock import FileLock
 from tensorboardX.proto.event_pb2 import Event
 
+from seahelm.api.evaluate import evaluate
 from seahelm.core.errors import InputError
 from seahelm.learn import run
 from seahelm.learn.folder import CHECKPOINT, CURVE, claim, read_curve
@@ -130,6 +131,8 @@ def test_evaluate_compares_a_run_with_a_plain_pilot(run_seahelm, unbroken, tmp_p
     expected = learned["p90_m"]["value"] / orbit["p90_m"]["value"]
     assert learned["ratios"]["p90_m"]["value"] == pytest.approx(expected)
     assert "Learning curves" in (tmp_path / "report.html").read_text(encoding="utf-8")
+    with pytest.raises(InputError, match="other inputs"):
+        evaluate("paper", pilots="orbit", out=tmp_path, on_start=pytest.fail)
 
 
 def test_a_sweep_names_each_combination(tmp_path):

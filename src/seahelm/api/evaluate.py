@@ -12,12 +12,14 @@ from seahelm.core.extras import require_extra
 from seahelm.core.messages import require_within
 from seahelm.estimation.filters import named_estimator
 from seahelm.formats.folders import new_run_folder
+from seahelm.formats.outputs import check_outputs
 from seahelm.formats.policy import FILE_NAME, PILOTS, named_pilot, read_pilot
 from seahelm.pilots import Pilot
 
 if TYPE_CHECKING:
     from seahelm.report.evaluation import Entrant
 
+PAGE = "report.html"
 MAX_PINGS = 20_000_000
 """Over all of one entrant's missions, whose tracks are kept in memory."""
 
@@ -64,6 +66,9 @@ def evaluate(
     if not (steering and filters):
         raise InputError("name at least one pilot and one estimator")
     curves = {name: read_curve(Path(name)) for name in steering if _is_run(name)}
+    source = f"evaluate {drawn_from} {list(steering)} {list(filters)} {missions} {seed}"
+    if out:
+        check_outputs([Path(out, PAGE)], source)
 
     entrants: list[Entrant] = []
     for pilot, estimator in product(steering, filters):
@@ -74,8 +79,8 @@ def evaluate(
         entrants.append(Entrant(pilot, estimator, trial, scores(trial), ratios(trial, reference)))
     if not (out or report):
         return Evaluation(entrants, None)
-    page = Path(out or new_run_folder("evaluate"), "report.html")
-    write_evaluation_report(page, fspath(scenario), entrants, curves)
+    page = Path(out or new_run_folder("evaluate"), PAGE)
+    write_evaluation_report(page, fspath(scenario), entrants, curves, source)
     return Evaluation(entrants, page)
 
 

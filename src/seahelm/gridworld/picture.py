@@ -15,9 +15,7 @@ from seahelm.gridworld.task import Episodes
 _SIDE_PX, _CAPTION_PX = 480, 28
 _SEA, _LINE, _INK = "#eaf4fb", "#cfe0ec", "#16232e"
 _ROBOT, _TRASH, _CREATURE, _END = "#0072b2", "#e69f00", "#cc79a7", "#009e73"
-_MARK = "Seahelm"
 _COLOURS = 32
-"""So few that the mark, which follows the palette, is in the file's opening."""
 
 
 def draw(now: Episodes, track: list[Array], caption: str, size: Array = None) -> Image.Image:
@@ -53,18 +51,10 @@ def draw(now: Episodes, track: list[Array], caption: str, size: Array = None) ->
     return image
 
 
-def write_animation(path: Path, frames: Iterable[Image.Image], frame_s: float) -> None:
-    """A GIF. It replaces only an unedited one that began on the same board."""
+def write_animation(path: Path, frames: Iterable[Image.Image], frame_s: float, source: str) -> None:
+    """A GIF. `source` is as for `write_outputs`."""
     first, *rest = (frame.quantize(_COLOURS, Image.Quantize.MAXCOVERAGE) for frame in frames)
     durations_ms = [1000 * frame_s] * len(rest) + [2000]
     content = io.BytesIO()
-    first.save(
-        content,
-        "GIF",
-        save_all=True,
-        append_images=rest,
-        duration=durations_ms,
-        loop=0,
-        comment=_MARK,
-    )
-    write_outputs({path: content.getvalue()}, f"grid show {first.tobytes().hex()}")
+    first.save(content, "GIF", save_all=True, append_images=rest, duration=durations_ms, loop=0)
+    write_outputs({path: content.getvalue()}, source)

@@ -47,7 +47,7 @@ def figures_table(entrants: list[Entrant]) -> Table:
 
 
 def write_evaluation_report(
-    path: Path, scenario: str, entrants: list[Entrant], curves: dict[str, Curve]
+    path: Path, scenario: str, entrants: list[Entrant], curves: dict[str, Curve], source: str
 ) -> None:
     missions = entrants[0].trial.error_m.shape[1]
     legend = Note(
@@ -65,7 +65,6 @@ def write_evaluation_report(
     if curves:
         blocks.append(Section("Learning curves", [_learning(curves)]))
     title, subtitle = "Pilots and estimators compared", f"{scenario}, {missions} missions"
-    source = f"evaluate {scenario} {[each.name for each in entrants]}"
     write_page(path, title, blocks, subtitle, source=source)
 
 

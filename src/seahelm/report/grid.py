@@ -31,7 +31,7 @@ class Case(NamedTuple):
 
 
 def write_grid_report(
-    path: Path, cases: dict[str, Case], by_current: dict[str, dict[float, Scores]]
+    path: Path, cases: dict[str, Case], by_current: dict[str, dict[float, Scores]], source: str
 ) -> None:
     legend = Note(
         "The scaled reward is an episode's total over the number of pieces. The figures are "
@@ -48,9 +48,7 @@ def write_grid_report(
         f"Case {name}: {len(case.optimum.mean)} boards from {case.source}"
         for name, case in cases.items()
     )
-    write_page(
-        path, "Ocean cleanup using sea roombas", sections, subtitle, source=f"grid {list(cases)}"
-    )
+    write_page(path, "Ocean cleanup using sea roombas", sections, subtitle, source=source)
 
 
 def _table(cases: dict[str, Case]) -> Table:

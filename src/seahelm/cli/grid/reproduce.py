@@ -11,6 +11,7 @@ from seahelm.cli.overrides import Assignments, Seed, overrides
 from seahelm.core.errors import InputError
 from seahelm.core.extras import require_extra
 from seahelm.formats.folders import new_run_folder
+from seahelm.formats.outputs import check_outputs
 from seahelm.gridworld.board import Board
 from seahelm.gridworld.nearest import Nearest, random_agent
 from seahelm.gridworld.policy_file import SHIPPED, read_grid_policy
@@ -71,6 +72,8 @@ def reproduce(
             raise InputError(f"{sources[case]}: the paper's cases are still {layout}")
 
     folder, cases = out or new_run_folder("reproduce"), {}
+    page, made_from = folder / "report.html", f"grid reproduce {tests} {seed}"
+    check_outputs([page], made_from)
     learned: dict[str, Agent] = {}
     for case, boards in tests.items():
         curves = {}
@@ -97,8 +100,8 @@ def reproduce(
         }
         for name, agent in learned.items()
     }
-    write_grid_report(folder / "report.html", cases, by_current)
-    print(folder / "report.html")
+    write_grid_report(page, cases, by_current, made_from)
+    print(page)
 
 
 def _train(run: "TrainingRun[GridTraining]", boards: list[Board]) -> "Curve":

@@ -15,6 +15,7 @@ from seahelm.cli.grid.inputs import AgentName, BoardCount, Player, boards_from
 from seahelm.cli.overrides import Assignments, Seed
 from seahelm.core.errors import InputError
 from seahelm.core.extras import require_extra
+from seahelm.formats.outputs import check_outputs
 from seahelm.gridworld.board import Board
 from seahelm.gridworld.scoring import play
 from seahelm.gridworld.task import ACTIONS, Agent, Episodes, Observation, begin
@@ -69,14 +70,16 @@ def show(
     chosen = listed[board - 1]
     if max(chosen.width, chosen.height) > MAX_SIDE:
         raise InputError(f"{boards}: board {board} is over {MAX_SIDE} cells across; use evaluate")
+    made_from = f"grid show {chosen} {agent} {policy} {seed}"
     if out:
         require_extra("report")
         if out.suffix.lower() != ".gif":
             raise InputError(f"{out}: the animation is a GIF, so end its name with .gif")
+        check_outputs([out], made_from)
     ((playing, _),) = Player(agent, policy, {board: chosen}, boards).agents(seed)
     frames = list(_frames(playing, chosen, seed))
     if out:
-        _save(frames, out, delay)
+        _save(frames, out, delay, made_from)
     else:
         _play(frames, delay)
 
@@ -117,12 +120,12 @@ def _text(frame: _Frame) -> Text:
     return text.append(f"\n{frame.caption}")
 
 
-def _save(frames: list[_Frame], path: Path, delay_s: float) -> None:
+def _save(frames: list[_Frame], path: Path, delay_s: float, made_from: str) -> None:
     from seahelm.gridworld.picture import draw, write_animation
 
     if len(frames) > MAX_FRAMES:
         raise InputError(f"the episode has over {MAX_FRAMES:,} steps; play it in the terminal")
     track = [frame.now.robot for frame in frames]
     pictures = (draw(now, track[: n + 1], caption) for n, (now, caption) in enumerate(frames))
-    write_animation(path, pictures, delay_s)
+    write_animation(path, pictures, delay_s, made_from)
     print(path)
