@@ -1,6 +1,7 @@
 """A sweep's runs: one for each combination of settings and seed."""
 
 import re
+from functools import cache
 from itertools import product
 from math import prod
 from pathlib import Path
@@ -66,8 +67,9 @@ def _settings(
         if source is None:
             raise InputError("name a scenario, or the folder of a sweep to resume")
         return task.read(source, chosen)
-    ours = _named_values(name)
-    sibling = max(saved, key=lambda folder: len(_named_values(folder.name).items() & ours.items()))
+    ours, sibling = _named_values(name), saved[0].with_name(name)
+    if not (sibling / SETTINGS).exists():
+        sibling = max(saved, key=lambda run: len(_named_values(run.name).items() & ours.items()))
     theirs = _named_values(sibling.name)
     if theirs.keys() - {key.lower() for key in chosen}:
         raise InputError(
@@ -84,6 +86,7 @@ def _settings(
     return training
 
 
+@cache
 def _named_values(name: str) -> dict[str, str]:
     """The inverse of a folder's name. A value may hold commas, but no equals sign."""
     return dict(re.findall(r"([^,=]+)=(.*?)(?=,[^,=]+=|$)", name))
