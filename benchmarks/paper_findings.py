@@ -54,7 +54,7 @@ class Circle:
 
 
 @cache
-def sailing(scenario, make_pilot):
+def compiled_rollout(scenario, make_pilot):
     key = jax.random.key(2**31)
     return compiled(
         lambda given: rollout(scenario, LeastSquares(), make_pilot(*given), key, MISSIONS)[1]
@@ -71,7 +71,7 @@ def with_memory(actor):
 
 def figures(scenario, make_pilot, *given):
     """The mean return, and medians over missions of the second half's error and distance."""
-    records = jax.tree.map(np.asarray, sailing(scenario, make_pilot)(given))
+    records = jax.tree.map(np.asarray, compiled_rollout(scenario, make_pilot)(given))
     estimate_m, world = records.view.belief.position_m, records.world
     error_m, seen_m, true_m = (
         np.linalg.norm(one - other, axis=1)

@@ -22,11 +22,10 @@ from tempfile import TemporaryDirectory
 import jax
 import numpy as np
 import torch
-from gymnasium.spaces import Box
-from seahelm.gym.batch import OBSERVATION_LIMIT, Batch
 from stable_baselines3 import SAC
 from stable_baselines3.common.vec_env import VecEnv
 
+from seahelm.gym.tracking import TrackingVectorEnv
 from seahelm.learn.run import train
 from seahelm.learn.speedups import keep_to_one_thread
 from seahelm.pilots.network import act
@@ -45,11 +44,11 @@ JUDGED_EPISODES = 1024
 
 def mean_return(policy):
     """Over fixed episodes, without exploration."""
-    batch = Batch(TRAINING.scenario, JUDGED_EPISODES, drawn=False)
-    seen, alive, total = batch.reset(np.random.default_rng(99)), True, 0.0
+    episodes = TrackingVectorEnv(JUDGED_EPISODES, "paper")
+    (seen, _), alive, total = episodes.reset(seed=99), True, 0.0
     for _ in range(TRAINING.scenario.pings):
-        seen, outcome = batch.step(policy(seen.observation))
-        total, alive = total + alive * outcome.reward, alive & ~outcome.terminated
+        seen, reward, terminated, *_ = episodes.step(policy(seen))
+        total, alive = total + alive * reward, alive & ~terminated
     return total.mean()
 
 
@@ -89,30 +88,25 @@ class Batched(VecEnv):
     """Stable-Baselines3 wants an episode restarted in the step that ends it."""
 
     def __init__(self, seed):
-        self.batch = Batch(TRAINING.scenario, SETTINGS.environments, drawn=False)
-        self.random = np.random.default_rng(seed)
-        seen = Box(-OBSERVATION_LIMIT, OBSERVATION_LIMIT, (self.batch.features,))
-        super().__init__(SETTINGS.environments, seen, Box(-1.0, 1.0, (1,)))
+        self.episodes, self.first_seed = TrackingVectorEnv(SETTINGS.environments, "paper"), seed
+        spaces = self.episodes.single_observation_space, self.episodes.single_action_space
+        super().__init__(SETTINGS.environments, *spaces)
 
     def reset(self):
-        return self.batch.reset(self.random).observation
+        return self.episodes.reset(seed=self.first_seed)[0]
 
     def step_async(self, actions):
         self.actions = actions
 
     def step_wait(self):
-        last, (reward, terminated, truncated) = self.batch.step(self.actions)
+        seen, reward, terminated, truncated, _ = self.episodes.step(self.actions)
         infos = [
             {"terminal_observation": observation, "TimeLimit.truncated": cut}
-            for observation, cut in zip(last.observation, truncated, strict=True)
+            for observation, cut in zip(seen, truncated, strict=True)
         ]
-        ended = terminated | truncated
-        return (
-            (self.batch.restart(ended) if ended.any() else last).observation,
-            reward,
-            ended,
-            infos,
-        )
+        if (ended := terminated | truncated).any():
+            seen, _ = self.episodes.reset(options={"reset_mask": ended})
+        return seen, reward, ended, infos
 
     def get_attr(self, *_, **__):
         return [None] * self.num_envs

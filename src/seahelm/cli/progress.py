@@ -1,6 +1,7 @@
 """A training run's progress, on standard error. It needs the train extra."""
 
 from contextlib import closing
+from pathlib import Path
 
 import jax
 from rich.console import Console
@@ -16,12 +17,10 @@ class TrainingBar(Progress):
     def __init__(self) -> None:
         super().__init__(console=Console(stderr=True), refresh_per_second=2)
 
-    def begin(self, name: str, run: TrainingRun[Training]) -> None:
-        verb = "Resuming" if (run.folder / CHECKPOINT).exists() else "Training"
-        steps, device = run.training.steps, jax.default_backend()
-        self.console.print(
-            f"{verb} {name} for {steps:,} steps on the {device}, in {run.folder}", markup=False
-        )
+    def begin(self, name: str, training: Training, folder: Path | None = None) -> None:
+        verb = "Resuming" if folder and (folder / CHECKPOINT).exists() else "Training"
+        steps, where = training.steps, jax.default_backend() + (f", in {folder}" if folder else "")
+        self.console.print(f"{verb} {name} for {steps:,} steps on the {where}", markup=False)
         self._task = self.add_task("compiling", total=steps)
         self.start()
 
@@ -38,7 +37,7 @@ def train_showing_progress(
     name: str, run: TrainingRun[Training], probe: Probe | None = None
 ) -> Curve:
     with closing(TrainingBar()) as bar:
-        bar.begin(name, run)
+        bar.begin(name, *run)
         curve = train(*run, bar.show, probe)
         bar.show(curve[-1])
     return curve

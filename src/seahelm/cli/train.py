@@ -49,7 +49,7 @@ def train(
     def begin(run: TrainingRun[TrackingTraining]) -> None:
         if run.training.suits_one_thread:
             keep_to_one_thread()
-        bar.begin(run.training.algorithm, run)
+        bar.begin(run.training.algorithm, *run)
 
     flags = overrides(assignments, algorithm=algorithm, lstm=lstm, steps=steps, seed=seed)
     with closing(TrainingBar()) as bar:

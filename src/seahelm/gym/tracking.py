@@ -37,7 +37,7 @@ class TrackingVectorEnv(BatchEnv):
         chosen = TrackingTraining.read(str(scenario)).scenario
         seen = Box(-OBSERVATION_LIMIT, OBSERVATION_LIMIT, (len(chosen.observation_spec.features),))
         super().__init__(num_envs, (seen, Box(-1.0, 1.0, (1,))), render_mode, max_episode_steps)
-        self._reset, self._step, self._sense = _compile(chosen, num_envs)
+        self._reset, self._step = _compile(chosen, num_envs)
         self._trails: list[list[EpisodeFrame]] = [[] for _ in range(num_envs)]
 
     def _start(self, which: Mask) -> None:
@@ -47,7 +47,7 @@ class TrackingVectorEnv(BatchEnv):
         self._restart(which)
 
     def _restart(self, which: Mask) -> None:
-        self._state, self._key = self._reset(self._state, self._key, which)
+        self._state, self._key, self._seen = self._reset(self._state, self._key, which)
         for number in np.flatnonzero(which):
             self._trails[number].clear()
         self._record(which)
@@ -55,14 +55,14 @@ class TrackingVectorEnv(BatchEnv):
     def _advance(self, actions: Array) -> Outcome:
         if not np.isfinite(actions).all():
             raise InputError("an action is not a finite number")
-        actions = actions.astype(np.float32).clip(-1, 1)
-        self._state, self._key, outcome = self._step(self._state, self._key, actions)
+        actions = actions.astype(np.float32)
+        self._state, self._key, self._seen, outcome = self._step(self._state, self._key, actions)
         self._record(np.ones(self.num_envs, bool))
         return Outcome(*outcome)
 
     def _observe(self) -> tuple[Array, Info]:
-        observation, error_m = map(np.array, self._sense(self._state))
-        return observation.clip(-OBSERVATION_LIMIT, OBSERVATION_LIMIT), {"error_m": error_m}
+        observation, error_m = map(np.array, self._seen)
+        return observation, {"error_m": error_m}
 
     def _frame(self, number: int) -> Array:
         return draw(self._trails[number])
@@ -86,17 +86,19 @@ def _compile(scenario: Scenario, size: int) -> tuple[Callable[..., Any], ...]:
     """Cached, so that a learner that makes many copies of one environment compiles it once."""
     environment = TrackingEnvironment.for_training(scenario)
 
-    def reset(state: EnvState | None, key: jax.Array, which: Mask) -> tuple[EnvState, jax.Array]:
+    def seen(state: EnvState) -> tuple[Array, Scalar]:
+        observation = environment.observe(state).clip(-OBSERVATION_LIMIT, OBSERVATION_LIMIT)
+        return observation, length(state.error_m)
+
+    def reset(state: EnvState | None, key: jax.Array, which: Mask) -> tuple[Any, ...]:
         key, reset_key = jax.random.split(key)
         fresh = environment.reset(reset_key, size)
-        return fresh if state is None else choose(which, fresh, state), key
+        state = fresh if state is None else choose(which, fresh, state)
+        return state, key, seen(state)
 
     def step(state: EnvState, key: jax.Array, action: Scalar) -> tuple[Any, ...]:
         key, step_key = jax.random.split(key)
-        state, outcome = environment.step(state, action, step_key)
-        return state, key, outcome
+        state, outcome = environment.step(state, action.clip(-1, 1), step_key)
+        return state, key, seen(state), outcome
 
-    def sense(state: EnvState) -> tuple[Array, Scalar]:
-        return environment.observe(state), length(state.error_m)
-
-    return compiled(reset), compiled(step), compiled(sense)
+    return compiled(reset), compiled(step)

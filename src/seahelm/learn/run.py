@@ -42,12 +42,26 @@ def train(
         raise InputError(f"{folder} is being trained by another process") from None
 
 
+def train_in_memory(training: Training, watch: Watcher) -> Any:
+    """The last state that `train` would reach, with nothing written."""
+    steps_per_round, seed_key = training.learner().steps_per_round, jax.random.key(training.seed)
+    start, train_round = _compiled(training)
+    state = start(jax.random.fold_in(seed_key, 0))
+    for number in range(1, math.ceil(training.steps / steps_per_round) + 1):
+        state, scalars = train_round(state, jax.random.fold_in(seed_key, number))
+        watch({"steps": number * steps_per_round, "return": float(scalars["return"])})
+    return state
+
+
+def _compiled(training: Training) -> tuple[Any, Any]:
+    learner = training.learner()
+    train_round = compiled(learner.train_round, consumes_first=True, looks_up=training.looks_up)
+    return compiled(learner.start), train_round
+
+
 def _train(training: Training, folder: Path, watch: Watcher | None, probe: Probe | None) -> Curve:
     learner, seed_key = training.learner(), jax.random.key(training.seed)
-    start = compiled(learner.start)
-    train_round: Any = compiled(
-        learner.train_round, consumes_first=True, looks_up=training.looks_up
-    )
+    start, train_round = _compiled(training)
     like = jax.eval_shape(start, seed_key)
     if (folder / CHECKPOINT).exists():
         state, curve = read_checkpoint(folder / CHECKPOINT, like)

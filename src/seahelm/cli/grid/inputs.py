@@ -1,8 +1,8 @@
 """Boards and agents, from what the user typed."""
 
 from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated, Literal, TypeAlias
 
 from cyclopts import Parameter, validators
@@ -95,12 +95,13 @@ def _trained(layout: TableLayout, boards: list[Board], seed: int) -> Agent:
     require_extra("train")
     import jax
 
-    from seahelm.cli.progress import train_showing_progress
+    from seahelm.cli.progress import TrainingBar
     from seahelm.gridworld.training import table_training
-    from seahelm.learn.folder import TrainingRun
+    from seahelm.learn.run import train_in_memory
 
-    with TemporaryDirectory() as folder:
-        training = table_training(layout, boards, seed)
-        train_showing_progress(f"a table for {layout},", TrainingRun(training, Path(folder)))
-        jax.clear_caches()  # type: ignore[no-untyped-call]
-        return read_grid_policy(Path(folder))
+    training = table_training(layout, boards, seed)
+    with closing(TrainingBar()) as bar:
+        bar.begin(f"a table for {layout},", training)
+        state = train_in_memory(training, bar.show)
+    jax.clear_caches()  # type: ignore[no-untyped-call]
+    return training.learner().agent(state)
