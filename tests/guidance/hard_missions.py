@@ -168,12 +168,12 @@ def way_round(hazards, start):
     )
 
 
-def way_back(track):
+def way_back(track, meeting_m):
     """Home through water that has been crossed, changing tracks wherever they meet."""
     line = shapely.LineString([vector(each) for each in track[::-1]])
     places = shapely.line_interpolate_point(line, np.append(np.arange(0, line.length, 8), 1e9))
     points = shapely.get_coordinates(places) @ [1, 1j]
-    return shortest_way(points, np.abs(np.subtract.outer(points, points)) < 8.01)
+    return shortest_way(points, np.abs(np.subtract.outer(points, points)) < 8 + meeting_m)
 
 
 class HardMission:
@@ -234,7 +234,7 @@ class HardMission:
             hazards += [water.fence.exterior.buffer(0.1, quad_segs=1)] if water.fence else []
             ways = [way_round(shapely.union_all(hazards), boat.position)]
             if self.kind == "track" and water.land.is_empty:
-                ways.append(way_back(self.track[:fixes]))
+                ways.append(way_back(self.track[:fixes], boat.speed * self.fix_s))
             if not all(boat.could_follow(way, REACTION_S * after_fault) for way in ways):
                 return not after_fault
         return True

@@ -80,5 +80,5 @@ def test_a_glider_that_the_sun_keeps_full_comes_to_be_trusted_for_weeks():
     battery = Battery().at_berth(0.9)
     for _ in range(48 * 6):
         battery = battery.at_sea(600, 0.9, working=True)
-    assert not battery.stuck
+    assert not battery.counted
     assert battery.lasts_s(0.15) > 14 * 86_400

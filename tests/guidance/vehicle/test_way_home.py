@@ -6,10 +6,11 @@ import math
 import numpy as np
 import pytest
 import shapely
-from fleet_missions import place
+from fleet_missions import box, place
 from guidance.hard_missions import HardMission
 from guidance.vehicle.launch import MISSIONS, Launch
 
+from seahelm.core.chart import Chart
 from seahelm.core.messages import Control, Nav, Restart
 from seahelm.guidance.vehicle.trail import MAX_POINTS, extended
 
@@ -53,6 +54,22 @@ def test_with_no_chart_it_goes_back_round_a_pier_that_nobody_mentioned():
     boat.until(boat.is_home, within_s=600)
     assert not boat.wake.intersects(pier)
     assert way_out.buffer(7).contains(boat.wake)  # the turn about is two radii wide
+
+
+def test_it_keeps_to_its_trail_across_a_current():
+    boat = Launch("track", fix_s=10)
+    boat.current_mps = lambda _: 0.5j
+    way_out = boat.sail(600).wake
+    boat.order("home")
+    boat.until(lambda: abs(boat.position_m) < 250).track_m.clear()
+    assert way_out.buffer(3).contains(boat.until(lambda: boat.position_m.real < 80).wake)
+
+
+@both
+def test_it_gets_back_to_a_berth_that_is_within_the_margin_of_a_zone(mission):
+    boat = Launch(mission, chart=Chart(keep_out=[box(-60 + 8j, 60 + 90j)])).sail(300)
+    boat.order("home")
+    boat.until(lambda: boat.reply.reason == "at home, as ordered", within_s=500)
 
 
 def test_it_does_not_sail_its_loops_again():

@@ -39,20 +39,28 @@ class Battery(NamedTuple):
 
     @property
     def counted(self) -> bool:
-        """Whether the share comes from the time that has passed, for want of a working gauge."""
-        return self.reading is not None and (self.unread_s > _SILENT_S or self.stuck)
+        """Whether the share comes from the time that has passed, for want of a gauge to believe."""
+        return self.reading is not None and (self.unread_s > _SILENT_S or self.lags)
 
     @property
-    def stuck(self) -> bool:
-        return self.unread_s <= _SILENT_S and self.unchanged_s * self.drain_ps > _STUCK_SHARE
+    def lags(self) -> bool:
+        """Whether the gauge has stuck, or falls more slowly than the stated endurance allows."""
+        if self.reading is None or self.unread_s > _SILENT_S:
+            return False
+        return self._unseen > 0 or self.ceiling < self.reading - self.disbelieved - JUMP
 
     @property
     def share(self) -> float | None:
         """None until a gauge or the operator says."""
         if self.reading is None:
             return None
-        unseen = self.unchanged_s * self.drain_ps if self.counted else 0.0
-        return max(min(self.reading - self.disbelieved - unseen, self.ceiling), 0.0)
+        return max(min(self.reading - self.disbelieved - self._unseen, self.ceiling), 0.0)
+
+    @property
+    def _unseen(self) -> float:
+        """What has been used that no gauge has shown."""
+        used = self.unchanged_s * self.drain_ps
+        return used if used > _STUCK_SHARE or self.unread_s > _SILENT_S else 0.0
 
     @property
     def endurance_s(self) -> float:
@@ -61,7 +69,7 @@ class Battery(NamedTuple):
         drain_ps = (max(self.used, 0.0) + _PRIOR_SHARE) / (self.run_s + prior_s)
         measured_ps = (self.used - _GAUGE_ERROR) / self.run_s if self.run_s else 0.0
         least_ps = 1 / (_BEST_CASE * self.stated_s) if self.stated_s else 0.0
-        return 1 / max(drain_ps, measured_ps, least_ps, self.drain_ps * self.counted)
+        return 1 / max(drain_ps, measured_ps, least_ps, self.drain_ps * bool(self._unseen))
 
     def lasts_s(self, down_to: float) -> float:
         return ((self.share or 0.0) - down_to) * self.endurance_s

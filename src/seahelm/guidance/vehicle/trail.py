@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from seahelm.core.arrays import Points, clamp
-from seahelm.core.shapes import lines, vertices
+from seahelm.core.shapes import contains, lines, vertices
 from seahelm.planning.waterway import Waterway
 
 MAX_POINTS = 4_000
@@ -50,7 +50,9 @@ def retraced(trail_m: Points, here_m: complex, within_m: float) -> Points:
 
 def avoiding(trail_m: Points, zones: Waterway) -> Points:
     """With a way round each stretch that has since been closed. It starts where it still can."""
-    open_m = trail_m[zones.contains(trail_m)]
+    is_open = zones.contains(trail_m)
+    is_open[0] = contains(zones.water, trail_m[0])  # a berth may lie within the margin
+    open_m = trail_m[is_open]
     if len(open_m) < 2:
         return open_m if len(open_m) else trail_m[-1:]
     blocked = np.flatnonzero(~zones.in_sight(open_m[:-1], open_m[1:]))

@@ -23,10 +23,10 @@ def warnings(own: Ownship) -> Iterator[RunWarning]:
         )
     if (share := battery.share) is None:
         return
-    if battery.stuck:
-        yield _gauge(f"has stuck at {battery.reading:.0%}", share)
+    if battery.lags:
+        yield _gauge(f"reads {battery.reading:.0%}, and is not falling as it should", share)
     elif battery.disbelieved > JUMP:
-        yield _gauge(f"has jumped up, and reads {battery.reading:.0%}", share)
+        yield _gauge(f"reads {battery.reading:.0%}, having jumped up", share)
     if vehicle.moored:
         return
     if share < own.settings.reserve:
@@ -44,6 +44,6 @@ def warnings(own: Ownship) -> Iterator[RunWarning]:
 def _gauge(fault: str, share: float) -> RunWarning:
     return RunWarning(
         "gauge",
-        f"The battery's gauge {fault}, so the battery is taken to have {share:.0%}. "
-        "If you know better, give the order `charge`.",
+        f"The battery's gauge {fault}. The battery is taken to have {share:.0%}. "
+        "If you know better, give the order `charge`, and check --endurance.",
     )

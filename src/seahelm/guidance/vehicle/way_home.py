@@ -87,7 +87,17 @@ def _retrace(own: Ownship, trail_m: Points) -> tuple[Points, complex]:
     lead_m, to_aim_m = 2.5 * near_m, vehicle.aim_m - here_m
     trail_m = retraced(trail_m, here_m, lead_m)
     course_rad = cmath.phase(along(trail_m[::-1].tolist(), near_m) - here_m)
+    course_rad += _crab_rad(own, course_rad)
     on_course = abs(math.remainder(cmath.phase(to_aim_m) - course_rad, math.tau)) < _SAME_COURSE_RAD
     stands = vehicle.under_way and on_course and RENEW_SHARE * lead_m < abs(to_aim_m) <= lead_m
     aim_m = vehicle.aim_m if stands else here_m + cmath.rect(lead_m, course_rad)
     return trail_m, aim_m
+
+
+def _crab_rad(own: Ownship, course_rad: float) -> float:
+    """How far up-current of a course to aim, less what the autopilot is seen to allow itself."""
+    set_share = own.current().now_mps / cmath.rect(own.settings.speed, course_rad)
+    needed_rad = -math.asin(min(max(set_share.imag, -1), 1))
+    to_aim_rad = cmath.phase(own.vehicle.aim_m - own.position_m)
+    allowed_rad = math.remainder(own.navigation.pose.yaw_rad - to_aim_rad, math.tau)
+    return min(max(needed_rad - allowed_rad, min(needed_rad, 0)), max(needed_rad, 0))
