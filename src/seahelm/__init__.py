@@ -6,7 +6,7 @@ Each is imported when it is first used. The ROS bridges carry this file, so it s
 from importlib import import_module
 from typing import Any
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 _MODULES = {
     "api.missions": ("track", "collect", "plan", "tracker", "collector"),
