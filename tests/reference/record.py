@@ -20,6 +20,7 @@ from geographiclib.geodesic import Geodesic
 
 HOME, START_S, FIX_S = (41.0, 3.0), 1_780_300_800.0, 4
 SPEED_MPS, TURN_RADIUS_M, CURRENT_MPS = 1.5, 4.0, 0.15 - 0.1j
+ENDURANCE_S = 1_400
 TRANSPONDER_M, DEPTH_M = 260 + 20j, 15.0
 LITTER_M = {"a": 70 - 60j, "b": 230 - 30j, "c": 240 + 70j, "d": 20 + 90j}
 AREAS_M = {
@@ -49,7 +50,7 @@ class Boat:
         self.position_m, self.heading, self.waypoint_m, self.battery = position_m, 1 + 0j, None, 0.9
 
     def move(self):
-        self.battery -= 1e-4
+        self.battery -= 1 / ENDURANCE_S
         if self.waypoint_m is not None and abs(leg_m := self.waypoint_m - self.position_m) > 1:
             limit_rad = SPEED_MPS / TURN_RADIUS_M
             turn_rad = max(-limit_rad, min(limit_rad, cmath.phase(leg_m / self.heading)))
@@ -154,7 +155,12 @@ def collect(scratch, run):
     rows = ["{},{lat},{lon}".format(name, **place(at_m)) for name, at_m in LITTER_M.items()]
     (sightings := scratch / "sightings.csv").write_text("\n".join(["id,lat,lon", *rows]))
     words = ["collect", "run", str(sightings), "--boats=2", "--home={},{}".format(*HOME)]
-    words += ["--start=2026-06-01T08:00Z", "--wait-for-plans", "--margin=10", "--endurance=900"]
+    words += [
+        "--start=2026-06-01T08:00Z",
+        "--wait-for-plans",
+        "--margin=10",
+        f"--endurance={ENDURANCE_S}",
+    ]
     mission = Mission([*words, *flags(scratch, run, *AREAS_M)], {"1": Boat(0j), "2": Boat(-25j)})
     mission.sail(20)
     mission.tell("sighting", **place(60 + 20j), id="late", value=2)
