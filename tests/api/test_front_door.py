@@ -73,6 +73,14 @@ def test_a_simulated_vehicle_starts_at_home_and_has_a_gauge_only_with_an_enduran
     assert (plain.battery, gauged.battery) == (None, pytest.approx(0.6, abs=0.011))
 
 
+def test_a_simulated_vehicle_that_came_home_on_a_low_battery_stays_there():
+    run = seahelm.track(platform="blueboat", home=HOME, endurance=400, target_speed=0, pings=120)
+    (vehicle,) = run.vehicles
+    assert "at home" in vehicle.reason
+    assert apart_m((vehicle.fix.lat, vehicle.fix.lon), HOME) < 25
+    assert 0.1 < vehicle.battery < 0.5
+
+
 def test_the_example_of_tracking_in_0_3_0_runs():
     from seahelm.core.chart import Chart
     from seahelm.core.messages import Nav, Range

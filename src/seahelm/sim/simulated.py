@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from seahelm.core.chart import Chart
 from seahelm.core.messages import Event, Range, Reply
 from seahelm.guidance.settings import TrackSettings
+from seahelm.guidance.vehicle.ownship import BERTH_RADIUS_M
 from seahelm.links.interface import Idle, Link
 from seahelm.sim.target_world import TargetWorld
 
@@ -30,7 +31,11 @@ class SimulatedLink(Link):
 
     def send(self, reply: Reply) -> None:
         self._pinged += reply.ping
-        self.world.vehicle.obey(reply)
+        vehicle = self.world.vehicle
+        vehicle.obey(reply)
+        # One that holds at home is tied up there, and does not go flat and drift away.
+        at_home = abs(vehicle.position_m) < BERTH_RADIUS_M + 2 * self.world.settings.turn_radius
+        vehicle.moored |= at_home and reply.state == "holding" and vehicle.waypoint_m is None
 
     def truth(self) -> tuple[float, float]:
         return self.world.truth()
