@@ -62,7 +62,7 @@ def test_the_demonstration_repeats_from_its_seed_and_replays(run_seahelm, tmp_pa
 
 
 def test_each_line_gets_one_reply_and_added_rows_are_planned_for(on_stdio, debris, tmp_path):
-    process, clock_s = on_stdio(), count(step=0.001)
+    process, clock_s = on_stdio("--charge", 1), count(step=0.001)
     reply = exchange(process, **fix(next(clock_s)))
     assert (reply["state"], reply["boat"], reply["piece"]) == ("sailing", "1", "net")
     assert reply["command"]["lon"] > HOME[1]

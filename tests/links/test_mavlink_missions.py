@@ -71,7 +71,6 @@ def test_a_dropped_connection_is_made_again():
         ("takeover", "waiting", "the vehicle is not in GUIDED"),
         ("failsafe", "waiting", "the autopilot is in a failsafe"),
         ("no-fix", "holding", "the fixes have stopped"),
-        ("low-battery", "holding", "the battery is low"),
         ("link-down", "waiting", "there is no heartbeat from an ArduPilot Rover or Sub"),
         ("silent-modem", "holding", "the target has been silent for too long"),
     ],
@@ -88,6 +87,15 @@ def test_each_fault_has_its_outcome_and_the_mission_goes_on(tmp_path, fault, sta
     assert not [time for time in order_times if 45 < time < 50]
     assert [time for time in order_times if 50 < time < 79]
     assert replays_exactly(tmp_path, LEARNED)
+
+
+def test_a_low_battery_brings_the_boat_home_and_the_run_goes_on(tmp_path):
+    rig = Rig(new_sea(), [Fault("low-battery", 50, 1_000)])
+    last = rig.sail(tmp_path, LEARNED, Lockstep(rig.emulator, 0.25), 130)
+    assert "returning" in {entry.reply.state for entry in Journal(tmp_path)}
+    assert abs(rig.sea.vehicle.position_m) < 20
+    assert rig.sea.vehicle.waypoint_m is None
+    assert last.event.time == pytest.approx(START_S + 130, abs=1)
 
 
 def test_a_run_ends_holding_once_it_is_accurate_enough(tmp_path):

@@ -1,6 +1,7 @@
 """The `seahelm` command. Each subcommand is imported only when it runs, to start quickly."""
 
 import os
+import signal
 import sys
 
 from cyclopts import App, CycloptsError, Parameter
@@ -38,6 +39,8 @@ for _name, _summary in {
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if arguments is None:  # the process is ours, so Ctrl-C is quiet while Python shuts down too
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
         with ending_on_signals():
             app(arguments, exit_on_error=False)
