@@ -1,4 +1,4 @@
 """One vehicle, under every mission: its fixes, its operator, its battery and its way home.
 
-`fleet.FleetGuidance` is the step. A `mission.Mission` only says where each vehicle goes next.
+`fleet.FleetGuidance` is the step. A `mission.MissionLogic` only says where each vehicle goes next.
 """

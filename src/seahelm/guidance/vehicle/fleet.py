@@ -23,7 +23,7 @@ from seahelm.estimation.current.correction import Correction
 from seahelm.guidance.vehicle.command_gate import answer
 from seahelm.guidance.vehicle.context import Context
 from seahelm.guidance.vehicle.fix_gate import take_fix
-from seahelm.guidance.vehicle.mission import Mission, Setpoint, State
+from seahelm.guidance.vehicle.mission import MissionLogic, Setpoint, State
 from seahelm.guidance.vehicle.orders import order_fleet, order_vehicle
 from seahelm.guidance.vehicle.ownship import Ownship
 from seahelm.guidance.vehicle.priorities import as_ordered, decide, interrupted
@@ -40,7 +40,7 @@ class GuidanceState(NamedTuple, Generic[State]):
 class FleetGuidance(Generic[State]):
     """It owns no clock, socket, file or planner. The first state is None, or `first`."""
 
-    def __init__(self, context: Context, mission: Mission[State]) -> None:
+    def __init__(self, context: Context, mission: MissionLogic[State]) -> None:
         self._context, self._mission = context, mission
         self._numbers = {name: number for number, name in enumerate(context.settings.boat_names())}
         boats = len(self._numbers)

@@ -9,6 +9,7 @@ It turns as soon as any of these holds:
 
 import cmath
 import math
+from bisect import bisect
 
 import numpy as np
 
@@ -29,7 +30,7 @@ _WORST_SDS = 2.0
 _WORST_SHARE = 1 / 3  # of the speed: a tide's error cannot stay foul for long, so this caps it
 _LONGEST_PAUSE_S = 30.0
 _SHARES_OF_TIME = np.linspace(0, 1, 41) ** 2
-_PASSES = 3
+_PASSES = 2
 
 
 def check_way_home(own: Ownship, harbour_m: complex) -> Ownship:
@@ -81,12 +82,8 @@ def check_way_home(own: Ownship, harbour_m: complex) -> Ownship:
 def _worst_passages_s(
     own: Ownship, path_m: Points, further_m: Array, depart_s: float, longest_s: float
 ) -> Array:
-    """The times to follow a path and go further, stemming the tide or even losing ground to it.
-
-    The distance made good is integrated over time. Each pass improves where the vehicle will be.
-    """
-    legs_m = np.diff(path_m)
-    marks_m = np.append(0, np.cumsum(abs(legs_m)))
+    """The times to follow a path and go further, if need be stemming the tide for a while."""
+    marks_m = np.append(0, np.cumsum(abs(np.diff(path_m))))
     if marks_m[-1] == 0:
         return np.zeros_like(further_m)
     tide, speed_mps = own.vehicle.tide, own.settings.speed * own.speed_share
@@ -95,19 +92,31 @@ def _worst_passages_s(
     homeward = cmath.rect(1, cmath.phase(path_m[-1] - path_m[0]))
     foul_mps = np.maximum(_WORST_SDS * tide.set_sd_mps(clock_s, homeward), FOUL_CURRENT_MPS)
     foul_mps = np.minimum(foul_mps, _WORST_SHARE * speed_mps)
-    semidiurnal_mps = tide.stream_mps(clock_s) - foul_mps * homeward
-    diurnal_mps = tide.diurnal_stream_mps(clock_s) - foul_mps[0] * homeward
-    fouler = (diurnal_mps / homeward).real < (semidiurnal_mps / homeward).real
-    unforecast_mps, made_m = np.where(fouler, diurnal_mps, semidiurnal_mps), speed_mps * elapsed_s
-    for _ in range(_PASSES):
-        middles_m = (made_m[:-1] + made_m[1:]) / 2
-        forecast_mps = own.context.forecast.at(np.interp(middles_m, marks_m, path_m), clock_s)
-        leg = np.searchsorted(marks_m[1:-1], middles_m)
-        set_mps = (np.nan_to_num(forecast_mps) + unforecast_mps) * np.exp(
-            -1j * np.angle(legs_m[leg])
-        )
-        ahead_mps = np.sqrt(np.maximum(speed_mps**2 - set_mps.imag**2, 0))
-        made_m = np.append(0, np.cumsum((ahead_mps + set_mps.real) * np.diff(elapsed_s)))
+    # The tide may come twice a day, with all its error against the vehicle, or once a day.
+    tides_mps = np.array([tide.stream_mps(clock_s), tide.diurnal_stream_mps(clock_s)])
+    fouls_mps = np.array([foul_mps, np.full_like(foul_mps, foul_mps[0])])
+    made_m = speed_mps * elapsed_s
+    for _ in range(_PASSES):  # the forecast is looked up where the last pass put the vehicle
+        points_m = np.interp((made_m[:-1] + made_m[1:]) / 2, marks_m, path_m)
+        streams_mps = np.nan_to_num(own.context.forecast.at(points_m, clock_s)) + tides_mps
+        made_m = _made_good_m(path_m, speed_mps, streams_mps, fouls_mps, np.diff(elapsed_s))
     made_m = np.maximum.accumulate(made_m)
     beyond_s = np.maximum(marks_m[-1] + further_m - made_m[-1], 0) / speed_mps
     return np.interp(marks_m[-1] + further_m, made_m, elapsed_s) + beyond_s
+
+
+def _made_good_m(
+    path_m: Points, speed_mps: float, streams_mps: Points, fouls_mps: Array, steps_s: Array
+) -> Array:
+    """The distance along a path after each step of time, in the worst of each step's streams."""
+    legs_m = np.diff(path_m)
+    corners_m, courses = np.cumsum(abs(legs_m[:-1])).tolist(), np.exp(1j * np.angle(legs_m))
+    made_m = [0.0]
+    for streams, fouls, step_s in zip(streams_mps.T, fouls_mps.T, steps_s, strict=True):
+        sets_mps = (streams / courses[bisect(corners_m, made_m[-1])]).tolist()
+        made_good_mps = min(
+            math.sqrt(max(speed_mps**2 - set_mps.imag**2, 0)) + set_mps.real - foul_mps
+            for set_mps, foul_mps in zip(sets_mps, fouls.tolist(), strict=True)
+        )
+        made_m.append(made_m[-1] + made_good_mps * step_s)
+    return np.array(made_m)

@@ -25,7 +25,7 @@ class Setpoint(NamedTuple):
     collect: bool = False
 
 
-class Mission(Protocol[State]):
+class MissionLogic(Protocol[State]):
     """Pure functions of a mission's own state. They read the vehicles, and never change them."""
 
     def start(self) -> State: ...

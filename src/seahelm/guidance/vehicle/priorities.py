@@ -6,7 +6,7 @@ last the mission. But holding is safe only for a while, so the battery does end 
 
 from seahelm.core.messages import Event
 from seahelm.guidance.vehicle.homing import check_way_home
-from seahelm.guidance.vehicle.mission import Mission, Setpoint, State
+from seahelm.guidance.vehicle.mission import MissionLogic, Setpoint, State
 from seahelm.guidance.vehicle.ownship import Ownship
 from seahelm.guidance.vehicle.state import Homing
 from seahelm.guidance.vehicle.way_home import head_home
@@ -15,7 +15,7 @@ SHORTEST_HOLD_S = 60.0
 ORDERED_HOME = "it was ordered home"
 
 
-def interrupted(mission: Mission[State], state: State, own: Ownship) -> Setpoint | None:
+def interrupted(mission: MissionLogic[State], state: State, own: Ownship) -> Setpoint | None:
     """What a vehicle does instead, while it may not be steered."""
     supervisor = own.vehicle.supervisor
     if not (reason := supervisor.interruption):
@@ -28,7 +28,7 @@ def interrupted(mission: Mission[State], state: State, own: Ownship) -> Setpoint
     return Setpoint("waiting" if supervisor.takeover else "holding", reason=reason)
 
 
-def as_ordered(mission: Mission[State], state: State, own: Ownship) -> Setpoint:
+def as_ordered(mission: MissionLogic[State], state: State, own: Ownship) -> Setpoint:
     """How a vehicle stands after an order. Any new waypoint waits for its next fix."""
     last, order = own.vehicle.reply, own.vehicle.supervisor.order
     if setpoint := interrupted(mission, state, own):
@@ -41,7 +41,7 @@ def as_ordered(mission: Mission[State], state: State, own: Ownship) -> Setpoint:
 
 
 def decide(
-    mission: Mission[State], state: State, own: Ownship, event: Event
+    mission: MissionLogic[State], state: State, own: Ownship, event: Event
 ) -> tuple[State, Ownship, Setpoint]:
     if setpoint := interrupted(mission, state, own) or _staying(mission, state, own):
         return state, own, setpoint
@@ -69,7 +69,7 @@ def decide(
     return state, own, setpoint
 
 
-def _staying(mission: Mission[State], state: State, own: Ownship) -> Setpoint | None:
+def _staying(mission: MissionLogic[State], state: State, own: Ownship) -> Setpoint | None:
     """What keeps a vehicle where it is, with no need to watch its way home."""
     order = own.vehicle.supervisor.order
     if order is None:
@@ -79,7 +79,7 @@ def _staying(mission: Mission[State], state: State, own: Ownship) -> Setpoint | 
     return None
 
 
-def _standing_by(mission: Mission[State], state: State, own: Ownship) -> Setpoint:
+def _standing_by(mission: MissionLogic[State], state: State, own: Ownship) -> Setpoint:
     held = own.vehicle.supervisor.order == "hold"
     reason = "it was ordered to hold" if held else "at home, as ordered"
     done = own.vehicle.moored and mission.is_done(state, own)
