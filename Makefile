@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: demo demo-collect test lint install-check
+.PHONY: demo demo-collect test lint install-check drills sea-trial
 
 # Sail a simulated mission with the shipped policy, and write its report.
 demo: .venv/demo-ready
@@ -24,6 +24,13 @@ lint: .venv/dev-ready
 # The bare install, from a wheel and from a git URL, run outside the checkout.
 install-check: .venv/dev-ready
 	$(BIN)/pytest tests/installing.py
+
+# Trials from outside, by simulators that share no code with Seahelm.
+drills: .venv/collect-ready
+	$(BIN)/python trials/harbour_trial.py drills -- $(BIN)/seahelm
+
+sea-trial: .venv/demo-ready
+	$(BIN)/python trials/sea_trial.py -s basic -- $(BIN)/seahelm track --vehicle stdio
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
