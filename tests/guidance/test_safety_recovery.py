@@ -92,6 +92,12 @@ def test_a_zone_is_not_left_through_the_fence_nor_into_a_pocket():
     assert way_out(layer, situation(280 + 0j, EAST)).real < 280
 
 
+def test_a_boat_on_the_very_edge_of_a_zone_is_led_away_from_it():
+    chart = Chart(keep_out=[degrees_box(FRAME.lon, FRAME.lat, -4.99, 47.01)])
+    answer = way_out(SafetyLayer(chart, FRAME, 1.0, 5.0), situation(yaw=WEST))
+    assert answer.real < -5
+
+
 def test_a_zone_that_covers_all_the_water_gives_a_hold():
     layer = layer_on(Boat(), BASIN, zones=[BASIN.buffer(5)])
     assert layer.screen(situation(), ANYWHERE) is None

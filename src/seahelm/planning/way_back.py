@@ -40,7 +40,7 @@ class WayBack:
         self._exits = lru_cache(8)(self._find_exits)
 
     def path(self, from_m: complex, cost_m: LegCost = np.abs) -> tuple[Points, BaseGeometry] | None:
-        """The way to the water's edge, and the region that it may cross; None if there is none."""
+        """The way to just inside the water, and the region that it may cross; None if there is none."""
         if self._water.is_empty:
             return None
         start_m = from_m if contains(self.afloat, from_m) else complex(nearest(self.afloat, from_m))
@@ -82,6 +82,9 @@ class _Exits:
         self._spans_m = ends_m - self._starts_m
         home = bodies[shapely.distance(bodies, places(0j)).argmin()]
         shapely.prepare([home, self._edge])
+        to_port_m = 1j * NUDGE_M * self._spans_m / np.abs(self._spans_m)
+        middles_m = self._starts_m + self._spans_m / 2
+        self._inward_m = np.where(contains(water, middles_m + to_port_m), to_port_m, -to_port_m)
         self._penalties_m = CUT_OFF_M * ~shapely.dwithin(home, places(self._starts_m), NUDGE_M)
         self._from_corner = cache(lambda corner: self._straight(roadmap.corners_m[corner], np.abs))
 
@@ -113,7 +116,7 @@ class _Exits:
     def _straight(self, from_m: complex, cost_m: LegCost) -> tuple[float, complex, bool]:
         """The cost and the end of the best straight way out, and whether none is better."""
         along = clamp(((from_m - self._starts_m) / self._spans_m).real, 1e-3, 1 - 1e-3)
-        gates_m = self._starts_m + along * self._spans_m
+        gates_m = self._starts_m + along * self._spans_m + self._inward_m
         costs_m = cost_m(gates_m - from_m) + self._penalties_m
         is_cheapest = bool(self.roadmap.in_sight(from_m, gates_m[costs_m.argmin()]))
         if not is_cheapest:

@@ -2,13 +2,14 @@
 
 Each steady heading gives a straight track over the ground. The best is the one nearest to the
 wanted course that misses the shore or, if none does, the one that puts off reaching it the longest.
+One kind of autopilot heads for its waypoint and another crabs towards it, so both are tried.
 """
 
 import cmath
 
 import numpy as np
 
-from seahelm.core.arrays import Array
+from seahelm.core.arrays import Array, clamp
 from seahelm.core.plane import wrap
 from seahelm.core.shapes import lines
 from seahelm.guidance.safety._motion import Motion
@@ -20,6 +21,7 @@ _BISECTIONS = 9
 _OFF_COURSE_RAD = wrap(np.radians(np.arange(0, 360, 15.0)))
 _ALONG_TURN = np.linspace(0, 1, 5)
 _EITHER_SIDE = np.array([[1j], [-1j]])
+_WEIGHTS = np.array([1.0, 0.5])  # of the two autopilots, where no waypoint suits both
 _COST_M = 2.0  # of run, for each radian off course: it only settles near ties
 
 
@@ -30,13 +32,16 @@ def ferry_waypoint_m(
     here_m = motion.position_m
     if abs(motion.drift) < _FAST_SHARE or not shore.contains(here_m):
         return None
-    headings_rad = cmath.phase(course) + _OFF_COURSE_RAD
+    bearings_rad = cmath.phase(course) + _OFF_COURSE_RAD
+    bearings = np.exp(1j * bearings_rad)
+    crabbed_rad = bearings_rad - np.arcsin(clamp((motion.drift / bearings).imag, -1, 1))
     own_m = float(shore.clearance_m(np.array(here_m), 2 * clearance_m))
-    runs_m = _runs_m(motion, headings_rad, shore, own_m / 2)
-    waypoints_m = here_m + motion.lead_m * np.exp(1j * headings_rad)
-    if runs_m[0] == runs_m.max() > 0.99 * _HORIZON_M:
+    runs_m = _runs_m(motion, np.append(bearings_rad, crabbed_rad), shore, own_m / 2).reshape(2, -1)
+    if runs_m[:, 0].min() > 0.99 * _HORIZON_M:
         return None
-    scores_m = (runs_m - _COST_M * np.abs(_OFF_COURSE_RAD)) * shore.contains(waypoints_m)
+    waypoints_m = here_m + motion.lead_m * bearings
+    scores_m = _WEIGHTS @ runs_m - _COST_M * np.abs(_OFF_COURSE_RAD)
+    scores_m *= shore.contains(waypoints_m)
     return complex(waypoints_m[scores_m.argmax()]) if scores_m.max() > 0 else None
 
 
