@@ -40,7 +40,7 @@ class WayBack:
         self._exits = lru_cache(8)(self._find_exits)
 
     def path(self, from_m: complex, cost_m: LegCost = np.abs) -> tuple[Points, BaseGeometry] | None:
-        """The way to just inside the water, and the region that it may cross; None if there is none."""
+        """The way to just inside the water and the region that it may cross, if there is one."""
         if self._water.is_empty:
             return None
         start_m = from_m if contains(self.afloat, from_m) else complex(nearest(self.afloat, from_m))
@@ -115,7 +115,8 @@ class _Exits:
 
     def _straight(self, from_m: complex, cost_m: LegCost) -> tuple[float, complex, bool]:
         """The cost and the end of the best straight way out, and whether none is better."""
-        along = clamp(((from_m - self._starts_m) / self._spans_m).real, 1e-3, 1 - 1e-3)
+        end = NUDGE_M / np.abs(self._spans_m)  # an edge's very end may be on the roadmap's own
+        along = clamp(((from_m - self._starts_m) / self._spans_m).real, end, 1 - end)
         gates_m = self._starts_m + along * self._spans_m + self._inward_m
         costs_m = cost_m(gates_m - from_m) + self._penalties_m
         is_cheapest = bool(self.roadmap.in_sight(from_m, gates_m[costs_m.argmin()]))
