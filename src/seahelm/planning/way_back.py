@@ -13,10 +13,13 @@ from seahelm.core.chart import Chart
 from seahelm.core.geodesy import LocalFrame
 from seahelm.core.shapes import contains, edges, places, segments
 from seahelm.core.water import open_water, project
-from seahelm.planning.roadmap import NUDGE_M, Roadmap, length_m, nearest
+from seahelm.planning.roadmap import NUDGE_M, Roadmap, length_m, nearest, shrunk
 
 CUT_OFF_M = 100.0
-"""A way out into water that is cut off from home counts as this much longer."""
+"""A way out into water that is cramped, or cut off from home, counts as this much longer."""
+
+_ROOM = 2.0  # clearances: water with less on some side is cramped
+_SHORTEST_EXIT_M, _MOST_EXITS = 10.0, 2_000  # the edge is cut up, since its room varies along it
 
 LegCost: TypeAlias = Callable[[Points], Array]
 """What a first leg of each offset costs, in metres."""
@@ -68,24 +71,28 @@ class WayBack:
         return open_water(Chart(chart.fence if fenced else [], chart.land, zones), self._frame)
 
     def _find_exits(self, passable: BaseGeometry, clearance_m: float) -> "_Exits":
-        return _Exits(Roadmap.inside(passable, clearance_m), self._water)
+        return _Exits(Roadmap.inside(passable, clearance_m), self._water, _ROOM * clearance_m)
 
 
 class _Exits:
     """The pieces of the water's edge that lie within a roadmap, and so can be sailed across."""
 
-    def __init__(self, roadmap: Roadmap, water: BaseGeometry) -> None:
+    def __init__(self, roadmap: Roadmap, water: BaseGeometry, room_m: float) -> None:
         self.roadmap, self._water = roadmap, water
         bodies = shapely.get_parts(water)
         self._edge = water.boundary.intersection(roadmap.region)
-        self._starts_m, ends_m = edges(self._edge)
+        piece_m = max(_SHORTEST_EXIT_M, self._edge.length / _MOST_EXITS)
+        self._starts_m, ends_m = edges(self._edge.segmentize(piece_m))
         self._spans_m = ends_m - self._starts_m
         home = bodies[shapely.distance(bodies, places(0j)).argmin()]
-        shapely.prepare([home, self._edge])
+        roomy = shrunk(home, room_m)
+        shapely.prepare([roomy, self._edge])
         to_port_m = 1j * NUDGE_M * self._spans_m / np.abs(self._spans_m)
         middles_m = self._starts_m + self._spans_m / 2
         self._inward_m = np.where(contains(water, middles_m + to_port_m), to_port_m, -to_port_m)
-        self._penalties_m = CUT_OFF_M * ~shapely.dwithin(home, places(self._starts_m), NUDGE_M)
+        is_roomy = shapely.dwithin(roomy, places(middles_m), 1.1 * room_m + NUDGE_M)
+        is_home = contains(home, middles_m + self._inward_m)
+        self._penalties_m = CUT_OFF_M * ~(is_home & is_roomy)
         self._from_corner = cache(lambda corner: self._straight(roadmap.corners_m[corner], np.abs))
 
     def way(self, from_m: complex, cost_m: LegCost) -> Points | None:
