@@ -42,6 +42,13 @@ def test_no_chart_passes_everything_however_far_away():
     assert layer.in_sight(vector(0j), vector(3e6))
 
 
+def test_the_first_metres_of_a_long_leg_are_screened_too():
+    rock = box(30, 3, 45, 12)  # the current sets the vehicle onto it
+    layer = SafetyLayer(Chart(land=polygons(rock)), FRAME, 1.0, 5.0)
+    assert not passes(layer, situation(current=0.2j), 3_000)
+    assert passes(layer, situation(-500j, current=0.2j), 500 - 500j)
+
+
 def test_a_waypoint_by_the_wall_passes_only_along_it(basin):
     assert passes(basin, situation(96 + 0j, NORTH), 96 + 13j)
     assert not passes(basin, situation(83 + 13j, EAST), 96 + 13j)

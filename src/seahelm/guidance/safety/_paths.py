@@ -24,7 +24,8 @@ _SIGNED_TURNS_RAD = _SIDES[:, None] * _TURNED_RAD
 _ASTERN_RAD = math.radians(170)  # past this bearing, noise decides which way the autopilot turns
 
 _LEG_POINTS = 8
-_LEG_LEFT = np.linspace(1, 0, _LEG_POINTS + 1)[1:]
+# Each sample answers for half a spacing either way, so the first is that far along and no further.
+_LEG_LEFT = np.append(1 - (np.arange(_LEG_POINTS) + 0.5) / _LEG_POINTS, 0)
 _BOW = -_LEG_LEFT * np.log(_LEG_LEFT + TINY)  # a pursuit curve, to first order in the current
 
 

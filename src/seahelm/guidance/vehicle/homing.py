@@ -92,9 +92,12 @@ def _worst_passages_s(
     homeward = cmath.rect(1, cmath.phase(path_m[-1] - path_m[0]))
     foul_mps = np.maximum(_WORST_SDS * tide.set_sd_mps(clock_s, homeward), FOUL_CURRENT_MPS)
     foul_mps = np.minimum(foul_mps, _WORST_SHARE * speed_mps)
-    # The tide may come twice a day, with all its error against the vehicle, or once a day.
-    tides_mps = np.array([tide.stream_mps(clock_s), tide.diurnal_stream_mps(clock_s)])
-    fouls_mps = np.array([foul_mps, np.full_like(foul_mps, foul_mps[0])])
+    # The tide's error may be against the vehicle, or may add to a stream that runs across its way.
+    # Or the tide may come only once a day, and so go on rising for longer.
+    tide_mps, least_mps = tide.stream_mps(clock_s), np.full_like(foul_mps, foul_mps[0])
+    stronger_mps = tide_mps + foul_mps * np.exp(1j * np.angle(tide_mps))
+    tides_mps = np.array([tide_mps, stronger_mps, tide.diurnal_stream_mps(clock_s)])
+    fouls_mps = np.array([foul_mps, 0 * foul_mps, least_mps])
     made_m = speed_mps * elapsed_s
     for _ in range(_PASSES):  # the forecast is looked up where the last pass put the vehicle
         points_m = np.interp((made_m[:-1] + made_m[1:]) / 2, marks_m, path_m)

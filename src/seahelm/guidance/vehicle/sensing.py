@@ -13,7 +13,7 @@ from seahelm.guidance.vehicle.trail import extended
 _BRAKING_M = 5.0
 _STRONGEST_CURRENT_MPS = 3.0  # beyond this it is a tow or a fault, and no current
 _STRAIGHT_SHARE = 0.7
-_SUDDEN_DROP = 0.02
+_SUDDEN_DROP = 0.02  # of the battery or the speed, after which the way home is timed at once
 _SLACK_M = 100.0
 _STANDING_SHARE, _FIT_SHARE = 0.15, 0.8  # of the speed
 
@@ -36,8 +36,12 @@ def sense(own: Ownship, before: Navigation, jumped: bool) -> Ownship:
     aim_m, poses = vehicle.aim_m if cruising else None, (before.pose, after.pose)
     reckoning = vehicle.reckoning.after(poses, elapsed_s, speed_mps, radius_m, aim_m)
     own = own.updated(navigation=after._replace(current=current), reckoning=reckoning)
-    own = _read_gauge(_extend_trail(own, before, jumped), elapsed_s)
-    return _measure_set(own) if reckoning.elapsed_s >= LONG_ENOUGH_S else own
+    sensed = _read_gauge(_extend_trail(own, before, jumped), elapsed_s)
+    sensed = _measure_set(sensed) if reckoning.elapsed_s >= LONG_ENOUGH_S else sensed
+    drained = (vehicle.battery.share or 0.0) - (sensed.vehicle.battery.share or 0.0)
+    if max(drained, own.speed_share - sensed.speed_share) > _SUDDEN_DROP:
+        return sensed.updated(homing=sensed.vehicle.homing._replace(check_s=-math.inf))
+    return sensed
 
 
 def _extend_trail(own: Ownship, before: Navigation, jumped: bool) -> Ownship:
@@ -65,10 +69,7 @@ def _read_gauge(own: Ownship, elapsed_s: float) -> Ownship:
     vehicle, reading = own.vehicle, own.navigation.fix.battery
     if vehicle.moored or (vehicle.supervisor.takeover and own.has_berthed(own.home_m)):
         return own.updated(battery=vehicle.battery.at_berth(reading))
-    battery, homing = vehicle.battery.at_sea(elapsed_s, reading, vehicle.working), vehicle.homing
-    if (vehicle.battery.share or 0.0) - (battery.share or 0.0) > _SUDDEN_DROP:
-        homing = homing._replace(check_s=-math.inf)
-    return own.updated(battery=battery, homing=homing)
+    return own.updated(battery=vehicle.battery.at_sea(elapsed_s, reading, vehicle.working))
 
 
 def _measure_set(own: Ownship) -> Ownship:
