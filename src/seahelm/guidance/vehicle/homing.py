@@ -17,6 +17,7 @@ from seahelm.core.arrays import Array, Points
 from seahelm.estimation.current.tide import PERIOD_S
 from seahelm.guidance.vehicle.ownship import Ownship
 from seahelm.guidance.vehicle.way_home import way_home_m
+from seahelm.models.sea import Uniform
 from seahelm.planning.forecast import STRONGEST_SHARE
 from seahelm.planning.passage import passage_s
 
@@ -30,7 +31,6 @@ _WORST_SDS = 2.0
 _WORST_SHARE = 1 / 3  # of the speed: a tide's error cannot stay foul for long, so this caps it
 _LONGEST_PAUSE_S = 30.0
 _SHARES_OF_TIME = np.linspace(0, 1, 41) ** 2
-_PASSES = 2
 
 
 def check_way_home(own: Ownship, harbour_m: complex) -> Ownship:
@@ -99,7 +99,8 @@ def _worst_passages_s(
     tides_mps = np.array([tide_mps, stronger_mps, tide.diurnal_stream_mps(clock_s)])
     fouls_mps = np.array([foul_mps, 0 * foul_mps, least_mps])
     made_m = speed_mps * elapsed_s
-    for _ in range(_PASSES):  # the forecast is looked up where the last pass put the vehicle
+    # A forecast that varies is looked up again, where the first pass put the vehicle.
+    for _ in range(1 if isinstance(own.context.forecast, Uniform) else 2):
         points_m = np.interp((made_m[:-1] + made_m[1:]) / 2, marks_m, path_m)
         streams_mps = np.nan_to_num(own.context.forecast.at(points_m, clock_s)) + tides_mps
         made_m = _made_good_m(path_m, speed_mps, streams_mps, fouls_mps, np.diff(elapsed_s))
