@@ -168,3 +168,11 @@ def test_a_mission_full_of_faults_ends_at_home_if_it_can(seed):
     mission = HardMission(seed).sail()
     assert not mission.aground
     assert not (mission.stranded and mission.could_get_home)
+
+
+@both
+def test_one_that_is_driven_from_its_berth_on_a_low_battery_is_not_left_out_there(mission):
+    boat = Launch(mission)
+    boat.battery = 0.19
+    assert driven(boat, 150).sail(10).reply.state == "returning"
+    boat.until(boat.is_home, within_s=200)

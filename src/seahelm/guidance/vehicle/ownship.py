@@ -18,6 +18,7 @@ FIT_TO_SAIL = 0.05
 SLOW_SHARE = 0.65
 """Below this share of its speed, a vehicle is not moving as commanded."""
 _SETS_TO_CONFIRM = 3
+_OFF_BERTH_M = 50.0
 _LEAST_TURN_RADIUS_M = 0.01
 
 
@@ -125,11 +126,22 @@ class Ownship(NamedTuple):
 
     def has_berthed(self, harbour_m: complex) -> bool:
         """Where others are lying in the way, a vehicle berths beside them."""
-        settings, vehicles, radius_m = self.settings, self.fleet.vehicles, self.berth_radius_m
-        beside_m, off_m = 2 * settings.separation + radius_m, abs(self.position_m - harbour_m)
-        if not radius_m <= off_m <= radius_m + beside_m * (len(vehicles) - 1):
-            return off_m < radius_m
+        off_m, beside_m = abs(self.position_m - harbour_m), self._beside_m
+        if not self.berth_radius_m <= off_m <= self._harbour_radius_m:
+            return off_m < self.berth_radius_m
         return self.vehicle.moored or any(
             other.navigation and other.moored and abs(other.position_m - self.position_m) < beside_m
-            for other in vehicles
+            for other in self.fleet.vehicles
         )
+
+    def has_left(self, harbour_m: complex) -> bool:
+        """Whether it is further off than a vehicle that berthed there would wander."""
+        return abs(self.position_m - harbour_m) > self._harbour_radius_m + _OFF_BERTH_M
+
+    @property
+    def _beside_m(self) -> float:
+        return 2 * self.settings.separation + self.berth_radius_m
+
+    @property
+    def _harbour_radius_m(self) -> float:
+        return self.berth_radius_m + self._beside_m * (len(self.fleet.vehicles) - 1)

@@ -43,7 +43,11 @@ def as_ordered(mission: MissionLogic[State], state: State, own: Ownship) -> Setp
 def decide(
     mission: MissionLogic[State], state: State, own: Ownship, event: Event
 ) -> tuple[State, Ownship, Setpoint]:
-    if setpoint := interrupted(mission, state, own) or _staying(mission, state, own):
+    if setpoint := interrupted(mission, state, own):
+        return state, own, setpoint
+    if own.vehicle.moored and all(map(own.has_left, (own.home_m, mission.harbour_m(state, own)))):
+        own = own.updated(moored=False)  # by hand, or adrift: its way home must be watched again
+    if setpoint := _staying(mission, state, own):
         return state, own, setpoint
     if own.vehicle.moored:
         own = own.updated(moored=False, homing=Homing())
