@@ -176,3 +176,13 @@ def test_one_that_is_driven_from_its_berth_on_a_low_battery_is_not_left_out_ther
     boat.battery = 0.19
     assert driven(boat, 150).sail(10).reply.state == "returning"
     boat.until(boat.is_home, within_s=200)
+
+
+@both
+def test_behind_an_area_that_closes_the_only_channel_it_waits_and_says_so(mission):
+    boat = Launch(mission, chart=Chart(fence=[box(-100 - 60j, 1_000 + 60j)])).sail(300)
+    boat.order("close", id="regatta", area=box(100 - 100j, 160 + 100j)[0])
+    boat.order("home")
+    assert (boat.sail(200).reply.state, boat.warnings) == ("holding", {"no-way-home"})
+    boat.order("open", id="regatta")
+    boat.until(boat.is_home, within_s=300)

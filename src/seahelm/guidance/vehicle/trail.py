@@ -48,7 +48,7 @@ def retraced(trail_m: Points, here_m: complex, within_m: float) -> Points:
     return _distinct(np.append(trail_m[: first + leg + 1], feet_m[leg]))
 
 
-def avoiding(trail_m: Points, zones: Waterway) -> Points:
+def avoiding(trail_m: Points, zones: Waterway, waterway: Waterway) -> Points:
     """With a way round each stretch that has since been closed. It starts where it still can."""
     is_open = zones.contains(trail_m)
     is_open[0] = contains(zones.water, trail_m[0])  # a berth may lie within the margin
@@ -59,7 +59,7 @@ def avoiding(trail_m: Points, zones: Waterway) -> Points:
     stretches_m = np.split(open_m, blocked + 1)
     parts_m = stretches_m[:1]
     for before_m, after_m in pairwise(stretches_m):
-        round_m = zones.path(before_m[-1], after_m[0])
+        round_m = waterway.path(before_m[-1], after_m[0])
         parts_m = [after_m] if round_m is None else [*parts_m, round_m, after_m]
     return _distinct(np.concatenate(parts_m))
 

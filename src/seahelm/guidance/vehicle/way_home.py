@@ -70,7 +70,7 @@ def _homeward_trail(own: Ownship, harbour_m: complex) -> tuple[Points, int]:
         trail_m = np.append(harbour_m, trail_m)
     if not chart.keep_out:
         return trail_m, 0
-    open_m = avoiding(trail_m, own.waters.zones)
+    open_m = avoiding(trail_m, own.waters.zones, own.waters.waterway)
     first = int(np.argmax(trail_m == open_m[0]))
     return np.append(trail_m[:first], open_m), first
 
