@@ -186,3 +186,13 @@ def test_behind_an_area_that_closes_the_only_channel_it_waits_and_says_so(missio
     assert (boat.sail(200).reply.state, boat.warnings) == ("holding", {"no-way-home"})
     boat.order("open", id="regatta")
     boat.until(boat.is_home, within_s=300)
+
+
+@pytest.mark.parametrize(
+    "chart", [Chart(land=[box(-100 - 200j, 2 + 200j)]), Chart(fence=[box(3 - 200j, 1_000 + 200j)])]
+)
+def test_it_gets_back_to_a_first_fix_that_was_just_out_of_the_charted_water(chart):
+    boat = Launch("track", chart=chart).sail(150)
+    boat.order("home")
+    boat.until(boat.is_home, within_s=200)
+    assert boat.reply.reason == "at home, as ordered"

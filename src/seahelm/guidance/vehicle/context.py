@@ -4,11 +4,13 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
+import shapely
 from msgspec.structs import replace
 
 from seahelm.core.chart import Chart
 from seahelm.core.geodesy import LocalFrame
 from seahelm.core.settings import VehicleSettings
+from seahelm.core.shapes import contains, places
 from seahelm.core.water import CHARTED_RADIUS_M
 from seahelm.guidance.safety import SafetyLayer
 from seahelm.models.sea import Flow, Uniform
@@ -16,6 +18,8 @@ from seahelm.planning.roadmap import nearest, shrunk
 from seahelm.planning.waterway import Waterway
 
 STILL_WATER = Uniform()
+_QUAYSIDE_M = 5.0
+"""A berth that is no further than this out of the charted water is taken to lie at its edge."""
 
 
 class ClosedArea(NamedTuple):
@@ -62,6 +66,9 @@ class Waters:
     def _find_afloat_near(self, place_m: complex) -> complex:
         """The place itself or, if a vehicle may not go there, the nearest that it may."""
         if self.safety.contains(np.array([place_m.real, place_m.imag])):
+            return place_m
+        at_edge = shapely.dwithin(self.waterway.water, places(place_m), _QUAYSIDE_M)
+        if at_edge and contains(self.zones.water, place_m):
             return place_m
         clear = shrunk(self.waterway.water, self._settings.margin)
         return place_m if clear.is_empty else complex(nearest(clear, place_m))
