@@ -3,7 +3,7 @@
 import pytest
 from guidance.vehicle.launch import MISSIONS, Launch
 
-from seahelm.core.messages import Control
+from seahelm.core.messages import Control, Restart
 from seahelm.guidance.vehicle.battery import Battery
 
 both = pytest.mark.parametrize("mission", MISSIONS)
@@ -82,3 +82,13 @@ def test_a_glider_that_the_sun_keeps_full_comes_to_be_trusted_for_weeks():
         battery = battery.at_sea(600, 0.9, working=True)
     assert not battery.counted
     assert battery.lasts_s(0.15) > 14 * 86_400
+
+
+@both
+@pytest.mark.parametrize(("gap_s", "launched_m"), [(3_700, 0j), (86_400, 300 + 0j)])
+def test_a_vehicle_that_was_taken_out_and_recharged_is_believed(mission, gap_s, launched_m):
+    boat = Launch(mission).sail(600)
+    boat.tell(Restart(boat.time))
+    boat.clock_s, boat.position_m, boat.battery = boat.clock_s + gap_s, launched_m, 1.0
+    assert boat.sail(20).reply.battery == pytest.approx(1.0, abs=0.02)
+    assert not boat.warnings

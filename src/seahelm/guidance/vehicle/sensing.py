@@ -67,7 +67,11 @@ def _turned_up_elsewhere(own: Ownship, before: Navigation, jumped: bool) -> bool
 
 def _read_gauge(own: Ownship, elapsed_s: float) -> Ownship:
     vehicle, reading = own.vehicle, own.navigation.fix.battery
-    if vehicle.moored or (vehicle.supervisor.takeover and own.has_berthed(own.home_m)):
+    long_gap = reading is not None and elapsed_s > LONG_GAP_S
+    # Unseen for longer than its battery lasts, it has not been running, wherever it is now.
+    laid_up = long_gap and elapsed_s > vehicle.battery.endurance_s
+    tended = (vehicle.supervisor.takeover or long_gap) and own.has_berthed(own.home_m)
+    if vehicle.moored or laid_up or tended:
         return own.updated(battery=vehicle.battery.at_berth(reading))
     return own.updated(battery=vehicle.battery.at_sea(elapsed_s, reading, vehicle.working))
 
