@@ -160,3 +160,12 @@ def test_an_order_for_one_boat_leaves_the_other_at_work_and_out_of_no_plan():
     assert [reply.state for reply in fixes(1)] == ["sailing", "holding"]
     tell(Order(START, "home", boat="1"))
     assert request(collector.context, *state).numbers == [1]
+
+
+@both
+def test_the_reply_to_an_order_says_nothing_that_is_no_longer_or_not_yet_so(mission):
+    boat = Launch(mission)
+    assert boat.order("home").state == "waiting"
+    boat.order("hold")
+    boat.step()
+    assert boat.order("resume").fleet[0].reason == "until its next fix"

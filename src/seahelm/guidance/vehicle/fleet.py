@@ -127,7 +127,7 @@ class FleetGuidance(Generic[State]):
             before = own._replace(number=number)
             own = order_vehicle(before, order)
             state = self._mission.update(state, before, own, order)
-            setpoint = as_ordered(self._mission, state, own)
+            setpoint = as_ordered(self._mission, state, own, order)
             own, reply = answer(own, setpoint._replace(carry_on=order.order != "hold"))
             own = own.updated(reply=reply)
         if order.boat is not None:

@@ -4,7 +4,7 @@ A takeover at the autopilot outranks everything. Then come the operator's orders
 last the mission. But holding is safe only for a while, so the battery does end an order to hold.
 """
 
-from seahelm.core.messages import Event
+from seahelm.core.messages import Event, Order
 from seahelm.guidance.vehicle.homing import check_way_home
 from seahelm.guidance.vehicle.mission import MissionLogic, Setpoint, State
 from seahelm.guidance.vehicle.ownship import Ownship
@@ -28,15 +28,20 @@ def interrupted(mission: MissionLogic[State], state: State, own: Ownship) -> Set
     return Setpoint("waiting" if supervisor.takeover else "holding", reason=reason)
 
 
-def as_ordered(mission: MissionLogic[State], state: State, own: Ownship) -> Setpoint:
+def as_ordered(mission: MissionLogic[State], state: State, own: Ownship, given: Order) -> Setpoint:
     """How a vehicle stands after an order. Any new waypoint waits for its next fix."""
     last, order = own.vehicle.reply, own.vehicle.supervisor.order
     if setpoint := interrupted(mission, state, own):
         return setpoint
-    if order == "hold" or (order == "home" and own.vehicle.moored):
+    if order == "home" and not own.vehicle.navigation:
+        return Setpoint("waiting", reason=ORDERED_HOME)
+    if order == "hold" or (order == "home" and own.vehicle.moored and own.has_berthed(own.home_m)):
         return _standing_by(mission, state, own)
     if order == "home":
         return Setpoint("returning", reason=ORDERED_HOME)
+    outdated = given.order in ("resume", "charge") and last.reason and last.state != "collecting"
+    if outdated and not mission.is_done(state, own):
+        return Setpoint(last.state, reason="until its next fix", piece=last.piece)
     return Setpoint(last.state, reason=last.reason, piece=last.piece)
 
 
