@@ -7,5 +7,14 @@ set of predicted paths is one array.
 from seahelm.guidance.safety._hazards import KeepOut, Traffic
 from seahelm.guidance.safety._layer import NO_SAFE_WAY, SafetyLayer
 from seahelm.guidance.safety._motion import WIDEST_TURN, Situation
+from seahelm.guidance.safety._recovery import FURTHEST_ASHORE_M
 
-__all__ = ["NO_SAFE_WAY", "WIDEST_TURN", "KeepOut", "SafetyLayer", "Situation", "Traffic"]
+__all__ = [
+    "FURTHEST_ASHORE_M",
+    "NO_SAFE_WAY",
+    "WIDEST_TURN",
+    "KeepOut",
+    "SafetyLayer",
+    "Situation",
+    "Traffic",
+]

@@ -12,14 +12,12 @@ from seahelm.core.geodesy import LocalFrame
 from seahelm.core.settings import VehicleSettings
 from seahelm.core.shapes import contains, places
 from seahelm.core.water import CHARTED_RADIUS_M
-from seahelm.guidance.safety import SafetyLayer
+from seahelm.guidance.safety import FURTHEST_ASHORE_M, SafetyLayer
 from seahelm.models.sea import Flow, Uniform
 from seahelm.planning.roadmap import nearest, shrunk
 from seahelm.planning.waterway import Waterway
 
 STILL_WATER = Uniform()
-_QUAYSIDE_M = 5.0
-"""A berth that is no further than this out of the charted water is taken to lie at its edge."""
 
 
 class ClosedArea(NamedTuple):
@@ -67,7 +65,7 @@ class Waters:
         """The place itself or, if a vehicle may not go there, the nearest that it may."""
         if self.safety.contains(np.array([place_m.real, place_m.imag])):
             return place_m
-        at_edge = shapely.dwithin(self.waterway.water, places(place_m), _QUAYSIDE_M)
+        at_edge = shapely.dwithin(self.waterway.water, places(place_m), FURTHEST_ASHORE_M)
         if at_edge and contains(self.zones.water, place_m):
             return place_m
         clear = shrunk(self.waterway.water, self._settings.margin)

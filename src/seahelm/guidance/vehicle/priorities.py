@@ -39,8 +39,8 @@ def as_ordered(mission: MissionLogic[State], state: State, own: Ownship, given: 
         return _standing_by(mission, state, own)
     if order == "home":
         return Setpoint("returning", reason=ORDERED_HOME)
-    outdated = given.order in ("resume", "charge") and last.reason and last.state != "collecting"
-    if outdated and not mission.is_done(state, own):
+    released = given.order == "resume" or (given.order == "charge" and last.state == "waiting")
+    if released and last.reason and last.state not in ("collecting", "done"):
         return Setpoint(last.state, reason="until its next fix", piece=last.piece)
     return Setpoint(last.state, reason=last.reason, piece=last.piece)
 
