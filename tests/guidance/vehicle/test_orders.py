@@ -90,6 +90,16 @@ def test_an_area_that_is_closed_ahead_is_kept_out_of_until_it_is_opened(mission)
 
 
 @both
+def test_one_with_no_room_to_turn_before_a_closed_area_says_so_and_still_gets_home(mission):
+    boat = Launch(mission, lasts_s=1_500.0).sail(300)
+    bow_m = boat.position_m + 1.5
+    boat.order("close", id="a", area=box(bow_m - 100j, bow_m + 100 + 100j)[0])
+    assert "cannot-turn" in boat.sail(200).warnings
+    assert boat.wake.bounds[2] < bow_m.real
+    assert boat.until(boat.is_home).wake.bounds[2] < bow_m.real + 6
+
+
+@both
 def test_a_boat_whose_home_is_closed_waits_outside_and_says_so(mission):
     boat = Launch(mission).sail(400)
     boat.order("close", id=7, area=box(-100 - 100j, 100 + 100j)[0])

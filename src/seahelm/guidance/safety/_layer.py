@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
+from shapely import shortest_line
 
 from seahelm.core.arrays import Vector
 from seahelm.core.chart import Chart
 from seahelm.core.geodesy import LocalFrame
 from seahelm.core.messages import RunWarning
-from seahelm.core.shapes import places
-from seahelm.core.water import open_water
+from seahelm.core.shapes import places, vertices
+from seahelm.core.water import open_water, project
 from seahelm.guidance.safety import _warnings as warnings
 from seahelm.guidance.safety._giving_way import Margin
 from seahelm.guidance.safety._hazards import KeepOut, Traffic
@@ -88,6 +89,8 @@ class SafetyLayer:
         if not all(map(cmath.isfinite, (goal_m, *motion))):
             return None
         waypoint_m = self._waypoint_m(motion, goal_m, keep_out)
+        if waypoint_m is None and situation.homeward:
+            waypoint_m = self._turn_through_zone_m(motion, keep_out)
         if waypoint_m is None:
             return None
         return wanted_m if waypoint_m == goal_m else np.array([waypoint_m.real, waypoint_m.imag])
@@ -135,6 +138,23 @@ class SafetyLayer:
             return None  # it is waiting for traffic
         # A zone's margin is no wall: a vehicle that faces it may turn through it.
         return self._without_margin.alternative_m(motion, -motion.heading, traffic)
+
+    def _turn_through_zone_m(
+        self, motion: Motion, traffic: KeepOut | Traffic | None
+    ) -> complex | None:
+        """An area may be closed so near ahead that there is no room to turn outside it."""
+        zones, here = project(self._chart.keep_out, self._frame), places(motion.position_m)
+        if (
+            zones.is_empty
+            or zones.contains(here)
+            or zones.distance(here) > 2 * motion.turning_room_m
+        ):
+            return None
+        if self._waypoint_m(motion, motion.position_m + motion.lead_m * motion.heading, None):
+            return None  # it is waiting for traffic
+        water = open_water(Chart(self._chart.fence, self._chart.land), self._frame)
+        away = motion.position_m - vertices(shortest_line(zones, here))[0]
+        return Screen(water, self._radius_m).alternative_m(motion, away, traffic)
 
     def _way_back_m(
         self, motion: Motion, goal_m: complex, traffic: KeepOut | Traffic | None

@@ -18,7 +18,8 @@ _CURRENT_SDS = 2.0
 class Situation(NamedTuple):
     """`current_mps` is an estimate. `reaction_s` is the expected time until the next call.
 
-    A vehicle is `at_rest` while it makes no way, even if it is turning on the spot.
+    A vehicle is `at_rest` while it makes no way, even if it is turning on the spot. One that is
+    `homeward` may not be left holding for ever.
     """
 
     pose: Pose
@@ -26,6 +27,7 @@ class Situation(NamedTuple):
     current_sd_mps: float
     reaction_s: float
     at_rest: bool = False
+    homeward: bool = False
 
 
 class Motion(NamedTuple):

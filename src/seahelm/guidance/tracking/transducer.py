@@ -1,6 +1,5 @@
 """Where the transducer was when a ping reached the target."""
 
-from bisect import bisect_right
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +7,7 @@ import numpy as np
 from seahelm.core.plane import to_port, unit, wrap
 from seahelm.estimation.filters import Ping
 from seahelm.guidance.settings import TrackSettings
-from seahelm.guidance.vehicle.navigation import TimedPose, reckon
+from seahelm.guidance.vehicle.navigation import CLOCK, DEPTH, EAST, NORTH, YAW, reckon
 from seahelm.guidance.vehicle.ownship import Ownship
 from seahelm.models.motion import Pose
 
@@ -29,9 +28,16 @@ def fix_at(own: Ownship, clock_s: float) -> InterpolatedFix | None:
     if clock_s >= navigation.clock_s:
         pose = reckon(own.settings.speed, navigation, clock_s, own.vehicle.under_way)
         return InterpolatedFix(pose, navigation.depth_m, clock_s - navigation.clock_s)
-    history = (*navigation.history, navigation.timed_pose())
-    later = bisect_right(history, clock_s, key=lambda past: past.clock_s)
-    return _between(history[later - 1], history[later], clock_s) if later else None
+    history = np.concatenate([navigation.history, [navigation.row()]])
+    later = np.searchsorted(history[:, CLOCK], clock_s, "right")
+    if not later:
+        return None
+    before, after = history[later - 1 : later + 1]
+    change, since_s = after - before, clock_s - before[CLOCK]
+    change[YAW] = wrap(change[YAW])
+    between = before + since_s / change[CLOCK] * change
+    pose = Pose(between[[EAST, NORTH]], between[YAW])
+    return InterpolatedFix(pose, between[DEPTH], min(since_s, after[CLOCK] - clock_s))
 
 
 def ping_from(settings: TrackSettings, vehicle: InterpolatedFix, range_m: float | None) -> Ping:
@@ -45,13 +51,3 @@ def ping_from(settings: TrackSettings, vehicle: InterpolatedFix, range_m: float 
         np.bool_(range_m is not None),
         np.float64(RECKONING_ERROR_SHARE * settings.speed * vehicle.unfixed_s) ** 2,
     )
-
-
-def _between(before: TimedPose, after: TimedPose, clock_s: float) -> InterpolatedFix:
-    share = (clock_s - before.clock_s) / (after.clock_s - before.clock_s)
-    pose = Pose(
-        before.pose.position_m + share * (after.pose.position_m - before.pose.position_m),
-        before.pose.yaw_rad + share * wrap(after.pose.yaw_rad - before.pose.yaw_rad),
-    )
-    depth_m = before.depth_m + share * (after.depth_m - before.depth_m)
-    return InterpolatedFix(pose, depth_m, min(clock_s - before.clock_s, after.clock_s - clock_s))

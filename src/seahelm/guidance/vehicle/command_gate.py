@@ -27,7 +27,7 @@ def answer(own: Ownship, setpoint: Setpoint) -> tuple[Ownship, Reply]:
     if vehicle.supervisor.takeover:
         command = None
     elif setpoint.aim_m is not None:
-        situation = _when_obeyed(own)
+        situation = _when_obeyed(own)._replace(homeward=setpoint.status == "returning")
         setpoint = _screened(own, situation, setpoint, setpoint.aim_m)
         if vehicle.under_way and setpoint.aim_m == vehicle.aim_m:
             command = vehicle.command

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from seahelm.core.arrays import Array
 from seahelm.core.geodesy import LocalFrame
 from seahelm.core.messages import Nav
 from seahelm.core.plane import length, unit
@@ -18,12 +19,8 @@ BLIND_AFTER_FIXES = 3
 HISTORY_SPACING_S = 0.2
 HISTORY_LENGTH = 512
 REST_S, REST_SHARE = 3.0, 0.4
-
-
-class TimedPose(NamedTuple):
-    clock_s: float
-    pose: Pose
-    depth_m: float
+CLOCK, EAST, NORTH, YAW, DEPTH = range(5)
+_NO_HISTORY = np.empty((0, 5))
 
 
 class Navigation(NamedTuple):
@@ -37,8 +34,8 @@ class Navigation(NamedTuple):
     odometer_m: float
     interval_s: float
     """The usual time between fixes, erring long."""
-    history: tuple[TimedPose, ...] = ()
-    """Earlier fixes, oldest first, for ranges that are reported late."""
+    history: Array = _NO_HISTORY
+    """Earlier fixes, oldest first, for ranges that are reported late. A row is as `row` gives."""
 
     @classmethod
     def first(cls, frame: LocalFrame, fix: Nav, clock_s: float, interval_s: float) -> "Navigation":
@@ -49,8 +46,8 @@ class Navigation(NamedTuple):
     def followed_by(self, frame: LocalFrame, fix: Nav) -> "Navigation":
         elapsed_s = fix.time - self.fix.time
         moved, history = self.jumped_to(frame, fix, elapsed_s), self.history
-        if not history or self.clock_s - history[-1].clock_s >= HISTORY_SPACING_S:
-            history = (*history[1 - HISTORY_LENGTH :], self.timed_pose())
+        if not len(history) or self.clock_s - history[-1, CLOCK] >= HISTORY_SPACING_S:
+            history = np.concatenate([history[1 - HISTORY_LENGTH :], [self.row()]])
         latest_s = min(elapsed_s, 3 * self.interval_s)
         return moved._replace(
             history=history,
@@ -64,7 +61,7 @@ class Navigation(NamedTuple):
             clock_s=self.clock_s + elapsed_s,
             pose=_pose(frame, fix),
             depth_m=self.depth_m if fix.depth is None else fix.depth,
-            history=(),
+            history=_NO_HISTORY,
         )
 
     def clock_at(self, time: float) -> float:
@@ -76,14 +73,14 @@ class Navigation(NamedTuple):
 
     def at_rest(self, speed_mps: float) -> bool:
         """Whether it has all but stopped, over the last few seconds."""
-        for past in reversed(self.history):
-            if (elapsed_s := self.clock_s - past.clock_s) >= REST_S:
-                moved_m = length(self.pose.position_m - past.pose.position_m)
-                return bool(moved_m < REST_SHARE * speed_mps * elapsed_s)
-        return abs(self.fix.speed or 0.0) < REST_SHARE * speed_mps
+        earlier = np.searchsorted(self.history[:, CLOCK], self.clock_s - REST_S, "right")
+        if not earlier:
+            return abs(self.fix.speed or 0.0) < REST_SHARE * speed_mps
+        elapsed_s, east_m, north_m, *_ = self.row() - self.history[earlier - 1]
+        return bool(np.hypot(east_m, north_m) < REST_SHARE * speed_mps * elapsed_s)
 
-    def timed_pose(self) -> TimedPose:
-        return TimedPose(self.clock_s, self.pose, self.depth_m)
+    def row(self) -> Array:
+        return np.array([self.clock_s, *self.pose.position_m, self.pose.yaw_rad, self.depth_m])
 
 
 class RejectedFixes(NamedTuple):
