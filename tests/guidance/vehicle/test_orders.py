@@ -179,3 +179,13 @@ def test_the_reply_to_an_order_says_nothing_that_is_no_longer_or_not_yet_so(miss
     boat.order("hold")
     boat.step()
     assert boat.order("resume").fleet[0].reason == "until its next fix"
+
+
+def test_a_boat_that_comes_in_empty_while_its_plan_is_awaited_has_not_used_a_trip():
+    boat = Launch("collect")
+    boat.tell(Routes(boat.time, [[]], 0, [1]))
+    boat.position_m, boat.gauge = 25 + 0j, lambda _: None
+    boat.sail(10).order("charge", charge=1.0)
+    assert boat.until(boat.is_home, within_s=60).sail(10).reply.state == "waiting"
+    boat.route()
+    boat.until(lambda: boat.position_m.real > 50, within_s=100)

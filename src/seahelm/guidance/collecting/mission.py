@@ -106,6 +106,9 @@ class Collecting:
 
     def moor(self, state: CollectingState, own: Ownship) -> tuple[CollectingState, Setpoint]:
         boat = state.boats[own.number]
+        idle = boat.trips_left and not (boat.aboard or own.vehicle.homing.reason)
+        if idle and state.planned < boat.revision:  # it came in only for want of a plan
+            return state, Setpoint("waiting")
         trips_left = max(boat.trips_left - 1, 0) if self.harbour_m(state, own) == HOME_M else 0
         state = state.with_boat(
             own.number,
