@@ -10,11 +10,13 @@ from seahelm.core.settings import Flag, VehicleSettings
 from seahelm.models.mission import Mission
 
 HOLD_AFTER_INTERVALS = 60
+LEAST_TURN_RADIUS_M = 0.1
+"""What pilots are told of a vehicle that turns on the spot."""
 LEVER_M = -500.0, 500.0
 
 
 class TrackSettings(VehicleSettings, frozen=True, kw_only=True):
-    turn_radius: Annotated[float, Flag("The tightest turn at that speed, in m.", 0.1, 5_000)] = 20.0
+    turn_radius: float = 20.0
     ping_interval: Annotated[float, Flag("The least seconds between pings.", 0.05, 3_600)] = 10.0
     max_range: Annotated[float, Flag("The modem's reach, in metres.", 1, MAX_RANGE_M)] = 1_000.0
     range_noise: Annotated[float, Flag("A range's standard deviation, in m.", 0.001, 1_000)] = 1.0
@@ -79,7 +81,7 @@ class TrackSettings(VehicleSettings, frozen=True, kw_only=True):
         target_speed = self.speed if self.target_speed is None else self.target_speed
         stated = (
             self.speed,
-            self.turn_radius,
+            max(self.turn_radius, LEAST_TURN_RADIUS_M),
             self.ping_interval,
             self.max_range,
             self.range_noise,

@@ -28,6 +28,7 @@ class Launch:
         self.mission, self.goal_m, self.fix_s, self.lasts_s = mission, goal_m, fix_s, lasts_s
         self.position_m, self.heading, self.waypoint_m, self.clock_s = 0j, 1 + 0j, None, 0
         self.battery, self.power, self.state, self.replies, self.track_m = 1.0, 1.0, None, [], []
+        self.turn_radius_m = 3.0
         self.current_mps, self.gauge = lambda clock_s: 0j, lambda battery: round(battery, 2)
         if mission == "track":
             target = {"target_depth": 20.0, "target_speed": 0.0, "max_range": 6_000.0}
@@ -104,7 +105,7 @@ class Launch:
         self.battery -= 1 / self.lasts_s
         assert self.battery > 0, f"flat at {self.position_m:.0f}"
         if self.waypoint_m is not None and abs(leg_m := self.waypoint_m - self.position_m) > 1:
-            limit_rad = self.power / 3
+            limit_rad = self.power / self.turn_radius_m
             turn_rad = max(-limit_rad, min(limit_rad, cmath.phase(leg_m / self.heading)))
             self.heading *= cmath.rect(1, turn_rad)
             self.position_m += self.power * self.heading + self.current_mps(self.clock_s)

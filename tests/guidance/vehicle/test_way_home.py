@@ -72,6 +72,15 @@ def test_it_gets_back_to_a_berth_that_is_within_the_margin_of_a_zone(mission):
     boat.until(lambda: boat.reply.reason == "at home, as ordered", within_s=500)
 
 
+@both
+def test_a_boat_with_no_turning_circle_leaves_a_berth_where_it_faces_the_quay(mission):
+    quay = Chart(land=[box(2 - 50j, 60 + 50j)])
+    boat = Launch(mission, goal_m=-200, chart=quay, fix_s=1, turn_radius=0.0)
+    boat.turn_radius_m = 0.01
+    boat.until(lambda: boat.position_m.real < -100, within_s=300)
+    assert boat.wake.bounds[2] < 2
+
+
 def test_it_does_not_sail_its_loops_again():
     boat = Launch("track", goal_m=150).sail(2_000)
     boat.order("home")

@@ -21,7 +21,7 @@ PERIOD_S = 44_712.0
 
 STEADY, PHASE, QUADRATURE, VEHICLE = range(4)
 _TIDAL = slice(PHASE, VEHICLE)
-_PRIOR_SDS = np.array([0.2, 0.5, 0.8, 0.07])
+_PRIOR_SDS = np.array([0.2, 0.5, 0.8, 0.05])
 _HOURLY_SDS = np.array([0.04, 0.0, 0.12, 0.03])
 _STREAM_JUMPS, _VEHICLE_JUMPS = np.array([[1.0, 0.0, 0.0, 0.1], [0.02, 0.0, 0.0, 1.0]])
 _SLOWED_SHARE = 0.85

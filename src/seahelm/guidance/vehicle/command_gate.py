@@ -7,6 +7,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from seahelm.core.arrays import Vector
+from seahelm.core.chart import Chart
 from seahelm.core.messages import Command, Hold, Reply, Waypoint
 from seahelm.guidance.safety import NO_SAFE_WAY, Situation, Traffic
 from seahelm.guidance.vehicle.mission import Setpoint
@@ -27,8 +28,7 @@ def answer(own: Ownship, setpoint: Setpoint) -> tuple[Ownship, Reply]:
     if vehicle.supervisor.takeover:
         command = None
     elif setpoint.aim_m is not None:
-        situation = _when_obeyed(own)._replace(homeward=setpoint.status == "returning")
-        setpoint = _screened(own, situation, setpoint, setpoint.aim_m)
+        setpoint = _screened(own, setpoint, setpoint.aim_m)
         if vehicle.under_way and setpoint.aim_m == vehicle.aim_m:
             command = vehicle.command
         elif setpoint.aim_m is not None:
@@ -36,7 +36,7 @@ def answer(own: Ownship, setpoint: Setpoint) -> tuple[Ownship, Reply]:
             lat, lon = own.waters.frame.from_point(np.complex128(setpoint.aim_m))
             command = Waypoint(float(lat), float(lon))
             if own.settings.holds_ground_speed:
-                ground_speed_mps = _ground_speed_mps(own, complex(*situation.current_mps), setpoint)
+                ground_speed_mps = _ground_speed_mps(own, setpoint)
     spare_s, share = vehicle.homing.spare_s, vehicle.battery.share
     holding = (*filter(None, [setpoint.warning]), *warnings(own))
     reply = Reply(
@@ -72,8 +72,11 @@ def _must_move(own: Ownship, setpoint: Setpoint) -> bool:
     return not own.waters.safety.contains(vehicle.navigation.pose.position_m)
 
 
-def _screened(own: Ownship, situation: Situation, setpoint: Setpoint, aim_m: complex) -> Setpoint:
+def _screened(own: Ownship, setpoint: Setpoint, aim_m: complex) -> Setpoint:
     safety, circles = own.waters.safety, (*traffic(own), *filter(None, [setpoint.stand_off]))
+    if own.waters.chart == Chart() and not circles and cmath.isfinite(aim_m):
+        return setpoint
+    situation = _when_obeyed(own)._replace(homeward=setpoint.status == "returning")
     safe_m = safety.screen(situation, _vector(aim_m), Traffic(circles) if circles else None)
     if safe_m is None or not safety.contains(own.navigation.pose.position_m):
         setpoint = setpoint._replace(warning=safety.trouble(situation) or setpoint.warning)
@@ -94,7 +97,7 @@ def _when_obeyed(own: Ownship) -> Situation:
     return Situation(pose, current_mps, sd_mps, navigation.interval_s, at_rest)
 
 
-def _ground_speed_mps(own: Ownship, current_mps: complex, setpoint: Setpoint) -> float:
+def _ground_speed_mps(own: Ownship, setpoint: Setpoint) -> float:
     """At the stated speed over the ground, a boat would flatten its battery in a foul current.
 
     That matters on a passage. Round a target, the current is fair as often as foul.
@@ -102,7 +105,8 @@ def _ground_speed_mps(own: Ownship, current_mps: complex, setpoint: Setpoint) ->
     speed_mps = own.settings.speed
     if setpoint.status not in ("sailing", "returning"):
         return speed_mps
-    set_mps = current_mps / cmath.rect(1, cmath.phase(own.vehicle.aim_m - own.position_m))
+    course = cmath.rect(1, cmath.phase(own.vehicle.aim_m - own.position_m))
+    set_mps = own.current().now_mps / course
     made_good_mps = set_mps.real + math.sqrt(max(speed_mps**2 - set_mps.imag**2, 0))
     return round(max(made_good_mps, _LEAST_HEADWAY * speed_mps), 2)
 
