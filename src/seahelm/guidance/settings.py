@@ -8,11 +8,12 @@ from seahelm.core.errors import InputError
 from seahelm.core.messages import MAX_DEPTH_M, MAX_RANGE_M, MAX_SPEED_MPS
 from seahelm.core.settings import Flag, VehicleSettings
 from seahelm.models.mission import Mission
+from seahelm.models.ranging import MAX_LEVER_M
 
 HOLD_AFTER_INTERVALS = 60
 LEAST_TURN_RADIUS_M = 0.1
 """What pilots are told of a vehicle that turns on the spot."""
-LEVER_M = -500.0, 500.0
+LEVER_M = -MAX_LEVER_M, MAX_LEVER_M
 
 
 class TrackSettings(VehicleSettings, frozen=True, kw_only=True):

@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from seahelm.core.plane import to_port, unit, wrap
+from seahelm.core.plane import wrap
 from seahelm.estimation.filters import Ping
 from seahelm.guidance.settings import TrackSettings
 from seahelm.guidance.vehicle.navigation import CLOCK, DEPTH, EAST, NORTH, YAW, reckon
 from seahelm.guidance.vehicle.ownship import Ownship
 from seahelm.models.motion import Pose
+from seahelm.models.ranging import LeverArm, lever_offset_m
 
 RECKONING_ERROR_SHARE = 0.3
 
@@ -42,11 +43,10 @@ def fix_at(own: Ownship, clock_s: float) -> InterpolatedFix | None:
 
 def ping_from(settings: TrackSettings, vehicle: InterpolatedFix, range_m: float | None) -> Ping:
     """The lever arm turns with the heading. Pitch and roll are not known."""
-    ahead = unit(vehicle.pose.yaw_rad)
-    lever_m = settings.lever_forward * ahead - settings.lever_starboard * to_port(ahead)
+    lever = LeverArm(settings.lever_forward, settings.lever_starboard, settings.lever_down)
     return Ping(
-        vehicle.pose.position_m + lever_m,
-        np.float64(vehicle.depth_m + settings.lever_down),
+        vehicle.pose.position_m + lever_offset_m(lever, vehicle.pose.yaw_rad),
+        np.float64(vehicle.depth_m + lever.down_m),
         np.float64(range_m or 0.0),
         np.bool_(range_m is not None),
         np.float64(RECKONING_ERROR_SHARE * settings.speed * vehicle.unfixed_s) ** 2,
