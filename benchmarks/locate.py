@@ -1,9 +1,10 @@
 """Measures `seahelm locate`: how often its ellipse holds the truth, and what a fit costs.
 
-python benchmarks/locate.py coverage [SURVEYS]
+python benchmarks/locate.py coverage [SURVEYS [PATTERN]]
 python benchmarks/locate.py speed [FILE...]
 """
 
+import re
 import resource
 import statistics
 import subprocess
@@ -15,9 +16,9 @@ from pathlib import Path
 
 import numpy as np
 
+from seahelm.api.locate import locate
 from seahelm.core.ellipse import accuracy_m, holds
 from seahelm.estimation.survey import Known, fit_survey
-from seahelm.runtime.survey_files import read_surveys
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from synthetic_surveys import Scene, miss_m, write_log
@@ -25,46 +26,77 @@ from synthetic_surveys import Scene, miss_m, write_log
 LOOP = Scene()
 DEEP = Scene(depth_m=4500, size_m=1800, pings=80, noise_m=1.5)
 LINE = Scene(track="line", offset_m=150)
-DEPTH = Known(depth_m=LOOP.depth_m)
+EXACT = Known(position_error_m=0)
+"""For surveys whose fixes have no error, so that none pads the ellipse."""
+
+DEPTH = replace(EXACT, depth_m=LOOP.depth_m)
+GNSS = replace(LOOP, wander_m=1.5)
+SHIP = replace(DEEP, wander_m=1.5, speed_mps=4)
+CORNER = replace(SHIP, track="corner", depth_m=1500, size_m=1000, noise_m=0.5, pings=50)
 CASES = {
-    "Clover leaf, 100 m deep": (LOOP, Known()),
-    "4,500 m deep": (DEEP, Known()),
-    "3 m deep": (replace(LOOP, depth_m=3), Known()),
+    "Clover leaf, 100 m deep": (LOOP, EXACT),
+    "4,500 m deep": (DEEP, EXACT),
+    "3 m deep": (replace(LOOP, depth_m=3), EXACT),
     "AUV 20 m above a target at 1,000 m": (
         replace(LOOP, depth_m=1000, vehicle_depth_m=980),
-        Known(),
+        EXACT,
     ),
-    "Target outside the track": (replace(LOOP, offset_m=800), Known()),
-    "40% late by 5 to 60 m": (replace(LOOP, late=0.4), Known()),
-    "40% late, 4,500 m deep": (replace(DEEP, late=0.4), Known()),
-    "40% late and 20% wild": (replace(LOOP, late=0.4, wild=0.2), Known()),
-    "Errors correlated over 10 pings": (replace(LOOP, correlation=0.9), Known()),
-    "20 pings, 30% late": (replace(LOOP, pings=20, late=0.3), Known()),
-    "8 pings": (replace(LOOP, pings=8), Known()),
-    "5 pings": (replace(LOOP, pings=5), Known()),
-    "Circle": (replace(LOOP, track="circle"), Known()),
-    "Circle, 30% late": (replace(LOOP, track="circle", late=0.3), Known()),
-    "Quarter circle": (replace(LOOP, track="arc"), Known()),
-    "Line": (LINE, Known()),
+    "Target outside the track": (replace(LOOP, offset_m=800), EXACT),
+    "40% late by 5 to 60 m": (replace(LOOP, late=0.4), EXACT),
+    "40% late, 4,500 m deep": (replace(DEEP, late=0.4), EXACT),
+    "40% late and 20% wild": (replace(LOOP, late=0.4, wild=0.2), EXACT),
+    "Errors correlated over 10 pings": (replace(LOOP, correlation=0.9), EXACT),
+    "20 pings, 30% late": (replace(LOOP, pings=20, late=0.3), EXACT),
+    "8 pings": (replace(LOOP, pings=8), EXACT),
+    "5 pings": (replace(LOOP, pings=5), EXACT),
+    "Circle": (replace(LOOP, track="circle"), EXACT),
+    "Circle, 30% late": (replace(LOOP, track="circle", late=0.3), EXACT),
+    "Quarter circle": (replace(LOOP, track="arc"), EXACT),
+    "Line": (LINE, EXACT),
     "Line, depth given": (LINE, DEPTH),
     "Line, depth given, 30% late": (replace(LINE, late=0.3), DEPTH),
-    "Line, depth given, 2 m fix noise": (replace(LINE, fix_noise_m=2), DEPTH),
+    "Line, depth given, 2 m fix noise": (replace(LINE, fix_noise_m=2), Known(depth_m=100)),
     "Line over the target, depth given": (replace(LINE, offset_m=0), DEPTH),
     "One spot": (replace(LINE, size_m=0, fix_noise_m=1), Known()),
+    "Fixes wander by 1.5 m": (GNSS, Known()),
+    "The same, 4,500 m deep": (SHIP, Known()),
+    "The same, two legs, 1,500 m deep": (CORNER, Known()),
+    "Fixes wander by 10 m, as stated": (replace(LOOP, wander_m=10), Known(position_error_m=10)),
+    "Transducer 25 m aft, 4,500 m deep": (replace(SHIP, lever_m=-25 + 3j), Known()),
+    "Transducer 25 m aft, two legs": (replace(CORNER, lever_m=-25 + 3j), Known()),
+    "Fixes at sending, two legs, 4,500 m deep": (
+        replace(CORNER, depth_m=4500, size_m=3000, fix_share=0),
+        Known(),
+    ),
+    "Delay of 0.2 s": (replace(GNSS, delay_s=0.2), Known()),
+    "Delay of 0.2 s, circle": (replace(GNSS, delay_s=0.2, track="circle", size_m=100), Known()),
+    "Target drifts 60 m": (replace(GNSS, drift_m=60), Known()),
+    "A third of the fixes jump 30 m": (replace(GNSS, jump_m=30), Known()),
+    "70% are one steady echo": (replace(GNSS, bounced=0.7), Known()),
+    "Warm layer, no profile": (replace(GNSS, warm_layer=(20, 45), size_m=600), Known()),
+    "Depth given 20 m out": (GNSS, Known(depth_m=120)),
+    "Offset, delay and 25% late": (replace(GNSS, lever_m=-12, delay_s=0.05, late=0.25), Known()),
+    "Offset, delay, drift and fixes at sending": (
+        replace(SHIP, lever_m=-25, delay_s=0.1, drift_m=60, fix_share=0),
+        Known(),
+    ),
 }
 
 
-def coverage(surveys=200):
-    print("| Survey | Median error | Median accuracy | Inside the ellipse |\n|---|---|---|---|")
+def coverage(surveys=200, only=""):
+    print("| Survey | Median error | Median accuracy | Inside the ellipse | Warned |")
+    print("|---|---|---|---|---|")
     for name, (scene, known) in CASES.items():
-        errors_m, accuracies_m, held = [], [], []
-        for seed in range(int(surveys)):
-            fix = fit_survey(scene.survey(seed), known)
-            errors_m.append(np.hypot(*miss_m(fix.place, scene)))
-            accuracies_m.append(accuracy_m(fix.covariance_m2))
-            held.append(holds(fix.covariance_m2, miss_m(fix.place, scene)))
-        error_m, typical_m = np.median(errors_m), np.median(accuracies_m)
-        print(f"| {name} | {error_m:.2f} m | {typical_m:.2f} m | {np.mean(held):.1%} |", flush=True)
+        if not re.search(only, name):
+            continue
+        fixes = [fit_survey(scene.survey(seed), known) for seed in range(int(surveys))]
+        misses = [(fix.covariance_m2, miss_m(fix.place, scene)) for fix in fixes]
+        error_m = np.median([np.hypot(*miss) for _, miss in misses])
+        typical_m = np.median([accuracy_m(covariance) for covariance, _ in misses])
+        held = np.mean([holds(*each) for each in misses])
+        warned = np.mean([bool(fix.warnings) for fix in fixes])
+        figures = f"{error_m:.2f} m | {typical_m:.2f} m | {held:.0%} | {warned:.0%}"
+        print(f"| {name} | {figures} |", flush=True)
 
 
 def speed(*files):
@@ -86,8 +118,7 @@ def speed(*files):
 
 def _read_and_fit_ms(path):
     started_s = time.process_time()
-    for survey in read_surveys(path):
-        fit_survey(survey.pings, Known())
+    locate(path)
     return 1000 * (time.process_time() - started_s)
 
 

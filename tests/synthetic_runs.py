@@ -51,11 +51,12 @@ def entry(event, state="searching", targets=(), truth=None, command=None, **repl
     return Entry(event=event, reply=Reply(state, [], command, list(targets), **reply), truth=truth)
 
 
-def orbit(place=MONTEREY, pings=20, target="1", truth=True):
+def orbit(place=MONTEREY, pings=20, target="1", truth=True, jitter_m=0.0):
     """Clockwise from due north of a target, 20 pings a lap, 10 s apart.
 
     Of every ten pings the first is unanswered and the sixth is a rejected echo. The estimate lies
-    `MISS_M` east of the target, in an ellipse whose long axis points east.
+    `MISS_M` east of the target, in an ellipse whose long axis points east. With no jitter the
+    ranges are all alike, which `locate` takes for a placeholder.
     """
     fix = TargetEstimate(
         target,
@@ -78,4 +79,5 @@ def orbit(place=MONTEREY, pings=20, target="1", truth=True):
         late_m = ECHO_M if number % 10 == 5 else 0.0
         known |= {"state": "tracking", "targets": [fix]}
         sounding = Sounding(lat, lon, 0.0, kept=not late_m, residual=late_m)
-        yield entry(Range(time_s, target, SLANT_M + late_m), sounding=sounding, **known)
+        range_m = SLANT_M + late_m + jitter_m * (number % 7 - 3)
+        yield entry(Range(time_s, target, range_m), sounding=sounding, **known)

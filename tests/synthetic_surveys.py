@@ -15,7 +15,8 @@ from seahelm.estimation.survey import SurveyPings
 class Scene:
     """A target, and a track of half-width `size_m` whose centre is `offset_m` to one side of it.
 
-    The track's bearing is random, and so is the sound speed unless it is given.
+    The track's bearing is random, and so is the sound speed unless it is given. The fields from
+    `wander_m` on break the plain range equation, and what `survey` logs states none of them.
     """
 
     lat: float = 36.75
@@ -32,20 +33,71 @@ class Scene:
     fix_noise_m: float = 0.0
     late: float = 0.0
     wild: float = 0.0
+    wander_m: float = 0.0
+    wander_s: float = 600.0
+    speed_mps: float = 2.0
+    lever_m: complex = 0
+    """Forward + i to starboard."""
+    fix_share: float = 0.5
+    """0 for a fix at sending, and 1 for one at receiving."""
+    delay_s: float = 0.0
+    drift_m: complex = 0
+    """East + i north, with the scene's own place at the middle of the survey."""
+    jump_m: complex = 0
+    """An error in the last third of the fixes."""
+    bounced: float = 0.0
+    """The share of pings that come from an image of the target, half as deep again."""
+    warm_layer: tuple[float, float] | None = None
+    """Its thickness, and how much faster sound is there."""
 
     def survey(self, seed=0):
         random = np.random.default_rng(seed)
         track_m = self.size_m * self._shape() + 1j * self.offset_m
         track_m *= np.exp(1j * random.uniform(0, math.tau))
-        lat, lon = self._places(track_m)
-        target_m = earth_centred(self.lat, self.lon, self.depth_m)
-        slant_m = np.linalg.norm(earth_centred(lat, lon, self.vehicle_depth_m) - target_m, axis=1)
-        range_m = slant_m * 1500 / (self.sound_speed_mps or random.uniform(1460, 1540))
+        sound_speed_mps = self.sound_speed_mps or random.uniform(1460, 1540)
+        faults = np.random.default_rng([seed, 1])
+        time_s = np.append(0, np.cumsum(abs(np.diff(track_m)) / self.speed_mps + 1e-2))
+        ahead = np.exp(1j * np.angle(np.gradient(track_m)))
+        share = time_s / time_s[-1]
+        depth_m = self.depth_m * np.where(faults.random(self.pings) < self.bounced, 1.5, 1)
+        target = earth_centred(*self._places(self.drift_m * (share - 0.5)), depth_m)
+
+        def one_way_s(sailed_s):
+            at_m = track_m + ahead * (np.conj(self.lever_m) + self.speed_mps * sailed_s)
+            transducer = earth_centred(*self._places(at_m), self.vehicle_depth_m)
+            slant_m = np.linalg.norm(transducer - target, axis=1)
+            return self._travel_s(slant_m, depth_m, sound_speed_mps)
+
+        trip_s = 2 * one_way_s(0) + self.delay_s
+        if self.fix_share != 0.5:
+            legs_s = (one_way_s((end - self.fix_share) * trip_s) for end in (0, 1))
+            trip_s = sum(legs_s) + self.delay_s
+        error_m = self._wander_m(time_s, faults) + self.jump_m * (share > 2 / 3)
         if self.fix_noise_m:
-            jitter_m = random.normal(0, self.fix_noise_m, (self.pings, 2)) @ [1, 1j]
-            lat, lon = self._places(track_m + jitter_m)
-        depth_m = np.full(self.pings, float(self.vehicle_depth_m))
-        return SurveyPings(lat, lon, depth_m, self._spoilt(range_m, random))
+            error_m += random.normal(0, self.fix_noise_m, (self.pings, 2)) @ [1, 1j]
+        return SurveyPings(
+            *self._places(track_m + error_m),
+            depth_m=np.full(self.pings, float(self.vehicle_depth_m)),
+            range_m=self._spoilt(750 * trip_s, random),
+            time_s=1_790_000_000 + time_s,
+            heading_deg=(90 - np.angle(ahead, deg=True)) % 360,
+        )
+
+    def _travel_s(self, slant_m, depth_m, speed_mps):
+        """Through a warm layer by Fermat's principle: the quickest of many crossing points."""
+        if not self.warm_layer:
+            return slant_m / speed_mps
+        thickness_m, faster_mps = self.warm_layer
+        across_m = np.sqrt(np.maximum(slant_m**2 - depth_m**2, 0))
+        upper_m = across_m * np.linspace(0, 1, 1000)[:, None]
+        upper_s = np.hypot(upper_m, thickness_m) / (speed_mps + faster_mps)
+        return (upper_s + np.hypot(across_m - upper_m, depth_m - thickness_m) / speed_mps).min(0)
+
+    def _wander_m(self, time_s, random):
+        wander_m = random.normal(0, self.wander_m, (self.pings, 2)) @ [1, 1j]
+        for ping, kept in enumerate(np.exp(-np.diff(time_s) / self.wander_s), 1):
+            wander_m[ping] = kept * wander_m[ping - 1] + math.sqrt(1 - kept**2) * wander_m[ping]
+        return wander_m
 
     def _shape(self):
         """Points as east + i north."""
@@ -56,9 +108,12 @@ class Scene:
             "circle": turn,
             "arc": np.exp(1j * math.tau * share / 4),
             "line": 2 * share - 0.8 + 0j,
+            "corner": np.minimum(4 * share - 1.3, 0.7) + 1j * np.maximum(4 * share - 2.4, -0.4),
         }[self.track]
 
     def _places(self, track_m):
+        if not track_m.any():
+            return np.full((2, len(track_m)), [[self.lat], [self.lon]])
         ends = [
             Geodesic.WGS84.Direct(self.lat, self.lon, 90 - np.angle(point, deg=True), abs(point))
             for point in track_m
@@ -87,7 +142,7 @@ def write_log(path, pings, delay_s=0.0):
     rows = [
         f"{datetime.fromtimestamp(1_790_000_000 + 10 * ping, UTC).isoformat()},"
         f"{lat:.8f},{lon:.8f},{depth_m:.2f},{range_m / 750 + delay_s:.7f}\n"
-        for ping, (lat, lon, depth_m, range_m) in enumerate(zip(*pings, strict=True))
+        for ping, (lat, lon, depth_m, range_m) in enumerate(zip(*pings[:4], strict=True))
     ]
     path.write_text("time,lat,lon,transducer_depth_m,two_way_time_s\n" + "".join(rows))
     return path

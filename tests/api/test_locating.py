@@ -13,7 +13,7 @@ from seahelm.core.errors import InputError
 @pytest.fixture
 def run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    return write_run(tmp_path / "run", orbit()).path.parent
+    return write_run(tmp_path / "run", orbit(jitter_m=0.001)).path.parent
 
 
 def test_a_fix_has_the_fields_of_the_json_and_nothing_is_written(run, run_seahelm, capsys):

@@ -84,7 +84,7 @@ def test_a_run_is_located_and_a_moving_target_pointed_out(tmp_path, locate, moti
     estimate = TargetEstimate("7", 0, 0, ((1, 0), (0, 1)), 2.4, 0, 1500, (0, 0), motion)
     entries = [
         entry(Range(0, 7, range_m), targets=[estimate], sounding=Sounding(*place, False, 0))
-        for *place, range_m in np.transpose(SCENE.survey()).tolist()
+        for *place, range_m in np.transpose(SCENE.survey()[:4]).tolist()
     ]
     write_run(tmp_path / "run", [entry(Range(0, 7, None)), *entries])
     printed = locate(tmp_path / "run", tmp_path / "run" / "journal.jsonl", "--json")
@@ -102,6 +102,40 @@ def test_names_in_the_report_stay_text(log, locate, tmp_path):
     assert "<b>buoy" not in page
 
 
+def test_a_bad_file_is_named_and_loses_no_other(log, locate):
+    printed = locate("absent.csv", log, "--json", status=2)
+    assert [result["file"] for result in json.loads(printed.out)] == [str(log)]
+    assert "absent.csv" in printed.err
+
+
+def test_the_cruise_table_has_the_drift_and_keeps_names_as_text(log, locate, tmp_path):
+    header, *rows = log.read_text().splitlines()
+    log.write_text("\n".join([f"target,{header}", *(f"=1+1,{row}" for row in rows)]))
+    for name in ("table.csv", "table.geojson"):
+        locate(log, "--drop-point", f"{SCENE.lat + 0.001},{SCENE.lon}", "--out", name)
+    (row,) = csv.DictReader((tmp_path / "table.csv").read_text().splitlines())
+    (point,) = json.loads((tmp_path / "table.geojson").read_text())["features"]
+    assert (row["target"], point["properties"]["target"]) == ("'=1+1", "=1+1")
+    assert (row["date"], row["pings_used"]) == ("2026-09-21T14:13:20Z", "48")
+    assert float(row["drift_m"]) == pytest.approx(111, abs=0.5)
+    assert float(row["drift_bearing_deg"]) == pytest.approx(180, abs=0.5)
+    assert point["geometry"]["coordinates"] == pytest.approx([SCENE.lon, SCENE.lat], abs=1e-5)
+    assert float(row["depth_sd_m"]) == point["properties"]["depth_sd_m"] > 0
+    assert not list(tmp_path.rglob("*.html"))
+
+
+def test_a_header_depth_is_a_check_and_its_warning_is_everywhere(locate, tmp_path):
+    pings = zip(*SCENE.survey()[:4], strict=True)
+    lines = [f"{r / 0.75:.1f} msec. Lat: {lat} N Lon: {-lon} W\n" for lat, lon, _, r in pings]
+    for depth_m, codes in (101, []), (150, ["header-depth"]):
+        (tmp_path / "ship.txt").write_text(f"Site: A\nDepth (meters): {depth_m}\n" + "".join(lines))
+        (result,) = json.loads(locate("ship.txt", "--json").out)
+        assert (result["warning_codes"], round(result["depth"])) == (codes, 100)
+    said = f"{result['warnings'][0]} [header-depth]"
+    assert said in locate("ship.txt", "--out", "page.html").out
+    assert said in (tmp_path / "page.html").read_text(encoding="utf-8")
+
+
 def test_out_never_replaces_a_users_file(log, locate):
     before = log.read_bytes()
     assert "give another --out" in locate(log, "--out", log, status=2).err
@@ -115,7 +149,10 @@ def test_out_never_replaces_a_users_file(log, locate):
         (["--turnaround", "2"], "longer than most travel times"),
         (["--depth", "nan"], "depth must be"),
         (["--sound-speed", "1.5"], "sound-speed must be"),
-        (["absent.csv"], "absent.csv"),
+        (["--depth-tolerance", "2"], "needs --depth"),
+        (["--drop-point", "-95,10"], "latitude of --drop-point"),
+        (["--columns", "-,fish"], "'fish' is not a column"),
+        (["--sound-profile", "absent.csv"], "absent.csv"),
     ],
 )
 def test_bad_input_exits_with_2_and_prints_no_result(log, locate, arguments, message):

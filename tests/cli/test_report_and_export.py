@@ -10,7 +10,7 @@ from seahelm.cli import main
 @pytest.fixture
 def run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    return write_run(tmp_path / "run", orbit()).path.parent
+    return write_run(tmp_path / "run", orbit(jitter_m=0.001)).path.parent
 
 
 def status(*arguments):

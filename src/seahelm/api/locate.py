@@ -1,58 +1,115 @@
 """Fits transponders' positions to ranges that were already collected."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain, count
 from os import PathLike
 from pathlib import Path
+from typing import Any, NamedTuple
 from warnings import warn
 
+from seahelm.api.locating import locate_survey
 from seahelm.core.errors import InputError
 from seahelm.core.extras import require_extra
 from seahelm.core.messages import require_within
-from seahelm.estimation.survey import MIN_PINGS, SOUND_SPEED_SD_MPS, Known, fit_survey
+from seahelm.estimation.survey import MIN_PINGS, FixInstant, Known
+from seahelm.formats.column_map import ColumnMap
+from seahelm.formats.flag_values import parse_pair
 from seahelm.formats.located import Located
 from seahelm.formats.outputs import check_outputs
+from seahelm.formats.range_log import SPELLINGS
+from seahelm.formats.sound_profile import read_sound_profile
 from seahelm.formats.survey import Survey
-from seahelm.models.acoustics import NOMINAL_SOUND_SPEED_MPS
+from seahelm.models.ranging import LeverArm
+from seahelm.report.exports.surveys import TABLE_SUFFIXES, write_survey_table
 from seahelm.runtime.survey_files import read_surveys
 
-MAX_TURNAROUND_S = 10.0
 REPORT_NAME = "locate.html"
 REPORTS_FOLDER = Path("runs")
+_MAX_NAMED_TARGETS = 5
+
+
+class Batch(NamedTuple):
+    """`faults` names each file that gave no fix, and `left_out` any other file's lost targets."""
+
+    fixes: list[Located]
+    left_out: list[str]
+    faults: list[str]
 
 
 def locate(
-    *files: str | PathLike[str],
-    turnaround: float | None = None,
-    depth: float | None = None,
-    sound_speed: float | None = None,
-    position_error: float = Known.position_error_m,
-    out: str | PathLike[str] | None = None,
+    *files: str | PathLike[str], out: str | PathLike[str] | None = None, **flags: Any
 ) -> list[Located]:
     """A fix for each target in each file. The flags are those of `seahelm locate`.
 
-    A report is written only if `out` is given. A target with too few answers is left out, with a
-    Python warning.
+    A report or table is written only if `out` is given. A file or target that gives no fix is left
+    out with a Python warning, and `InputError` is raised only if none gives one.
     """
-    fixes = fit_files(map(Path, files), turnaround, Known(depth, sound_speed, position_error), warn)
+    check_out(Path(out) if out else None)
+    batch = locate_files(map(Path, files), **flags)
+    for note in [*batch.left_out, *batch.faults]:
+        warn(note, stacklevel=2)
     if out:
-        write_report(fixes, Path(out))
-    return fixes
+        write_report(batch.fixes, Path(out))
+    return batch.fixes
 
 
-def fit_files(
-    paths: Iterable[Path], turnaround_s: float | None, known: Known, say: Callable[[str], None]
-) -> list[Located]:
-    require_within("turnaround, in seconds,", turnaround_s, 0, MAX_TURNAROUND_S)
-    return [fix for path in paths for fix in _fits(path, turnaround_s, known, say)]
+def locate_files(
+    paths: Iterable[Path],
+    *,
+    turnaround: float | None = None,
+    depth: float | None = None,
+    depth_tolerance: float = 0.0,
+    sound_speed: float | None = None,
+    sound_profile: str | PathLike[str] | None = None,
+    position_error: float = Known.position_error_m,
+    lever_forward: float = 0.0,
+    lever_starboard: float = 0.0,
+    lever_down: float = 0.0,
+    fix_at: FixInstant | None = None,
+    drop_point: str | tuple[float, float] | None = None,
+    columns: str | None = None,
+) -> Batch:
+    known = Known(
+        depth_m=depth,
+        depth_tolerance_m=depth_tolerance,
+        sound_speed_mps=sound_speed,
+        profile=read_sound_profile(Path(sound_profile)) if sound_profile else None,
+        position_error_m=position_error,
+        turnaround_s=turnaround,
+        lever=LeverArm(lever_forward, lever_starboard, lever_down),
+        fix_at=fix_at,
+    )
+    column_map = ColumnMap.parse(columns, SPELLINGS) if columns else None
+    dropped = _drop_point(drop_point) if drop_point else None
+    batch = Batch([], [], [])
+    for path in paths:
+        try:
+            surveys = read_surveys(path, column_map)
+        except (InputError, OSError) as error:
+            batch.faults.append(str(error))
+            continue
+        surveys = [each._replace(drop_point=dropped or each.drop_point) for each in surveys]
+        _add_fixes(batch, path, surveys, known)
+    if batch.faults and not batch.fixes:
+        raise InputError("\n".join(batch.faults))
+    return batch
+
+
+def check_out(out: Path | None) -> None:
+    """Before any work is done."""
+    if out and not _is_table(out):
+        require_extra("report")
 
 
 def write_report(fixes: Sequence[Located], out: Path | None = None) -> Path:
-    """`out` is the page or its folder. The default is the first name that holds nothing else."""
+    """`out` is a table, a page or its folder. The default is the first page that is free."""
+    source = f"locate {sorted(fix.origin for fix in fixes)}"
+    if out and _is_table(out):
+        write_survey_table(fixes, out, source)
+        return out
     require_extra("report")
     from seahelm.report.survey import write_survey_report
 
-    source = f"locate {sorted(fix.origin for fix in fixes)}"
     if out is None:
         names = chain([REPORT_NAME], (f"locate-{number}.html" for number in count(2)))
         out = next(path for name in names if _is_free(path := REPORTS_FOLDER / name, source))
@@ -70,48 +127,37 @@ def _is_free(path: Path, source: str) -> bool:
     return True
 
 
-def _fits(
-    path: Path, turnaround_s: float | None, known: Known, say: Callable[[str], None]
-) -> Iterator[Located]:
-    """A target that hardly answered does not cost the user the file's other targets."""
-    surveys = read_surveys(path)
-    if all(len(survey.pings.range_m) < MIN_PINGS for survey in surveys):
-        raise InputError(f"{path}: no target has the {MIN_PINGS} answered pings that a fix needs")
+def _is_table(out: Path) -> bool:
+    return out.suffix.lower() in TABLE_SUFFIXES and not out.is_dir()
+
+
+def _drop_point(given: str | tuple[float, float]) -> tuple[float, float]:
+    try:
+        lat, lon = parse_pair(given) if isinstance(given, str) else given
+    except InputError as error:
+        raise InputError(f"--drop-point {error}") from None
+    require_within("the latitude of --drop-point", lat, -90, 90)
+    require_within("the longitude of --drop-point", lon, -180, 360)
+    return lat, lon
+
+
+def _add_fixes(batch: Batch, path: Path, surveys: Sequence[Survey], known: Known) -> None:
+    """A target that gives no fix does not cost the user the file's other targets."""
+    fixes: list[Located] = []
+    lost = []
     for survey in surveys:
-        if len(survey.pings.range_m) >= MIN_PINGS:
-            yield _fit(path, survey, turnaround_s, known)
-        else:
-            say(f"{path}: target {survey.target} has under {MIN_PINGS} answers, and is left out")
-
-
-def _fit(path: Path, survey: Survey, given_turnaround_s: float | None, known: Known) -> Located:
-    turnaround_s, turnaround_assumption = _turnaround(survey, given_turnaround_s)
-    pings = survey.less_turnaround(turnaround_s)
-    if (pings.range_m <= 0).mean() > 0.5:
-        raise InputError(
-            f"{path}: a turn-around of {turnaround_s:g} s is longer than most travel times to "
-            f"target {survey.target}; --turnaround is in seconds"
+        try:
+            earlier = sum(each.target == survey.target for each in fixes)
+            shared = sum(each.target == survey.target for each in surveys) > 1
+            fixes += locate_survey(str(path), survey, known, earlier + 1, shared)
+        except InputError as error:
+            lost.append(f"{path}: target {survey.target} {error}")
+    batch.fixes.extend(fixes)
+    if fixes:
+        batch.left_out.extend(lost)
+    elif surveys:
+        batch.faults.append("; ".join(lost[:_MAX_NAMED_TARGETS]))
+    else:
+        batch.faults.append(
+            f"{path}: no target has the {MIN_PINGS} answered pings that a fix needs"
         )
-    fix = fit_survey(pings, known)
-    assumed = [turnaround_assumption, _sound_speed_assumption(known), *survey.assumed]
-    if known.depth_m is not None:
-        assumed.append(f"The target is {known.depth_m:g} m deep, as given.")
-    warnings = [*survey.warnings, *fix.warnings]
-    return Located.of(str(path), survey, fix, assumed, warnings)
-
-
-def _turnaround(survey: Survey, given_s: float | None) -> tuple[float, str]:
-    if given_s is not None:
-        return given_s, f"The turn-around time is {1000 * given_s:g} ms, as given."
-    if (stated_s := survey.turnaround_s) is not None:
-        return stated_s, f"The turn-around time is {1000 * stated_s:g} ms, as the file states."
-    return 0.0, "The pings include no turn-around time. If they do, give --turnaround."
-
-
-def _sound_speed_assumption(known: Known) -> str:
-    if known.sound_speed_mps is not None:
-        return f"Sound travels at {known.sound_speed_mps:g} m/s, as given."
-    return (
-        f"Sound travels at {NOMINAL_SOUND_SPEED_MPS:g} m/s, give or take {SOUND_SPEED_SD_MPS:g}, "
-        "unless the ranges show otherwise."
-    )

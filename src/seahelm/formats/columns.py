@@ -27,6 +27,7 @@ _BLANKS = frozenset(["", "-", "--", "na", "n/a", "#n/a", "nan", "null", "none"])
 class Columns:
     """`rows` holds each row's cells under its place: a line number, or words.
 
+    `renamed` gives, for some headings, others to read in their place.
     Every fault is an InputError that names the file, the place and the cause.
     """
 
@@ -36,16 +37,15 @@ class Columns:
         header: tuple[int | str, Sequence[str]],
         rows: Mapping[int, list[str]] | Mapping[str, list[str]],
         spellings: Spellings,
+        renamed: Mapping[str, str] = {},
     ) -> None:
         self.path, (self.header_line, self.headings) = path, header
         self.places: list[int | str] = list(rows)
         self._rows = list(rows.values())
         self._columns: dict[str, int] = {}
-        self.unread_headings: list[str] = []
-        for index, name in enumerate(column_names(self.headings, spellings)):
-            if not name:
-                self.unread_headings.append(self.headings[index])
-            elif self._columns.setdefault(name, index) != index:
+        self._read_as = rename(self.headings, renamed)
+        for index, name in enumerate(column_names(self._read_as, spellings)):
+            if name and self._columns.setdefault(name, index) != index:
                 raise self.error(self.header_line, f"two columns give {name}; remove one")
 
     def __contains__(self, name: str) -> bool:
@@ -57,9 +57,31 @@ class Columns:
     def error(self, place: int | str, cause: str) -> InputError:
         return fault(self.path, place, cause)
 
+    @property
+    def unread_headings(self) -> list[str]:
+        read = set(self._columns.values())
+        return [heading for index, heading in enumerate(self.headings) if index not in read]
+
+    def heading(self, name: str) -> str:
+        return self.headings[self._columns[name]]
+
+    def is_headed(self, name: str, spellings: Sequence[str]) -> bool:
+        return _bare(self._read_as[self._columns[name]]) in map(_bare, spellings)
+
+    def unread_after(self, name: str) -> tuple[str, list[str]] | None:
+        """The heading and cells of the next column, unless that has a name."""
+        index = self._columns[name] + 1
+        unread = index < len(self.headings) and index not in self._columns.values()
+        return (self._read_as[index], self._cells(index)) if unread else None
+
+    def read_after(self, name: str, next_name: str) -> None:
+        self._columns[next_name] = self._columns[name] + 1
+
+    def leave_unread(self, name: str) -> None:
+        del self._columns[name]
+
     def texts(self, name: str) -> list[str]:
-        index = self._columns[name]
-        return [row[index] if index < len(row) else "" for row in self._rows]
+        return self._cells(self._columns[name])
 
     def labels(self, name: str) -> list[str]:
         """Texts in which those that look the same are the same."""
@@ -77,24 +99,31 @@ class Columns:
             name, lambda text: cells.number(text.removesuffix(unit), marks), lowest, highest
         )
 
-    def latitudes(self) -> Array:
-        return self._floats("lat", lambda text: cells.degrees(text, "NS"), -90, 90)
+    def latitudes(self, name: str = "lat") -> Array:
+        return self._floats(name, lambda text: cells.degrees(text, "NS"), -90, 90)
 
-    def longitudes(self) -> Array:
-        return self._floats("lon", lambda text: cells.degrees(text, "EW"), -180, 360)
+    def longitudes(self, name: str = "lon") -> Array:
+        return self._floats(name, lambda text: cells.degrees(text, "EW"), -180, 360)
 
-    def times_s(self, name: str) -> Array:
-        """Unix times from dates, or plain numbers as they stand."""
+    def times_s(self, name: str, date: str | None = None) -> Array:
+        """Unix times from dates, or plain numbers as they stand. A time of day is on `date`."""
         try:
             return self.numbers(name, -math.inf, math.inf)
         except InputError:
-            day_first = cells.day_first(self.texts(name))
-        return self._floats(name, lambda text: cells.unix_time_s(text, day_first))
+            time_s = self._instants_s(name)
+        return time_s + self._instants_s(date) if date and np.nanmax(time_s) < 86_400 else time_s
 
     def require(self, name: str, missing: Array) -> None:
         """Refuse the table if the mask marks any row as lacking a value that it needs."""
         if missing.any():
             raise self.error(self.places[missing.argmax()], f"{name} has no value")
+
+    def _cells(self, index: int) -> list[str]:
+        return [row[index] if index < len(row) else "" for row in self._rows]
+
+    def _instants_s(self, name: str) -> Array:
+        day_first = cells.day_first(self.texts(name))
+        return self._floats(name, lambda text: cells.unix_time_s(text, day_first))
 
     def _floats(
         self,
@@ -123,6 +152,13 @@ def is_blank(text: str) -> bool:
     return text.lower() in _BLANKS
 
 
+def rename(headings: Sequence[str], renamed: Mapping[str, str]) -> list[str]:
+    """A heading that another is renamed to gives way to it."""
+    new = {_bare(old): name for old, name in renamed.items()}
+    taken = {_bare(new[found]) for found in map(_bare, headings) if found in new}
+    return [new.get(_bare(each), "" if _bare(each) in taken else each) for each in headings]
+
+
 def column_names(headings: Sequence[str], spellings: Spellings) -> list[str | None]:
     found, meanings = [_bare(heading) for heading in headings], {}
     for name, others in spellings.items():
@@ -133,6 +169,6 @@ def column_names(headings: Sequence[str], spellings: Spellings) -> list[str | No
     return [meanings.get(heading) for heading in found]
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def _bare(heading: str) -> str:
-    return re.sub(r"[^a-z0-9]", "", heading.lower())
+    return re.sub(r"[^a-z0-9]", "", heading.lower().replace("\N{MICRO SIGN}", "u"))

@@ -37,11 +37,11 @@ def _parsed(name: str, value: Any) -> Any:
     if name in ("target", "live"):
         return str(value)
     if name in PAIRS and isinstance(value, str):
-        return _pair(value)
+        return parse_pair(value)
     return parse_time(value) if name == "start" and isinstance(value, str) else value
 
 
-def _pair(text: str) -> Pair:
+def parse_pair(text: str) -> Pair:
     try:
         first, second = map(float, text.replace("\N{MINUS SIGN}", "-").split(","))
     except ValueError:

@@ -2,27 +2,33 @@
 
 from typing import NamedTuple
 
+from seahelm.core.arrays import Array
+from seahelm.core.messages import RunWarning
 from seahelm.estimation.survey import SurveyPings
-from seahelm.models.acoustics import NOMINAL_SOUND_SPEED_MPS
 
 DEFAULT_TARGET = "1"
-RANGE_PER_TWO_WAY_TIME_MPS = NOMINAL_SOUND_SPEED_MPS / 2
 
 
 class Survey(NamedTuple):
-    """One target's pings from one file, with any turn-around time still in their ranges.
+    """One target's pings from one file, and what else the file says of it.
 
-    `turnaround_s` is what the file states. `struck_out` counts the pings that the operator
-    rejected, which `pings` leaves out. `assumed` and `warnings` are sentences for the user.
+    `pings` leaves out those that the operator `struck_out`, and those `skipped` for want of a fix.
+    `ignored` has the headings that were not read, and `assumed` has sentences for the user.
+    `unexplained_depth_m` has a depth for each ping, from a column that does not say whose.
     """
 
     target: str
     pings: SurveyPings
-    turnaround_s: float | None = None
     struck_out: int = 0
+    skipped: int = 0
+    drop_point: tuple[float, float] | None = None
+    header_depth_m: float | None = None
+    unexplained_depth_m: Array = None
+    ignored: tuple[str, ...] = ()
     assumed: tuple[str, ...] = ()
-    warnings: tuple[str, ...] = ()
+    warnings: tuple[RunWarning, ...] = ()
 
-    def less_turnaround(self, turnaround_s: float) -> SurveyPings:
-        delay_m = turnaround_s * RANGE_PER_TWO_WAY_TIME_MPS
-        return self.pings._replace(range_m=self.pings.range_m - delay_m)
+
+def has_fix(lat: Array, lon: Array) -> Array:
+    """Receivers log a missing fix as nothing, or as zero for both."""
+    return abs(lat) + abs(lon) > 0

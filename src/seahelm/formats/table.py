@@ -1,12 +1,13 @@
 """A CSV table as people save it: any usual separator, title rows, empty rows, loose headings."""
 
 import csv
-from collections.abc import Collection, Iterator, Sequence
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 
 from seahelm.core.errors import InputError
-from seahelm.formats.columns import Columns, Spellings, column_names, fault
+from seahelm.formats.columns import Columns, Spellings, column_names, fault, rename
 
 POSITION_SPELLINGS: Spellings = {
     "lat": ["latitude", "lat deg", "latitude deg", "latitude degrees", "lat dd", "gps lat"],
@@ -19,17 +20,36 @@ POSITION_SPELLINGS: Spellings = {
 _SEPARATORS = ",;\t| "
 _MAX_TITLE_LINES = 100
 _MAX_HEADER_CHARACTERS = 20_000
+_NUMBERED = re.compile(r"\W*[NSEW]?\s*\d")
+
+
+class MissingHeaderError(InputError):
+    """No row names the columns that are required."""
 
 
 class CsvTable(Columns):
-    """The columns named in `spellings`, under the first row that holds all the `required` ones."""
+    """The columns named in `spellings`, under the first row that holds all the `required` ones.
+
+    For a table with no such row, `in_order` gives the headings.
+    """
 
     def __init__(
-        self, path: Path, lines: Sequence[str], spellings: Spellings, required: Collection[str]
+        self,
+        path: Path,
+        lines: Sequence[str],
+        spellings: Spellings,
+        required: Collection[str],
+        renamed: Mapping[str, str] = {},
+        in_order: Sequence[str] = (),
     ) -> None:
-        line, separator, headings = _find_header(path, lines, spellings, required)
+        if in_order:
+            if missing := set(required) - set(column_names(in_order, spellings)):
+                raise InputError(f"--columns names no {' or '.join(sorted(missing))}")
+            line, separator, headings = *_find_body(path, lines, len(in_order)), list(in_order)
+        else:
+            line, separator, headings = _find_header(path, lines, spellings, required, renamed)
         rows = dict(_body(path, lines, line, separator, headings))
-        super().__init__(path, (line, headings), rows, spellings)
+        super().__init__(path, (max(line, 1), headings), rows, spellings, renamed)
 
 
 def _body(
@@ -59,7 +79,11 @@ def _body(
 
 
 def _find_header(
-    path: Path, lines: Sequence[str], spellings: Spellings, required: Collection[str]
+    path: Path,
+    lines: Sequence[str],
+    spellings: Spellings,
+    required: Collection[str],
+    renamed: Mapping[str, str],
 ) -> tuple[int, str, list[str]]:
     """The header's line number, separator and headings."""
     if not any(text.strip() for text in lines):
@@ -69,18 +93,44 @@ def _find_header(
     closest_line, fewest_missing = 1, list(required)
     for line, text in enumerate(lines[:_MAX_TITLE_LINES], 1):
         for separator in _SEPARATORS:
-            start = [text[:_MAX_HEADER_CHARACTERS]]
-            row = next(csv.reader(start, delimiter=separator, skipinitialspace=True), [])
-            names = column_names(row, spellings)
+            row = _split(text, separator)
+            if len(row) < 2 and separator != _SEPARATORS[0]:
+                continue
+            names = column_names(rename(row, renamed), spellings)
             missing = [name for name in required if name not in names]
-            # A title may mention the columns; words parted by spaces must mostly be headings.
-            if not missing and (separator != " " or 2 * names.count(None) < len(names)):
+            # A title may mention the columns, so words parted by spaces need numbers under them.
+            if not missing and (separator != " " or _heads_numbers(names, lines, line)):
                 return line, separator, [heading.strip() for heading in row]
             if 0 < len(missing) < len(fewest_missing):
                 closest_line, fewest_missing = line, missing
-    raise InputError(
+    raise MissingHeaderError(
         f"{path}, line {closest_line}: no header row names a column {' or '.join(fewest_missing)}"
     )
+
+
+def _heads_numbers(names: Sequence[str | None], lines: Sequence[str], line: int) -> bool:
+    below = next((text for text in islice(lines, line, None) if text.strip()), "")
+    row = _split(below.strip(), " ")
+    return 2 * names.count(None) < len(names) or (len(row) == len(names) and _is_data(row))
+
+
+def _find_body(path: Path, lines: Sequence[str], width: int) -> tuple[int, str]:
+    """How many lines come before the first that has `width` cells of data, and its separator."""
+    for before, text in enumerate(lines[:_MAX_TITLE_LINES]):
+        for separator in _SEPARATORS:
+            row = _split(text.strip(), separator)
+            if len(row) >= width and not any(row[width:]) and _is_data(row):
+                return before, separator
+    raise InputError(f"{path}: no row has the {width} columns that --columns names")
+
+
+def _is_data(row: Sequence[str]) -> bool:
+    return sum(bool(_NUMBERED.match(cell)) for cell in row) >= min(3, len(row))
+
+
+def _split(text: str, separator: str) -> list[str]:
+    start = [text[:_MAX_HEADER_CHARACTERS].rstrip(" \n")]
+    return next(csv.reader(start, delimiter=separator, skipinitialspace=True), [])
 
 
 def _is_remark(row: list[str]) -> bool:

@@ -9,7 +9,15 @@ import plotly.graph_objects as go
 from seahelm.core.arrays import Array, Points
 from seahelm.core.geodesy import LocalFrame
 from seahelm.estimation.survey import SurveyFix
-from seahelm.formats.located import Located, position, position_and_depth, spread
+from seahelm.formats.located import (
+    Located,
+    coded,
+    left_out,
+    position,
+    position_and_depth,
+    spread,
+    towards,
+)
 from seahelm.report import look
 from seahelm.report.page import Block, Fact, Facts, Note, Plot, Section, Table, write_page
 from seahelm.report.thinning import evenly
@@ -24,7 +32,7 @@ def write_survey_report(results: Sequence[Located], path: Path, source: str) -> 
     blocks: list[Block] = [_overview(results)] if len(results) > 1 else []
     for index, result in enumerate(results):
         plots = _plots(result) if index < MAX_PLOTTED_TARGETS else []
-        blocks.append(Section(f"Target {result.target}, {result.file}", [*_words(result), *plots]))
+        blocks.append(Section(f"Target {result.name}, {result.file}", [*_words(result), *plots]))
     subtitle = "Positions are WGS 84. Accuracy is the semi-major axis of the 95% ellipse."
     write_page(path, "Transponder survey", blocks, subtitle, source=source)
 
@@ -33,11 +41,11 @@ def _overview(results: Sequence[Located]) -> Section:
     rows = [
         (
             Path(result.file).name,
-            result.target,
+            result.name,
             position(result.fix.place),
             metres(result.accuracy),
             metres(result.fix.place.depth_m),
-            len(result.warnings) or "",
+            ", ".join(result.warning_codes),
         )
         for result in results
     ]
@@ -46,8 +54,8 @@ def _overview(results: Sequence[Located]) -> Section:
 
 
 def _words(result: Located) -> Iterator[Block]:
-    fix = result.fix
-    yield from (Note(warning, warning=True) for warning in result.warnings)
+    fix, drift = result.fix, result.drift
+    yield from (Note(coded(warning), warning=True) for warning in fix.warnings)
     yield Facts(
         [
             Fact("Position", position(fix.place), degrees_and_minutes(*fix.place[:2])),
@@ -58,11 +66,16 @@ def _words(result: Located) -> Iterator[Block]:
                 f"{fix.sound_speed_mps:,.1f} m/s",
                 spread(fix.sound_speed_sd_mps, "m/s"),
             ),
-            Fact("Pings used", f"{result.used:,}", f"{result.rejected:,} rejected"),
+            Fact("Pings used", f"{result.used:,}", left_out(result)),
+            *([Fact("Drift", metres(drift["distance"]), towards(drift))] if drift else []),
         ]
     )
     if fix.alternative:
         yield Note(f"The other solution is {position_and_depth(fix.alternative)}.")
+    if result.date:
+        yield Note(f"The first ping was at {result.date}.")
+    if result.ignored:
+        yield Note(f"Columns ignored: {', '.join(result.ignored)}.")
     yield Note("Assumed: " + " ".join(result.assumed))
 
 
@@ -71,6 +84,9 @@ def _plots(result: Located) -> Iterator[Block]:
     frame = LocalFrame(fix.place.lat, fix.place.lon)
     survey_map = look.map_figure(height_px=520)
     _add_pings(survey_map, frame.to_point(result.pings.lat, result.pings.lon), fix.accepted)
+    if result.drift:
+        drop_m = frame.to_point(result.drift["drop_lat"], result.drift["drop_lon"])
+        look.add_marks(survey_map, "Drop point", [drop_m], symbol="circle-open", color=look.INK)
     yield Plot(_with_fix(survey_map, fix, frame), "Where each ping was made, from the fix.")
     if result.accuracy < _VISIBLE_SHARE_OF_RANGE * np.median(result.pings.range_m):
         close_up = _with_fix(look.map_figure(height_px=320), fix, frame)

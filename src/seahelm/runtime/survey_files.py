@@ -6,8 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from seahelm.core.errors import InputError
-from seahelm.core.messages import Range
+from seahelm.core.messages import Range, RunWarning
 from seahelm.estimation.survey import SurveyPings
+from seahelm.formats.column_map import ColumnMap
 from seahelm.formats.range_log import read_range_log
 from seahelm.formats.ship_survey import read_ship_survey, recognise
 from seahelm.formats.survey import Survey
@@ -16,20 +17,21 @@ from seahelm.runtime.journal import CollectHeader, Journal
 
 MAX_JOURNAL_BYTES = 2**30
 
-_MOVING = (
+_MOVING = RunWarning(
+    "target-moved",
     "The target was evidently moving during this run, and this fit takes it to be still: trust "
-    "neither the position nor its ellipse. `seahelm report` shows its path."
+    "neither the position nor its ellipse. `seahelm report` shows its path.",
 )
 
 
-def read_surveys(path: Path) -> list[Survey]:
+def read_surveys(path: Path, columns: ColumnMap | None = None) -> list[Survey]:
     """A survey for each target in a CSV log, a ship's survey, a journal or a run's folder."""
     if path.is_dir() or path.suffix.lower() == ".jsonl":
         return _journal_surveys(path)
     lines = read_lines(path)
     if layout := recognise(lines):
         return read_ship_survey(path, lines, layout)
-    return read_range_log(path, lines)
+    return read_range_log(path, lines, columns or ColumnMap())
 
 
 def _journal_surveys(run: Path) -> list[Survey]:
@@ -42,13 +44,13 @@ def _journal_surveys(run: Path) -> list[Survey]:
         )
     if journal.path.stat().st_size > MAX_JOURNAL_BYTES:
         raise InputError(f"{journal.path}: a journal may be at most 1 GB for locating")
-    rows: dict[str, list[tuple[float, float, float, float]]] = defaultdict(list)
+    rows: dict[str, list[tuple[float, ...]]] = defaultdict(list)
     moving: dict[str, list[bool]] = defaultdict(list)
     for entry in journal:
         event, sounding = entry.event, entry.reply.sounding
         if isinstance(event, Range) and event.range and sounding:
             rows[str(event.target)].append(
-                (sounding.lat, sounding.lon, sounding.depth, event.range)
+                (sounding.lat, sounding.lon, sounding.depth, event.range, event.time - event.age)
             )
             for estimate in entry.reply.targets:
                 moving[estimate.id].append(estimate.motion != "still")
@@ -58,7 +60,7 @@ def _journal_surveys(run: Path) -> list[Survey]:
     ]
 
 
-def _motion_warnings(moving: list[bool]) -> tuple[str, ...]:
+def _motion_warnings(moving: list[bool]) -> tuple[RunWarning, ...]:
     """Goes by the onboard filter's verdicts in the run's later half, when it had settled."""
     settled = moving[len(moving) // 2 :]
     return (_MOVING,) if sum(settled) > len(settled) / 2 else ()

@@ -34,17 +34,17 @@ def starting_points(
 
 def _fit_draws(track_m: Array, range_m: Array, known: Known, random: np.random.Generator) -> Array:
     drawn = random.random((_DRAWS, len(range_m))).argsort(axis=1)[:, : model.UNKNOWNS]
-    drawn_track_m, drawn_range_m = track_m[drawn], range_m[drawn]
+    plain = model.PlainModel(track_m[drawn], range_m[drawn], known)
 
     downwards = random.normal(size=(_DRAWS, 3))
     downwards[:, model.UP] = -1 - abs(downwards[:, model.UP])
     downwards /= np.linalg.norm(downwards, axis=1, keepdims=True)
-    states = np.full((_DRAWS, model.UNKNOWNS), model.known_log_range_scale(known))
-    states[:, :3] = drawn_track_m[:, 0] + drawn_range_m[:, :1] * downwards
+    states = np.full((_DRAWS, model.UNKNOWNS), known.log_range_scale)
+    states[:, :3] = plain.track_m[:, 0] + plain.range_m[:, :1] * downwards
 
     weight_per_m2 = np.asarray(usual_noise_m(range_m) ** -2)
-    reach_m = 1 + float(np.median(range_m))
+    reach_m = 1 + abs(float(np.median(range_m)))
     for _ in range(_STEPS):
-        misfit = model.misfit(states, drawn_track_m, drawn_range_m, weight_per_m2)
-        states = model.step(states, misfit.plus(model.prior(states, known)), reach_m)
+        misfit = plain.misfit(states, weight_per_m2)
+        states = model.step(states, misfit.plus(plain.prior(states)), reach_m)
     return states

@@ -1,68 +1,151 @@
-"""A survey's fit from end to end: reject outliers, weigh the noise, map what the ranges allow."""
+"""A survey's fit from end to end: reject outliers, calibrate, map what the ranges allow."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
-from seahelm.core.arrays import Array
+from seahelm.core.arrays import Array, Matrix
+from seahelm.core.ellipse import CHI_SQUARED_95
 from seahelm.core.errors import InputError
-from seahelm.estimation.survey import model
-from seahelm.estimation.survey.diagnostics import fit_warnings, geometry_warnings
+from seahelm.estimation.survey import diagnostics, full_model, model
+from seahelm.estimation.survey.calibration import FEWEST_PINGS, Calibration, calibrate, uncalibrated
 from seahelm.estimation.survey.frame import SurveyFrame
 from seahelm.estimation.survey.noise import effective_noise_m, usual_noise_m
-from seahelm.estimation.survey.outliers import robust_fit
+from seahelm.estimation.survey.observations import (
+    Observations,
+    observe,
+    stated_turnaround_s,
+    straightened,
+)
+from seahelm.estimation.survey.outliers import RobustFit, refined
 from seahelm.estimation.survey.posterior import posterior
-from seahelm.estimation.survey.records import Known, SurveyFix, SurveyPings
+from seahelm.estimation.survey.records import FIX_SHARES, Known, SurveyFix, SurveyPings
+from seahelm.estimation.survey.rejections import doubt, first_arrivals
 from seahelm.estimation.survey.solution import Solution, solution
-from seahelm.estimation.survey.track import denoised_track
+from seahelm.estimation.survey.track import denoised_track, is_circle
 from seahelm.models.acoustics import NOMINAL_SOUND_SPEED_MPS
+from seahelm.models.refraction import mean_speed_mps
 
 MIN_PINGS = 3
+_PATH_MARGIN, _STRAY_IN_NOISES = 1.2, 3.0
 
 
-def fit_survey(pings: SurveyPings, known: Known) -> SurveyFix:
+def fit_survey(pings: SurveyPings, stated: Known) -> SurveyFix:
     """Locate one still target, with no starting guess and no threshold for outliers."""
-    range_m = pings.range_m
-    if len(range_m) < MIN_PINGS:
-        raise InputError(f"a fix needs {MIN_PINGS} answered pings, and there are {len(range_m)}")
+    if (count := len(pings.range_m)) < MIN_PINGS:
+        raise InputError(f"a fix needs {MIN_PINGS} answered pings, and there are {count}")
     frame = SurveyFrame(pings)
-    logged_m = frame.track_m(pings)
-    state, accepted, weight = robust_fit(logged_m, range_m, known)
-    track_m, shape = denoised_track(logged_m, range_m, accepted, known.position_error_m)
+    turnaround_stated = stated.turnaround_s is not None or pings.turnaround_s is not None
+    logged = observe(frame, pings, stated)
+    robust, calibration, known = _calibrated(logged, stated, turnaround_stated)
+    seen, accepted = calibration.corrected, robust.accepted
+    track_m, shape = denoised_track(seen.track_m, seen.range_m, accepted, known.position_error_m)
+    plain = model.PlainModel(track_m, seen.range_m, known)
+    found = _solve(plain, robust)
 
-    found = _solve(state, track_m[accepted], range_m[accepted], weight[accepted], known)
+    doubted = doubt(plain, robust.state, accepted, pings.range_m)
+    covariance = found.covariance / min(1, 2 * accepted.mean()) + calibration.covariance
+    covariance += doubted.covariance if doubted else 0
+    covariance[:2, :2] += known.position_error_m**2 * np.eye(2)
+    if "moved" in calibration.causes:
+        covariance[:2, :2] += _path_m2(calibration, robust.noise_m)
 
     place = frame.place(found.state[:3])
     alternative = None if found.alternative is None else frame.place(found.alternative[:3])
-    depth_sd_m, log_scale_sd = map(math.sqrt, found.covariance.diagonal()[model.UP :])
-    sound_speed_mps = NOMINAL_SOUND_SPEED_MPS * math.exp(-found.state[model.LOG_RANGE_SCALE])
-    if known.depth_m is not None:
+    depth_sd_m, log_scale_sd = np.sqrt(abs(covariance.diagonal()[model.UP :])).tolist()
+    sound_speed_mps = NOMINAL_SOUND_SPEED_MPS
+    if stated.profile:
+        top_m = np.median(model.depth_m(seen.track_m[accepted]))
+        sound_speed_mps = float(mean_speed_mps(stated.profile, top_m, place.depth_m))
+    sound_speed_mps *= math.exp(-found.state[model.LOG_RANGE_SCALE])
+    if known.depth_m is not None and not known.depth_tolerance_m:
         place, depth_sd_m = place._replace(depth_m=known.depth_m), 0.0
         alternative = alternative and alternative._replace(depth_m=known.depth_m)
     if known.sound_speed_mps is not None:
         sound_speed_mps, log_scale_sd = known.sound_speed_mps, 0.0
 
-    residual_m = range_m - model.predicted_m(found.state[None], track_m)[0]
+    residual_m = seen.range_m - plain.predicted_m(found.state[None])[0]
+    terms = calibration.state.round(6).tolist()
+    fix_share = FIX_SHARES[known.fix_at or "midway"] + terms[full_model.FIX_SHARE]
     fix = SurveyFix(
         place=place,
         alternative=alternative,
-        covariance_m2=frame.true_covariance_m2(found.covariance[:2, :2], place),
+        covariance_m2=frame.true_covariance_m2(covariance[:2, :2], place),
         depth_sd_m=depth_sd_m,
         sound_speed_mps=sound_speed_mps,
         sound_speed_sd_mps=sound_speed_mps * log_scale_sd,
         accepted=accepted,
         residual_m=residual_m,
         residual_rms_m=math.sqrt(np.mean(residual_m[accepted] ** 2)),
+        turnaround_s=float(np.median(stated_turnaround_s(pings, known)))
+        + terms[full_model.TURNAROUND],
+        lever=known.lever._replace(
+            forward_m=known.lever.forward_m + terms[full_model.FORWARD],
+            starboard_m=known.lever.starboard_m + terms[full_model.STARBOARD],
+        ),
+        fix_at=min(FIX_SHARES, key=lambda instant: abs(FIX_SHARES[instant] - fix_share)),
         warnings=[],
     )
-    warnings = [*geometry_warnings(found, shape, fix, known, range_m), *fit_warnings(fix, range_m)]
+    circle = shape == "area" and is_circle(logged.track_m[accepted])
+    warnings = [
+        *diagnostics.geometry_warnings(found, shape, fix, known, seen.range_m),
+        *diagnostics.unchecked_warnings(calibration, circle, fix),
+        *diagnostics.calibration_warnings(calibration, fix, stated),
+        *diagnostics.fit_warnings(fix, doubted, seen.range_m),
+    ]
     return fix._replace(warnings=warnings)
 
 
-def _solve(state: Array, track_m: Array, range_m: Array, weight: Array, known: Known) -> Solution:
+def _calibrated(
+    seen: Observations, known: Known, turnaround_stated: bool
+) -> tuple[RobustFit, Calibration, Known]:
+    """The fit to the corrected pings, the correction, and what still stands of what was stated."""
+    if known.profile:
+        rough = first_arrivals(seen.track_m, seen.range_m, replace(known, profile=None))
+        seen = straightened(seen, rough.state, rough.weight / rough.noise_m**2, known)
+    robust = first_arrivals(seen.track_m, seen.range_m, known)
+    everything = abs(robust.residual_m) < np.median(abs(seen.range_m))
+    _, shape = denoised_track(
+        seen.track_m, seen.range_m, robust.accepted | everything, known.position_error_m
+    )
+    if shape != "area" or len(seen.range_m) < FEWEST_PINGS:
+        return robust, uncalibrated(seen, robust), known
+
+    calibration = calibrate(seen, robust, known, turnaround_stated)
+    if "depth" in calibration.causes:
+        known = replace(known, depth_m=None, depth_tolerance_m=0.0)
+    if "sound-speed" in calibration.causes:
+        known = replace(known, sound_speed_mps=None, profile=None)
+    if calibration.causes:
+        plain = model.PlainModel(*calibration.corrected[:2], known)
+        state = calibration.state[None, : model.UNKNOWNS]
+        (robust,) = refined(plain, state, np.array([calibration.noise_m]))
+    return robust, calibration, known
+
+
+def _solve(plain: model.PlainModel, robust: RobustFit) -> Solution:
     """From the robust fit's state and the pings that it accepted."""
+    state, known = robust.state, plain.known
+    track_m, range_m, weight = (
+        each[robust.accepted] for each in (plain.track_m, plain.range_m, robust.weight)
+    )
     fitted_m = model.predicted_m(state[None], track_m)
     jacobian = model.jacobian(state[None], track_m, fitted_m)[0]
-    noise_m = effective_noise_m(range_m - fitted_m[0], jacobian, usual_noise_m(range_m))
+    # A few pings cannot show how much of the fixes' error differs from one to the next.
+    from_fixes_m2 = known.position_error_m**2 * (jacobian[:, :2] ** 2).sum(axis=1).mean()
+    noise_m = math.sqrt(
+        effective_noise_m(range_m - fitted_m[0], jacobian, usual_noise_m(range_m)) ** 2
+        + from_fixes_m2 / max(len(range_m) - model.UNKNOWNS, 1)
+    )
     ping_noise_m = noise_m * np.sqrt(weight.mean() / weight)
     return solution(posterior(state, track_m, range_m, ping_noise_m, known))
+
+
+def _path_m2(calibration: Calibration, noise_m: float) -> Matrix:
+    """A target that moved is given at the middle of its path, in an ellipse that holds it all.
+
+    The path need not be straight, and what misfit remains shows how far it may stray.
+    """
+    half_m: Array = _PATH_MARGIN * calibration.state[[full_model.EAST, full_model.NORTH]] / 2
+    return np.outer(half_m, half_m) / CHI_SQUARED_95 + (_STRAY_IN_NOISES * noise_m) ** 2 * np.eye(2)

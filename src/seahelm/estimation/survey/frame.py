@@ -22,6 +22,14 @@ class SurveyFrame:
         """The transducer's positions, a row for each ping."""
         return (earth_centred(pings.lat, pings.lon, -pings.depth_m) - self._origin_m) @ self._axes.T
 
+    def yaw_rad(self, pings: SurveyPings) -> Array:
+        """The logged headings, which are from true north at each fix, as angles in the frame."""
+        lat, lon, heading = np.radians([pings.lat, pings.lon, pings.heading_deg])
+        east = np.array([-np.sin(lon), np.cos(lon), np.zeros_like(lon)])
+        north = np.array([-np.sin(lat) * np.cos(lon), -np.sin(lat) * np.sin(lon), np.cos(lat)])
+        ahead = self._axes @ (np.sin(heading) * east + np.cos(heading) * north)
+        return np.arctan2(ahead[1], ahead[0])
+
     def place(self, position_m: Array) -> Place:
         """Walks over the surface until the position is underfoot; each pass gains three digits."""
         earth_centred_m = self._origin_m + position_m @ self._axes

@@ -6,26 +6,21 @@ A state is [east, north, up, log(range_scale)] on the last axis. Functions take 
 because every stage of the fit follows many candidates at once.
 """
 
-import math
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from seahelm.core.arrays import Array
 from seahelm.estimation.survey.records import Known
-from seahelm.models.acoustics import NOMINAL_SOUND_SPEED_MPS, slant_m
+from seahelm.models.acoustics import slant_m
+from seahelm.models.ranging import reported_m
 
 UNKNOWNS = 4
 UP, LOG_RANGE_SCALE = 2, 3
 POSITION = np.array([1.0, 1.0, 1.0, 0.0])
 """Picks the position out of a state."""
 
-SOUND_SPEED_SD_MPS = 30.0
-"""Wide enough for a cold lake and for the Red Sea."""
-
 _EARTH_RADIUS_M = 6_371_000.0
-_KNOWN_DEPTH_SD_M = 1e-3
-_KNOWN_LOG_SCALE_SD = 1e-7
 
 
 class Quadratic(NamedTuple):
@@ -51,7 +46,8 @@ def with_range_curvature(quadratic: Quadratic, curvature_per_m2: Array) -> Quadr
 
     It is all that holds a target level with a flat track, or right under a straight one.
     """
-    added = np.maximum(curvature_per_m2, 0)[:, None, None] * np.diag(POSITION)
+    position = np.arange(quadratic.hessian.shape[-1]) <= UP
+    added = np.maximum(curvature_per_m2, 0)[:, None, None] * np.diag(position)
     return quadratic._replace(hessian=quadratic.hessian + added)
 
 
@@ -60,28 +56,29 @@ def depth_m(states: Array) -> Array:
     return -states[..., UP] - (states[..., :UP] ** 2).sum(axis=-1) / (2 * _EARTH_RADIUS_M)
 
 
-def known_log_range_scale(known: Known) -> float:
-    return math.log(NOMINAL_SOUND_SPEED_MPS / (known.sound_speed_mps or NOMINAL_SOUND_SPEED_MPS))
+def depth_slopes(states: Array) -> Array:
+    """Of the depth, by east, north and up."""
+    slopes = -states[:, :3] / _EARTH_RADIUS_M
+    slopes[:, UP] = -1
+    return slopes
 
 
 def prior(states: Array, known: Known) -> Quadratic:
     residual = np.zeros((len(states), 2))
     slopes = np.zeros((len(states), 2, UNKNOWNS))
-    free_sd = SOUND_SPEED_SD_MPS / NOMINAL_SOUND_SPEED_MPS
-    log_scale_sd = free_sd if known.sound_speed_mps is None else _KNOWN_LOG_SCALE_SD
-    residual[:, 0] = (known_log_range_scale(known) - states[:, LOG_RANGE_SCALE]) / log_scale_sd
-    slopes[:, 0, LOG_RANGE_SCALE] = 1 / log_scale_sd
+    residual[:, 0] = (known.log_range_scale - states[:, LOG_RANGE_SCALE]) / known.log_range_scale_sd
+    slopes[:, 0, LOG_RANGE_SCALE] = 1 / known.log_range_scale_sd
     if known.depth_m is not None:
-        residual[:, 1] = (known.depth_m - depth_m(states)) / _KNOWN_DEPTH_SD_M
-        slopes[:, 1, :UP] = -states[:, :UP] / (_EARTH_RADIUS_M * _KNOWN_DEPTH_SD_M)
-        slopes[:, 1, UP] = -1 / _KNOWN_DEPTH_SD_M
+        residual[:, 1] = (known.depth_m - depth_m(states)) / known.depth_sd_m
+        slopes[:, 1, :3] = depth_slopes(states) / known.depth_sd_m
     return least_squares(residual, slopes)
 
 
 def predicted_m(states: Array, track_m: Array) -> Array:
     """Ranges [batch, ping] from a track [ping, 3], or from one track for each state."""
     *offset_m, up_m = (states[:, axis, None] - track_m[..., axis] for axis in range(3))
-    return np.exp(states[:, LOG_RANGE_SCALE, None]) * slant_m(offset_m, up_m, floor_m2=1e-12)
+    path_m = slant_m(offset_m, up_m, floor_m2=1e-12)
+    return reported_m(path_m, np.exp(states[:, LOG_RANGE_SCALE, None]))
 
 
 def jacobian(states: Array, track_m: Array, expected_m: Array) -> Array:
@@ -91,21 +88,54 @@ def jacobian(states: Array, track_m: Array, expected_m: Array) -> Array:
     return np.stack([*columns, expected_m], axis=-1)
 
 
-def misfit(states: Array, track_m: Array, range_m: Array, weight_per_m2: Array) -> Quadratic:
+def range_misfit(
+    expected_m: Array, slopes: Array, range_m: Array, weight_per_m2: Array
+) -> Quadratic:
     """The weighted squares of the ranges' residuals."""
-    expected_m = predicted_m(states, track_m)
     root_weight = np.sqrt(weight_per_m2)
     residual = root_weight * (range_m - expected_m)
-    slopes = root_weight[..., None] * jacobian(states, track_m, expected_m)
     return with_range_curvature(
-        least_squares(residual, slopes), -(root_weight * residual / expected_m).sum(axis=1)
+        least_squares(residual, root_weight[..., None] * slopes),
+        -(root_weight * residual / expected_m).sum(axis=1),
     )
+
+
+class RangeModel(Protocol):
+    """Some ranges, and how a batch of states would explain them."""
+
+    unknowns: int
+    range_m: Array
+
+    def predicted_m(self, states: Array) -> Array: ...
+    def misfit(self, states: Array, weight_per_m2: Array) -> Quadratic: ...
+    def prior(self, states: Array) -> Quadratic: ...
+
+
+class PlainModel:
+    """A still target and straight rays, with nothing left to correct."""
+
+    unknowns = UNKNOWNS
+
+    def __init__(self, track_m: Array, range_m: Array, known: Known) -> None:
+        self.track_m, self.range_m, self.known = track_m, range_m, known
+
+    def predicted_m(self, states: Array) -> Array:
+        return predicted_m(states, self.track_m)
+
+    def misfit(self, states: Array, weight_per_m2: Array) -> Quadratic:
+        expected_m = self.predicted_m(states)
+        slopes = jacobian(states, self.track_m, expected_m)
+        return range_misfit(expected_m, slopes, self.range_m, weight_per_m2)
+
+    def prior(self, states: Array) -> Quadratic:
+        return prior(states, self.known)
 
 
 def step(states: Array, quadratic: Quadratic, reach_m: float) -> Array:
     """One Newton step, no longer than `reach_m`, which stays put along what is undetermined."""
     diagonal = np.einsum("bii->bi", quadratic.hessian)
-    damping = (1e-12 * diagonal + POSITION / reach_m**2)[..., None] * np.eye(UNKNOWNS)
+    unknowns = np.eye(states.shape[1])
+    damping = (1e-12 * diagonal + unknowns[:3].sum(axis=0) / reach_m**2)[..., None] * unknowns
     move = np.linalg.solve(quadratic.hessian + damping, quadratic.descent[..., None])[..., 0]
     # The sound speed is held to 10% a step, and to a factor of e in all, whatever the ranges say.
     excess = np.maximum(

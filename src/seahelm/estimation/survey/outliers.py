@@ -18,7 +18,7 @@ from seahelm.estimation.survey.consensus import starting_points
 from seahelm.estimation.survey.noise import usual_noise_m
 from seahelm.estimation.survey.records import Known
 
-_SAMPLE_PINGS = 200
+_SAMPLE_PINGS = 128
 """Candidates compete on a sample, so that only the winner's cost grows with the survey."""
 
 _MAX_ROUNDS = 20
@@ -36,6 +36,9 @@ class RobustFit(NamedTuple):
     state: Array
     accepted: Array
     weight: Array
+    residual_m: Array
+    noise_m: float
+    cost: float
 
 
 class _Candidates(NamedTuple):
@@ -52,41 +55,50 @@ def robust_fit(track_m: Array, range_m: Array, known: Known) -> RobustFit:
     sample = random.permutation(len(range_m))[:_SAMPLE_PINGS]
     states, noise_m = starting_points(track_m[sample], range_m[sample], known, random)
     noise_m = np.maximum(noise_m, usual_noise_m(range_m) / 10)
+    fits = refined(model.PlainModel(track_m[sample], range_m[sample], known), states, noise_m)
+    best = min(fits, key=lambda fit: fit.cost)
+    plain = model.PlainModel(track_m, range_m, known)
+    return refined(plain, best.state[None], np.array([best.noise_m]))[0]
+
+
+def refined(ranges: model.RangeModel, states: Array, noise_m: Array) -> list[RobustFit]:
+    """The fit that each state leads to, from a first guess at its noise."""
     shares = np.tile([[0.7], [0.2], [0.1]], len(states))
     candidates = _Candidates(states, noise_m, 2 * _OUTLIER_WIDTH_IN_NOISES * noise_m, shares)
-    candidates, cost, _ = _refine(candidates, track_m[sample], range_m[sample], known)
-
-    best = [cost.argmin()]
-    chosen = _Candidates(candidates.states[best], *(field[..., best] for field in candidates[1:]))
-    chosen, _, direct = _refine(chosen, track_m, range_m, known)
-    residual_m = range_m - model.predicted_m(chosen.states, track_m)
-    accepted = direct[0] >= min(0.5, np.sort(direct[0])[-3])
-    weight = direct * _tail_weight(residual_m, chosen.noise_m)
-    return RobustFit(chosen.states[0], accepted, np.where(accepted, weight[0] + TINY, 0.0))
+    candidates, cost, direct = _maximise(candidates, ranges)
+    residual_m = ranges.range_m - ranges.predicted_m(candidates.states)
+    accepted = direct >= np.minimum(0.5, np.sort(direct)[:, -3, None])
+    weight = np.where(accepted, direct * _tail_weight(residual_m, candidates.noise_m) + TINY, 0.0)
+    fields = candidates.states, accepted, weight, residual_m, candidates.noise_m, cost
+    return [RobustFit(*each) for each in zip(*fields, strict=True)]
 
 
-def _refine(
-    candidates: _Candidates, track_m: Array, range_m: Array, known: Known
+def _maximise(
+    candidates: _Candidates, ranges: model.RangeModel
 ) -> tuple[_Candidates, Array, Array]:
     """The improved candidates, their costs, and each ping's chance of being direct."""
-    usual_m, reach_m = usual_noise_m(range_m), 1 + float(np.median(range_m)) / 2
+    range_m = ranges.range_m
+    usual_m, reach_m = usual_noise_m(range_m), 1 + abs(float(np.median(range_m))) / 2
     cost = np.inf
     for _ in range(_MAX_ROUNDS):
-        residual_m = range_m - model.predicted_m(candidates.states, track_m)
+        residual_m = range_m - ranges.predicted_m(candidates.states)
         densities = _densities(residual_m, candidates, wild_m=reach_m / 5)
         total = densities.sum(axis=0)
         responsibilities = densities / total
-        prior = model.prior(candidates.states, known)
-        before, cost = cost, prior.cost + _noise_cost(candidates, usual_m) - np.log(total).sum(-1)
-        if (abs(before - cost) < _COST_TOLERANCE).all():
+        prior = ranges.prior(candidates.states)
+        noise_cost = _noise_cost(candidates, usual_m, ranges.unknowns)
+        before, cost = cost, prior.cost + noise_cost - np.log(total).sum(-1)
+        # One that would not catch the best up at its present pace is not waited for.
+        pace = abs(before - cost)
+        if ((pace < _COST_TOLERANCE) | (cost - _MAX_ROUNDS * pace > cost.min())).all():
             break
 
         weight = responsibilities[0] * _tail_weight(residual_m, candidates.noise_m)
         counts = responsibilities.sum(axis=-1)
-        spare = np.maximum(counts[0] - model.UNKNOWNS, 0)
+        spare = np.maximum(counts[0] - ranges.unknowns, 0)
         noise_m = np.sqrt(((weight * residual_m**2).sum(axis=-1) + usual_m**2) / (spare + 1))
         delay_m = (responsibilities[1] * residual_m).sum(axis=-1) / (counts[1] + TINY)
-        misfit = model.misfit(candidates.states, track_m, range_m, weight / noise_m[:, None] ** 2)
+        misfit = ranges.misfit(candidates.states, weight / noise_m[:, None] ** 2)
         candidates = _Candidates(
             model.step(candidates.states, misfit.plus(prior), reach_m),
             noise_m,
@@ -110,8 +122,8 @@ def _tail_weight(residual_m: Array, noise_m: Array) -> Array:
     return (_TAIL_DOF + 1) / (_TAIL_DOF + (residual_m / noise_m[:, None]) ** 2)
 
 
-def _noise_cost(candidates: _Candidates, usual_m: float) -> Array:
+def _noise_cost(candidates: _Candidates, usual_m: float, unknowns: int) -> Array:
     """The priors on noise and shares, and the price of the pings that any fit explains exactly."""
     noise = candidates.noise_m / usual_m
     shares_cost = -(_PRIOR_COUNTS * np.log(candidates.shares)).sum(axis=0)
-    return shares_cost + 0.5 / noise**2 - (model.UNKNOWNS - 1) * np.log(noise)
+    return shares_cost + 0.5 / noise**2 - (unknowns - 1) * np.log(noise)

@@ -18,7 +18,7 @@ from seahelm.estimation.survey.records import Known
 _TILES = 128
 _TILE_SD_RAD = 0.2
 _MAX_STEPS = 30
-_COST_TOLERANCE = 1e-5
+_COST_TOLERANCE, _HOPELESS_COST = 1e-4, 20.0
 _SURFACE_SD_M = 0.5
 _ODDS_ABOVE_VEHICLE = 0.2
 """A transponder is more often below a submerged vehicle than above it."""
@@ -80,9 +80,10 @@ def posterior(
 
     # Steps along a curved valley climb its side before they gain, so the best state is kept apart.
     states, best, lowest = tiles, tiles, np.full(len(tiles), np.inf)
-    for _ in range(_MAX_STEPS):
+    for steps in range(_MAX_STEPS):
         local = objective(states)
-        if (abs(local.cost - lowest) < _COST_TOLERANCE).all():
+        hopeless = (steps > _MAX_STEPS / 3) & (lowest > lowest.min() + _HOPELESS_COST)
+        if (hopeless | (abs(local.cost - lowest) < _COST_TOLERANCE)).all():
             break
         best = np.where((local.cost < lowest)[:, None], states, best)
         lowest = np.minimum(local.cost, lowest)

@@ -1,0 +1,114 @@
+"""Surveys that break the plain range equation, or what the operator stated."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from synthetic_surveys import Scene, miss_m
+
+from seahelm.core.ellipse import accuracy_m, holds
+from seahelm.estimation.survey import Known, SurveyPings, fit_deployments, fit_survey
+from seahelm.models.ranging import LeverArm
+from seahelm.models.refraction import SoundProfile
+
+GNSS = Scene(pings=60, wander_m=1.5)
+CORNER = replace(GNSS, track="corner", depth_m=1500, size_m=1000, speed_mps=4)
+
+
+def codes(fix):
+    return {warning.code for warning in fix.warnings}
+
+
+def joined(first, second, gap_s):
+    second = second._replace(time_s=second.time_s + np.ptp(first.time_s) + gap_s)
+    return SurveyPings(*map(np.append, first[:5], second[:5]))
+
+
+@pytest.mark.parametrize(
+    ("scene", "known", "expected", "widest_m"),
+    [
+        (GNSS, Known(), set(), 5),
+        (replace(CORNER, lever_m=-25 + 3j), Known(), {"lever-arm"}, 10),
+        (replace(GNSS, drift_m=40j), Known(), {"target-moved"}, 30),
+        (replace(GNSS, bounced=0.65), Known(), {"many-rejected"}, 6),
+        (GNSS, Known(depth_m=120), {"depth-overruled"}, 5),
+        (
+            replace(GNSS, lever_m=-12, delay_s=0.1, late=0.2),
+            Known(),
+            {"lever-arm", "turnaround"},
+            5,
+        ),
+    ],
+    ids=["sound", "offset", "drift", "steady echo", "wrong depth", "mixed"],
+)
+def test_a_fault_is_named_and_a_small_ellipse_holds_the_truth(scene, known, expected, widest_m):
+    fixes = [fit_survey(scene.survey(seed), known) for seed in range(10)]
+    assert sum(holds(fix.covariance_m2, miss_m(fix.place, scene)) for fix in fixes) >= 9
+    assert np.median([accuracy_m(fix.covariance_m2) for fix in fixes]) < widest_m
+    assert sum(codes(fix) == expected for fix in fixes) >= 7
+
+
+def test_pings_rejected_in_one_stretch_widen_the_ellipse_and_scattered_echoes_do_not():
+    pings, fixes = Scene().survey(), []
+    for spoilt in (np.arange(40, 64), np.arange(0, 120, 5)):
+        range_m = pings.range_m.copy()
+        range_m[spoilt] += np.random.default_rng(0).uniform(10, 40, 24)
+        fixes.append(fit_survey(pings._replace(range_m=range_m), Known(position_error_m=0)))
+    assert [codes(fix) for fix in fixes] == [{"not-echoes"}, set()]
+    assert accuracy_m(fixes[0].covariance_m2) > 5 > 0.5 > accuracy_m(fixes[1].covariance_m2)
+
+
+def test_early_pings_are_no_echoes():
+    pings = Scene().survey()
+    pings.range_m[::5] -= np.random.default_rng(0).uniform(5, 40, 24)
+    assert "early" in fit_survey(pings, Known()).warnings[0].text
+
+
+def test_a_wrong_sound_speed_is_overruled():
+    fix = fit_survey(Scene(sound_speed_mps=1470).survey(), Known(sound_speed_mps=1530))
+    assert codes(fix) == {"sound-speed-overruled"}
+    assert fix.sound_speed_mps == pytest.approx(1470, abs=2)
+
+
+def test_a_depth_with_a_tolerance_is_a_prior():
+    pings = Scene(track="circle", size_m=100, offset_m=0, sound_speed_mps=1500).survey()
+    fix = fit_survey(pings, Known(depth_m=102, depth_tolerance_m=4, turnaround_s=0))
+    assert 100.5 < fix.place.depth_m < 102
+    assert 1.5 < fix.depth_sd_m < 2.5
+
+
+def test_a_profile_bends_the_rays():
+    scene = Scene(depth_m=64, size_m=500, warm_layer=(16, 45), sound_speed_mps=1490, noise_m=0.1)
+    profile = SoundProfile(np.array([15.99, 16.01]), np.array([1535.0, 1490]))
+    fix = fit_survey(scene.survey(), Known(profile=profile))
+    assert fix.place.depth_m == pytest.approx(64, abs=0.2)
+    assert fix.sound_speed_mps == pytest.approx(64 / (16 / 1535 + 48 / 1490), abs=0.5)
+    assert codes(fix) == set()
+
+
+def test_logged_pitch_swings_the_transducer():
+    """Bow up by 30 degrees, a transducer 10 m down lies 5 m ahead and 8.66 m down."""
+    scene = Scene(lever_m=5, vehicle_depth_m=8.66, noise_m=0.05)
+    pings = scene.survey()._replace(depth_m=np.zeros(120), pitch_deg=np.full(120, 30.0))
+    fix = fit_survey(pings, Known(lever=LeverArm(down_m=10)))
+    assert fix.place.depth_m == pytest.approx(100, abs=0.1)
+    assert codes(fix) == set()
+
+
+@pytest.mark.parametrize(("north_m", "gap_s"), [(30, 86_400), (400, 10), (0, 86_400)])
+def test_deployments_are_told_apart_and_visits_to_one_are_not(north_m, gap_s):
+    here = Scene(pings=50, sound_speed_mps=1490)
+    there = replace(here, lat=here.lat + north_m / 111_000, pings=30)
+    found = fit_deployments(joined(here.survey(), there.survey(1), gap_s), Known())
+    assert [len(each.pings.lat) for each in found] == ([50, 30] if north_m else [80])
+    for each, scene in zip(found, (here, there), strict=False):
+        assert np.hypot(*miss_m(each.fix.place, scene)) < 1
+
+
+def test_a_modem_that_freezes_for_most_of_a_survey_is_no_evidence():
+    pings = Scene().survey()
+    pings.range_m[50:] = 250.0
+    (found,) = fit_deployments(pings, Known())
+    assert (found.placeholders, codes(found.fix)) == (70, {"placeholder"})
+    assert holds(found.fix.covariance_m2, miss_m(found.fix.place, Scene()))
+    assert accuracy_m(found.fix.covariance_m2) < 6
