@@ -2,7 +2,7 @@
 
 python benchmarks/getting_home.py [--missions N] [--first-seed N] [--workers N]
 
-The figures are in docs/faults.md.
+The figures are in docs/home.md.
 """
 
 import argparse
