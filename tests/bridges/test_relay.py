@@ -148,7 +148,7 @@ def test_a_range_from_another_clock_does_not_spoil_the_fixes(steering):
 
 
 def test_it_carries_a_collecting_run_too(bench):
-    skiff = Skiff(context(pieces_at(80j)))
+    skiff = Skiff(context(pieces_at(80j), charge=1.0))
     skiff.route(["p0"])
     bench.ask = lambda event: msgspec.to_builtins(
         skiff.tell(parse(json.dumps(event).encode(), CollectEvent))

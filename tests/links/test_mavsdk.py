@@ -47,11 +47,11 @@ def overheard(as_autopilot):
 def test_mavsdk_reads_the_emulated_boat():
     with overheard(as_autopilot=False) as (system, sea, until):
         telemetry = Telemetry(system)
-        until(lambda: telemetry.vehicle.place().latitude_deg > 0 and telemetry.armed())
+        until(lambda: telemetry.position().latitude_deg > 0 and telemetry.armed())
         until(lambda: telemetry.battery().remaining_percent == 80)
         until(lambda: telemetry.gps_info().fix_type.name == "FIX_3D")
         until(lambda: telemetry.flight_mode().name == "OFFBOARD")  # its word for GUIDED
-        position = telemetry.vehicle.place()
+        position = telemetry.position()
         assert apart_m((position.latitude_deg, position.longitude_deg), sea.vehicle.place()) < 30
 
 

@@ -198,7 +198,7 @@ def test_a_seed_repeats_its_answer_and_a_warm_start_never_loses_it():
 @pytest.mark.parametrize("seed", range(4))
 def test_a_large_problem_improves_part_by_part(seed, monkeypatch):
     monkeypatch.setattr(search, "MANY_PIECES", 20)
-    monkeypatch.setattr(parts, "STRETCH", 8)
+    monkeypatch.setattr(parts, "SEGMENT", 8)
     tours, value, mass_kg = awkward(np.random.default_rng(seed), 80, 3, (4, 6))
     rough = solve(tours, value, mass_kg, Effort(iterations=0), 0)
     routes = solve(tours, value, mass_kg, QUICK, 0, rough)
