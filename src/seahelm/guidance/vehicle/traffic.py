@@ -23,14 +23,20 @@ def traffic(own: Ownship) -> Iterator[KeepOut]:
         if number == own.number or other.navigation is None:
             continue
         centre_m, radius_m = other.position_m, settings.separation
-        # It goes on until our next fix, from its last.
-        unseen_s = own.navigation.interval_s + own.clock_s - other.navigation.clock_s
-        run_m = settings.speed * min(unseen_s, _LONGEST_UNSEEN_S)
+        # It has gone on since its last fix, and will until our next.
+        since_s = max(own.clock_s - other.navigation.clock_s, 0.0)
+        run_m = settings.speed * min(since_s + own.navigation.interval_s, _LONGEST_UNSEEN_S)
         if other.supervisor.takeover:
             radius_m += run_m
         elif other.under_way and number < own.number:
-            to_go_m = other.aim_m - centre_m
-            centre_m += cmath.rect(min(run_m, abs(to_go_m)), cmath.phase(to_go_m)) / 2
+            centre_m += _towards_m(other.aim_m - centre_m, run_m) / 2
             radius_m += run_m + 2 * settings.turn_radius
+        elif other.under_way:  # it will give way from now on, wherever it has got to
+            made_m = _towards_m(other.aim_m - centre_m, min(settings.speed * since_s, run_m))
+            centre_m, radius_m = centre_m + made_m / 2, radius_m + abs(made_m) / 2
         if abs(centre_m - own.position_m) < radius_m + 3 * own.lead_m:
             yield KeepOut(np.array([centre_m.real, centre_m.imag]), radius_m, other.working)
+
+
+def _towards_m(to_go_m: complex, run_m: float) -> complex:
+    return cmath.rect(min(run_m, abs(to_go_m)), cmath.phase(to_go_m))
