@@ -24,6 +24,7 @@ class Launch:
     """Its transponder or its one piece is at `goal_m`. `gauge` reads the battery."""
 
     def __init__(self, mission, goal_m=900, chart=NO_CHART, fix_s=5, lasts_s=4_000.0, **stated):
+        sea = stated.pop("sea", Sea())
         stated = {"turn_radius": 3.0, "endurance": lasts_s} | stated
         self.mission, self.goal_m, self.fix_s, self.lasts_s = mission, goal_m, fix_s, lasts_s
         self.position_m, self.heading, self.waypoint_m, self.clock_s = 0j, 1 + 0j, None, 0
@@ -36,7 +37,7 @@ class Launch:
             self.guidance = Tracker(settings, chart, Orbit())
         else:
             settings = RunSettings(home=HOME, start=START, windage=0.0, **stated)
-            self.guidance = Collector(CollectContext.of(settings, chart, Sea(), pieces_at(goal_m)))
+            self.guidance = Collector(CollectContext.of(settings, chart, sea, pieces_at(goal_m)))
             self.route()
 
     @property

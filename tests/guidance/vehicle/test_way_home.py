@@ -13,6 +13,7 @@ from guidance.vehicle.launch import MISSIONS, Launch
 from seahelm.core.chart import Chart
 from seahelm.core.messages import Control, Nav, Restart
 from seahelm.guidance.vehicle.trail import MAX_POINTS, extended
+from seahelm.models.sea import Sea
 
 both = pytest.mark.parametrize("mission", MISSIONS)
 
@@ -136,6 +137,21 @@ def test_it_is_home_before_a_tide_that_nobody_forecast(mission, peak_mps, period
     boat.until(boat.is_home)
     assert abs(boat.current_mps(boat.clock_s)) < 1
     assert any(warning.code == "tide" for reply in boat.replies for warning in reply.warnings)
+
+
+class SlackWaterForecast:
+    def at(self, points_m, clock_s):
+        return np.zeros(np.broadcast(points_m, clock_s).shape, complex)
+
+
+@pytest.mark.parametrize(("peak_mps", "turns_m"), [(0.0, (9_000, 9_360)), (0.8, (500, 7_000))])
+def test_a_forecast_is_relied_on_only_while_it_is_borne_out(peak_mps, turns_m):
+    """In still water, 85% of this battery goes 9,180 m and back. The gauge reads to 1%."""
+    boat = Launch("collect", 10_000, fix_s=20, lasts_s=21_600.0, sea=Sea(SlackWaterForecast()))
+    boat.current_mps = lambda clock_s: peak_mps * math.sin(math.tau * clock_s / 44_712)
+    boat.until(lambda: boat.reply.state == "returning")
+    assert turns_m[0] < abs(boat.position_m) < turns_m[1]
+    assert boat.until(boat.is_home).battery > 0.02
 
 
 def test_a_moderate_tide_does_not_end_a_mission_that_has_battery_to_spare():

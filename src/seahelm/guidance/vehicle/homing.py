@@ -29,6 +29,7 @@ WAITS_S = np.array([10.0, 30.0, 60.0, 120.0])
 
 _WORST_SDS = 2.0
 _WORST_SHARE = 1 / 3  # of the speed: a tide's error cannot stay foul for long, so this caps it
+_CLOSE_SHARE = 0.15
 _LONGEST_PAUSE_S = 30.0
 _SHARES_OF_TIME = np.linspace(0, 1, 41) ** 2
 
@@ -48,14 +49,17 @@ def check_way_home(own: Ownship, harbour_m: complex) -> Ownship:
     latest_s = own.clock_s + WAITS_S[-1] + _LONGEST_PAUSE_S + turning_s
     slowest_mps = max(speed_mps - FOUL_CURRENT_MPS, speed_mps / 2)
     is_open = abs(current.at(own.position_m, latest_s)) <= STRONGEST_SHARE * settings.speed
-    is_open &= math.isfinite(likely_s + passage_s(current, path_m, latest_s, slowest_mps))
+    foul_s = passage_s(current, path_m, latest_s, slowest_mps)
+    is_open &= math.isfinite(likely_s + foul_s)
     # Each wait may take it further out, and running down a stream costs many times as long to undo.
     further_m = (speed_mps + abs(current.now_mps)) * WAITS_S
     spares_s = last_spares_s = np.full(len(WAITS_S), -np.inf)
     if is_open:
-        worst_s = _worst_passages_s(own, path_m, further_m, latest_s, 4 * likely_s + PERIOD_S)
-        last_spares_s = battery.lasts_s(LAST_DROP) - WAITS_S - turning_s - worst_s
         further_s = further_m / max(speed_mps - abs(current.now_mps), speed_mps / 10)
+        worst_s = foul_s + further_s
+        if not _forecast_is_borne_out(own):
+            worst_s = _worst_passages_s(own, path_m, further_m, latest_s, 4 * likely_s + PERIOD_S)
+        last_spares_s = battery.lasts_s(LAST_DROP) - WAITS_S - turning_s - worst_s
         likely_spares_s = battery.lasts_s(settings.reserve) - WAITS_S - likely_s - further_s
         spares_s = np.minimum(likely_spares_s, last_spares_s)
     reason = homing.reason
@@ -77,6 +81,14 @@ def check_way_home(own: Ownship, harbour_m: complex) -> Ownship:
         urgent=bool(last_spares_s[0] < 0),
     )
     return own.updated(homing=homing)
+
+
+def _forecast_is_borne_out(own: Ownship) -> bool:
+    """A tide that a forecast lacks would show at any hour, as an error or as a trend."""
+    tide = own.vehicle.tide
+    error_mps = abs(tide.stream_mps(np.float64(own.clock_s)))
+    agrees = error_mps < _CLOSE_SHARE * own.settings.speed and not any(tide.significant_mps)
+    return bool(agrees) and not isinstance(own.context.forecast, Uniform)
 
 
 def _worst_passages_s(
