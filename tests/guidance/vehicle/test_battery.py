@@ -76,6 +76,18 @@ def test_a_real_drop_is_not_set_against_an_earlier_jump():
     assert battery.at_sea(1, 0.9, working=True).share == pytest.approx(0.5, abs=0.001)
 
 
+def test_what_is_used_in_a_gap_between_fixes_is_not_set_against_an_earlier_jump():
+    battery = Battery(10_000.0).at_berth(0.9).at_sea(1, 0.97, working=True)
+    assert battery.at_sea(700, 0.9, working=True).share == pytest.approx(0.83, abs=0.001)
+
+
+def test_a_silent_gauge_is_counted_down_no_slower_than_was_stated():
+    battery = Battery(10_000.0).at_berth(1.0)
+    for step in range(1, 21):
+        battery = battery.at_sea(110, 1 - step / 100, working=True)
+    assert battery.at_sea(5_000, None, working=True).share == pytest.approx(0.3)
+
+
 def test_a_glider_that_the_sun_keeps_full_comes_to_be_trusted_for_weeks():
     battery = Battery().at_berth(0.9)
     for _ in range(48 * 6):

@@ -101,7 +101,7 @@ class Battery(NamedTuple):
         expected = unchanged_s / self.endurance_s
         if fall < -JUMP:  # as when an autopilot reboots, and counts from full again
             disbelieved, fall = disbelieved - fall + expected, 0.0
-        elif disbelieved and fall > JUMP and abs(fall - disbelieved) < _GAUGE_ERROR + expected:
+        elif fall > JUMP + expected and abs(fall - disbelieved) < _GAUGE_ERROR + expected:
             disbelieved, fall = 0.0, 0.0  # it has come back down
         fall = min(fall, JUMP + expected)  # a cell that fails says little about the drain
         battery = self._replace(reading=reading, unread_s=0.0, disbelieved=disbelieved)
@@ -117,9 +117,10 @@ class Battery(NamedTuple):
 
     def _noting_drain(self) -> "Battery":
         """A gauge that has never been seen to fall may be that of a glider in the sun."""
+        drain_ps = 1 / min(self.endurance_s, self.stated_s) if self.stated_s else 0.0
         if self.used >= _PRIOR_SHARE:
-            return self._replace(drain_ps=max(self.used / self.run_s, 1 / self.endurance_s))
-        return self._replace(drain_ps=1 / self.endurance_s if self.stated_s else 0.0)
+            drain_ps = max(drain_ps, self.used / self.run_s, 1 / self.endurance_s)
+        return self._replace(drain_ps=drain_ps)
 
     def _worked(self, elapsed_s: float, fall: float) -> "Battery":
         drained = elapsed_s / self.endurance_s
