@@ -139,6 +139,16 @@ def test_it_is_home_before_a_tide_that_nobody_forecast(mission, peak_mps, period
     assert any(warning.code == "tide" for reply in boat.replies for warning in reply.warnings)
 
 
+def test_it_keeps_its_line_home_across_a_strong_stream():
+    boat = driven(Launch("collect", goal_m=5_000, fix_s=20, lasts_s=40_000.0), 600)
+    boat.sail(300).current_mps = lambda _: 0.75j
+    boat.sail(400).order("home")
+    start_m, boat.track_m = boat.position_m, []
+    boat.until(boat.is_home)
+    line = shapely.LineString([(start_m.real, start_m.imag), (0, 0)])
+    assert boat.wake.hausdorff_distance(line) < 30
+
+
 class SlackWaterForecast:
     def at(self, points_m, clock_s):
         return np.zeros(np.broadcast(points_m, clock_s).shape, complex)

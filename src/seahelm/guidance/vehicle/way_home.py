@@ -15,7 +15,7 @@ from seahelm.guidance.vehicle.trail import avoiding, retraced, simplified
 
 _TIMING_TOLERANCE_M = 3.0
 _NEAREST_M = 4.0
-_SAME_COURSE_RAD = math.radians(3)
+_SAME_COURSE_RAD, _STRONG_CRAB_RAD = math.radians(3), math.radians(25)
 
 
 def way_home_m(own: Ownship, harbour_m: complex) -> Points:
@@ -35,7 +35,7 @@ def head_home(own: Ownship, harbour_m: complex) -> tuple[Ownship, Setpoint]:
     if _goes_by_chart(own):
         path = follow(homing.path, waters.waterway, own.position_m, end_m, own.lead_m, own.clock_s)
     if path:
-        own, aim_m = own.updated(homing=homing._replace(path=path)), path.aim_m
+        own, aim_m = own.updated(homing=homing._replace(path=path)), _up_current(own, path.aim_m)
     else:
         trail_m, first = _homeward_trail(own, harbour_m)
         open_m, aim_m = _retrace(own, trail_m[first:])
@@ -92,6 +92,15 @@ def _retrace(own: Ownship, trail_m: Points) -> tuple[Points, complex]:
     stands = vehicle.under_way and on_course and RENEW_SHARE * lead_m < abs(to_aim_m) <= lead_m
     aim_m = vehicle.aim_m if stands else here_m + cmath.rect(lead_m, course_rad)
     return trail_m, aim_m
+
+
+def _up_current(own: Ownship, aim_m: complex) -> complex:
+    """A strong stream across a path sets a vehicle further off it than a lead can make up for."""
+    course_m = aim_m - own.position_m
+    crab_rad = _crab_rad(own, cmath.phase(course_m))
+    if abs(crab_rad) < _STRONG_CRAB_RAD:
+        return aim_m
+    return own.position_m + course_m * cmath.rect(1, crab_rad)
 
 
 def _crab_rad(own: Ownship, course_rad: float) -> float:
