@@ -17,6 +17,14 @@ def test_a_steady_current_helps_hinders_or_forbids(current_mps, seconds):
     assert passage_s(Uniform(current_mps), np.array([0j, 1_000]), 0, 1) == pytest.approx(seconds)
 
 
+def test_days_of_winding_trail_are_timed_from_a_sample_of_its_legs():
+    random = np.random.default_rng(0)
+    east_m, north_m = random.uniform(5, 40, (2, 2_000))
+    path_m = np.append(0, np.ravel([east_m, 1j * north_m], "F").cumsum())
+    seconds = east_m.sum() / 0.4 + north_m.sum() / 0.8
+    assert passage_s(Uniform(-0.6), path_m, 0, 1) == pytest.approx(seconds, rel=0.03)
+
+
 def test_a_path_may_repeat_its_points_or_go_nowhere():
     assert passage_s(Uniform(0.6), np.array([0, 0, 800j, 800j, 0]), 0, 1) == pytest.approx(2_000)
     assert passage_s(Uniform(0.6), np.array([5j, 5j]), 0, 1) == 0

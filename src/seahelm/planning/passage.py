@@ -6,9 +6,9 @@ from seahelm.core.arrays import Array, Points
 from seahelm.models.sea import Flow
 
 SAMPLE_M = 100.0
-"""The current is looked up this often along a path."""
+"""The current is looked up this often along a path, or at `_MAX_SAMPLES` places on a long one."""
 
-_MAX_SAMPLES = 5_000
+_MAX_SAMPLES = 250
 _MAX_PASSES = 30
 _SETTLED_SHARE = 3e-4
 
@@ -26,13 +26,9 @@ def passage_s(current: Flow, path_m: Points, depart_s: float, speed_mps: float) 
 
     All samples are looked up at once, at times that each pass improves.
     """
-    legs_m = np.diff(path_m)
-    lengths_m = np.abs(legs_m)
-    if not lengths_m.any():
+    if not np.diff(path_m).any():
         return 0.0
-    counts = np.ceil(lengths_m / max(SAMPLE_M, lengths_m.sum() / _MAX_SAMPLES)).astype(int)
-    steps_m = np.repeat(legs_m / np.maximum(counts, 1), counts)
-    middles_m = path_m[0] + steps_m.cumsum() - steps_m / 2
+    middles_m, steps_m = _samples_m(path_m)
     step_m = np.abs(steps_m)
     steps_s = step_m / speed_mps
     for _ in range(_MAX_PASSES):
@@ -45,6 +41,21 @@ def passage_s(current: Flow, path_m: Points, depart_s: float, speed_mps: float) 
         if np.abs(steps_s - before_s).sum() <= _SETTLED_SHARE * steps_s.sum():
             break
     return float(steps_s.sum()) if held.all() else np.inf
+
+
+def _samples_m(path_m: Points) -> tuple[Points, Points]:
+    """The middle of each step along a path, and the step."""
+    legs_m = np.diff(path_m)
+    lengths_m = np.abs(legs_m)
+    even_m = lengths_m.sum() / _MAX_SAMPLES
+    counts = np.ceil(lengths_m / max(SAMPLE_M, even_m)).astype(int)
+    steps_m = np.repeat(legs_m / np.maximum(counts, 1), counts)
+    middles_m = path_m[0] + steps_m.cumsum() - steps_m / 2
+    if len(steps_m) <= 2 * _MAX_SAMPLES:
+        return middles_m, steps_m
+    # Days of winding trail: evenly spaced legs stand for the rest.
+    chosen = np.searchsorted(abs(steps_m).cumsum(), even_m * (np.arange(_MAX_SAMPLES) + 0.5))
+    return middles_m[chosen], even_m * steps_m[chosen] / abs(steps_m[chosen])
 
 
 def intercept_s(
