@@ -24,6 +24,15 @@ def line(path_m):
     return shapely.LineString(np.column_stack([path_m.real, path_m.imag]))
 
 
+def test_there_is_a_way_out_of_the_crook_between_two_hazards():
+    """The nearest clear water is a sharp tip, which the boat sees from the side."""
+    west = shapely.box(-300, 500, 0, 900)
+    east = shapely.Polygon([(60, 600), (100, 600), (100, 690), (22, 690)])
+    water = waterway(land=[west], keep_out=[east])
+    for east_m, north_m in np.random.default_rng(0).uniform((2, 640), (20, 700), (60, 2)):
+        assert water.path(complex(east_m, north_m), 0j) is not None
+
+
 def harbour(basin_m):
     """Home is at the head of a channel that is 24 m wide, with a bend. The sea is to the north."""
     channel = shapely.LineString([(0, 0), (300, 0), (300, 600)]).buffer(12, quad_segs=1)

@@ -144,9 +144,18 @@ class Roadmap:
 
 def nearest(region: BaseGeometry, points_m: Points) -> Points:
     """For points outside a region, the nearest place that is just inside it."""
+    edge_m = _on_edge_m(region, points_m)
+    gates_m = edge_m + NUDGE_M * _unit(edge_m - points_m)
+    # A nudge from the side goes straight through a sharp tip, as lies between two hazards.
+    missed = ~contains(region, gates_m)
+    if missed.any() and not (core := shrunk(region, NUDGE_M)).is_empty:
+        return np.where(missed, _on_edge_m(core, points_m), gates_m)[()]
+    return gates_m
+
+
+def _on_edge_m(region: BaseGeometry, points_m: Points) -> Points:
     links = shapely.shortest_line(region, places(points_m))
-    edge_m = vertices(links)[::2].reshape(np.shape(points_m))
-    return edge_m + NUDGE_M * _unit(edge_m - points_m)
+    return vertices(links)[::2].reshape(np.shape(points_m))
 
 
 def shrunk(region: BaseGeometry, by_m: float) -> BaseGeometry:
