@@ -34,7 +34,7 @@ def head_home(own: Ownship, harbour_m: complex) -> tuple[Ownship, Setpoint]:
     end_m = waters.afloat_near(harbour_m)
     if _goes_by_chart(own):
         path = follow(homing.path, waters.waterway, own.position_m, end_m, own.lead_m, own.clock_s)
-    if path:
+    if path and path.aim_m is not None:
         own, aim_m = own.updated(homing=homing._replace(path=path)), _up_current(own, path.aim_m)
     else:
         trail_m, first = _homeward_trail(own, harbour_m)
