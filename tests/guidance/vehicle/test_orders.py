@@ -102,7 +102,7 @@ def test_one_with_no_room_to_turn_before_a_closed_area_says_so_and_still_gets_ho
 @both
 def test_a_boat_whose_home_is_closed_waits_outside_and_says_so(mission):
     boat = Launch(mission).sail(400)
-    boat.order("close", id=7, area=box(-100 - 100j, 100 + 100j)[0])
+    boat.order("close", id=7, area=box(-200 - 200j, 100 + 200j)[0])  # nearest to the east
     boat.order("home")
     boat.until(lambda: "no-way-home" in boat.warnings, within_s=600)
     assert 100 < boat.position_m.real < 160
