@@ -5,13 +5,13 @@ ahead of the other, and is pushed along by it. The other keeps only the separati
 the same water thus take turns, and neither waits for ever.
 """
 
-import cmath
 from collections.abc import Iterator
 
 import numpy as np
 
 from seahelm.guidance.safety import KeepOut
 from seahelm.guidance.vehicle.ownship import Ownship
+from seahelm.guidance.vehicle.path_following import along
 
 _LONGEST_UNSEEN_S = 120.0
 
@@ -29,14 +29,11 @@ def traffic(own: Ownship) -> Iterator[KeepOut]:
         if other.supervisor.takeover:
             radius_m += run_m
         elif other.under_way and number < own.number:
-            centre_m += _towards_m(other.aim_m - centre_m, run_m) / 2
+            centre_m = (centre_m + along([centre_m, other.aim_m], run_m)) / 2
             radius_m += run_m + 2 * settings.turn_radius
         elif other.under_way:  # it will give way from now on, wherever it has got to
-            made_m = _towards_m(other.aim_m - centre_m, min(settings.speed * since_s, run_m))
-            centre_m, radius_m = centre_m + made_m / 2, radius_m + abs(made_m) / 2
+            reached_m = along([centre_m, other.aim_m], min(settings.speed * since_s, run_m))
+            radius_m += abs(reached_m - centre_m) / 2
+            centre_m = (centre_m + reached_m) / 2
         if abs(centre_m - own.position_m) < radius_m + 3 * own.lead_m:
             yield KeepOut(np.array([centre_m.real, centre_m.imag]), radius_m, other.working)
-
-
-def _towards_m(to_go_m: complex, run_m: float) -> complex:
-    return cmath.rect(min(run_m, abs(to_go_m)), cmath.phase(to_go_m))
