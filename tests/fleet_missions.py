@@ -79,25 +79,15 @@ class InOrder:
         return RoutePlan([[list(range(len(asked.debris.ids)))]])
 
 
-class Skiff:
-    """One boat under guidance, with no planner: the test gives the routes.
-
-    It pivots, and either points at its waypoint or holds the line to it.
-    """
-
-    def __init__(self, context, current_mps=0j, endurance_s=None, holds_line=False):
-        self.collector, self.state, self.settings = Collector(context), None, context.settings
-        self.current_mps, self._holds_line = current_mps, holds_line
-        self.endurance_s = endurance_s or self.settings.endurance
-        self.position_m, self.heading, self.battery, self.clock_s = 0j, 1 + 0j, 1.0, 0.0
-        self.waypoint_m, self.track_m, self.replies = None, [], []
+class Guided:
+    """A boat's end of the line to its guidance."""
 
     @property
     def time(self):
         return START + self.clock_s
 
     def tell(self, event):
-        self.state, reply = self.collector.step(self.state, event)
+        self.state, reply = self.guidance.step(self.state, event)
         self.replies.append(reply)
         match reply.command:
             case Waypoint(lat, lon):
@@ -106,14 +96,28 @@ class Skiff:
                 self.waypoint_m = None
         return reply
 
+
+class Skiff(Guided):
+    """One boat under guidance, with no planner: the test gives the routes.
+
+    It pivots, and either points at its waypoint or holds the line to it.
+    """
+
+    def __init__(self, context, current_mps=0j, endurance_s=None, holds_line=False):
+        self.guidance, self.state, self.settings = Collector(context), None, context.settings
+        self.current_mps, self._holds_line = current_mps, holds_line
+        self.endurance_s = endurance_s or self.settings.endurance
+        self.position_m, self.heading, self.battery, self.clock_s = 0j, 1 + 0j, 1.0, 0.0
+        self.waypoint_m, self.track_m, self.replies = None, [], []
+
     def route(self, *trips):
-        mission = (self.state or self.collector.first).mission
+        mission = (self.state or self.guidance.first).mission
         left = [boat.trips_left for boat in mission.boats]
         return self.tell(Routes(self.time, [list(map(list, trips))], mission.revision + 1, left))
 
     def debris(self):
         """As a stop would list it."""
-        return self.collector.step(self.state, Stop(self.time))[1].debris
+        return self.guidance.step(self.state, Stop(self.time))[1].debris
 
     def fix(self):
         heading = (90 - math.degrees(cmath.phase(self.heading))) % 360

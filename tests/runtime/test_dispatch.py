@@ -29,7 +29,7 @@ class SlowExecutor:
 class Voyage:
     def __init__(self):
         self.skiff, self.executor = Skiff(context(pieces_at(3_000))), SlowExecutor()
-        self.dispatcher = Dispatcher(self.skiff.collector, InOrder(), self.executor)
+        self.dispatcher = Dispatcher(self.skiff.guidance, InOrder(), self.executor)
         self.hear()
 
     def hear(self):
@@ -84,15 +84,15 @@ def test_a_boat_that_is_long_in_other_hands_is_left_out_of_the_plan():
     skiff.tell(Control(START, granted=False))
     skiff.step()
     skiff.step(500)
-    assert request(skiff.collector.context, *skiff.state).numbers == [0]
+    assert request(skiff.guidance.context, *skiff.state).numbers == [0]
     skiff.step(200)
-    assert request(skiff.collector.context, *skiff.state) is None
+    assert request(skiff.guidance.context, *skiff.state) is None
 
 
 def test_a_planning_process_that_dies_is_replaced():
     def asking(*points_m):
         skiff = Skiff(context(pieces_at(*points_m)))
-        executor.ask(request(skiff.collector.context, *skiff.collector.first))
+        executor.ask(request(skiff.guidance.context, *skiff.guidance.first))
         return partial(executor.answer, wait=True)
 
     with closing(PlanningProcess(InOrder, patience_s=60.0)) as executor:

@@ -4,10 +4,10 @@ import cmath
 import math
 
 import shapely
-from fleet_missions import HOME, START, pieces_at, place, point
+from fleet_missions import HOME, START, Guided, pieces_at, place
 
 from seahelm.core.chart import Chart
-from seahelm.core.messages import Hold, Nav, Order, Range, Routes, Waypoint
+from seahelm.core.messages import Nav, Order, Range, Routes
 from seahelm.guidance.collecting.collector import Collector
 from seahelm.guidance.collecting.context import CollectContext
 from seahelm.guidance.collecting.settings import RunSettings
@@ -20,7 +20,7 @@ MISSIONS = ("track", "collect")
 NO_CHART = Chart()
 
 
-class Launch:
+class Launch(Guided):
     """Its transponder or its one piece is at `goal_m`. `gauge` reads the battery."""
 
     def __init__(self, mission, goal_m=900, chart=NO_CHART, fix_s=5, lasts_s=4_000.0, **stated):
@@ -41,10 +41,6 @@ class Launch:
             self.route()
 
     @property
-    def time(self):
-        return START + self.clock_s
-
-    @property
     def reply(self):
         return self.replies[-1]
 
@@ -58,16 +54,6 @@ class Launch:
 
     def is_home(self):
         return self.waypoint_m is None and abs(self.position_m) < 15
-
-    def tell(self, event):
-        self.state, reply = self.guidance.step(self.state, event)
-        self.replies.append(reply)
-        match reply.command:
-            case Waypoint(lat, lon):
-                self.waypoint_m = point(lat, lon)
-            case Hold():
-                self.waypoint_m = None
-        return reply
 
     def route(self):
         """As a planner would, that sent it for the piece whatever its battery."""
