@@ -56,7 +56,11 @@ class Timed(Struct, frozen=True):
 
 
 class Nav(Timed, frozen=True, tag="nav", omit_defaults=True):
-    """A position fix. `heading` is clockwise from true north."""
+    """A position fix. `heading` is clockwise from true north.
+
+    `sd` is the receiver's figure for the fix's slowly varying error: one standard deviation,
+    each way.
+    """
 
     lat: float
     lon: float
@@ -65,6 +69,7 @@ class Nav(Timed, frozen=True, tag="nav", omit_defaults=True):
     speed: float | None = None
     battery: float | None = None
     boat: str | int = FIRST_BOAT
+    sd: float | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -74,21 +79,25 @@ class Nav(Timed, frozen=True, tag="nav", omit_defaults=True):
         require_within("depth", self.depth, -100, MAX_DEPTH_M)
         require_within("speed", self.speed, -MAX_SPEED_MPS, MAX_SPEED_MPS)
         require_within("battery", self.battery, 0, 1)
+        require_within("sd", self.sd, 0, MAX_RANGE_M)
 
 
 class Range(Timed, frozen=True, tag="range", omit_defaults=True):
     """The one-way slant distance at 1500 m/s, or None where the ping got no answer.
 
     `age` is how long before `time` the ping reached the target, for a modem that reports late.
+    `target_depth` is the depth that the target sent with its answer.
     """
 
     target: str | int
     range: float | None
     age: float = 0.0
+    target_depth: float | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
         require_within("range", self.range, 0, MAX_RANGE_M)
+        require_within("target_depth", self.target_depth, -100, MAX_DEPTH_M)
         require_within("age", self.age, 0, MAX_TIME_S)
 
 
@@ -200,6 +209,7 @@ class TargetEstimate(Struct, frozen=True):
     sound_speed: float
     velocity: tuple[float, float]
     motion: Motion
+    depth_sd: float | None = None
 
 
 class Sounding(Struct, frozen=True):
