@@ -15,7 +15,7 @@ class Dialect:
     """`RangingDriver` does the rest: one ping at a time, time-outs, and stale replies."""
 
     patience_s = GIVES_UP_S + 1
-    escape = b""
+    setup = ()
 
     def __init__(self, options):
         self.ping = f"PING {options.target}\n".encode()

@@ -2,7 +2,7 @@
 
 from typing import Generic, TypeVar
 
-from seahelm.core.messages import MAX_RANGE_M, Range
+from seahelm.core.messages import MAX_DEPTH_M, MAX_RANGE_M, Range
 from seahelm.links.devices import LinkHealth, ModemDriver, PingResult, Port, VehicleDriver
 from seahelm.models.acoustics import NOMINAL_SOUND_SPEED_MPS
 
@@ -54,9 +54,11 @@ def ranges(modem: Connection[ModemDriver], now_s: float, time: float) -> list[Ra
 
 
 def _range(echo: PingResult, now_s: float, time: float) -> Range:
-    target, range_m, pinged_s = echo
+    target, range_m, pinged_s, depth_m = echo
     if range_m is not None and not 0 <= range_m <= MAX_RANGE_M:
         range_m = None
+    if depth_m is not None and not -100 <= depth_m <= MAX_DEPTH_M:
+        depth_m = None
     # The range is the mean of two paths, so it belongs to the middle of the round trip.
     reached_s = pinged_s + (range_m or 0.0) / NOMINAL_SOUND_SPEED_MPS
-    return Range(time, target, range_m, age=max(now_s - reached_s, 0.0))
+    return Range(time, target, range_m, age=max(now_s - reached_s, 0.0), target_depth=depth_m)

@@ -47,11 +47,13 @@ class PingResult(NamedTuple):
     """The outcome of a ping. `pinged_s` is when its sound left the transducer.
 
     `range_m` is one-way at 1500 m/s, free of the turn-around, or None where no answer came.
+    `target_depth_m` is the depth that the target sent with its answer, if it sent one.
     """
 
     target: str
     range_m: float | None
     pinged_s: float
+    target_depth_m: float | None = None
 
 
 class ModemDriver(Driver[PingResult], Protocol):

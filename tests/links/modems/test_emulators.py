@@ -18,10 +18,16 @@ APB = "GPAPB,A,A,0.00,R,N,V,V,45.0,T,WP1,45.0,T,45.0,T,A"
 EXAMPLES = {
     "nanomodem": ([b"$P002"], b"$P002\r\n#R002T06400\r\n"),
     "micromodem": ([b"$CCMPC,1,2*5D\r\n"], checksummed("CAMPC,1,2") + b"$CAMPR,2,1,0.2000*7E\r\n"),
-    "evologics": ([b"AT*SENDIM,1,2,ack,-\r", b"AT?T\r"], b"OK\r\nDELIVEREDIM,2\r\n200000\r\n"),
-    "evologics+data": ([b"+++AT*SENDIM,1,2,ack,-\n"], b"+++AT*SENDIM:2:OK\r\n"),
+    "evologics": (
+        [b"+++ATC\r", b"AT*SENDIM,1,2,ack,-\r", b"AT?T\r"],
+        b"OK\r\nDELIVEREDIM,2\r\n200000\r\n",
+    ),
+    "evologics+data": (
+        [b"+++ATC\n", b"ATO\n", b"+++AT*SENDIM,1,2,ack,-\n"],
+        b"+++AT*SENDIM:2:OK\r\n",
+    ),
     "benthos": (
-        [b"+++\r", b"ATR2\r"],
+        [b"+++\r", b"@Verbose=3\r", b"ATR2\r"],
         b"Range 1 to 2 : 300.0 m  (Round-trip  400.0 ms) speed  0.0 m/s\r\n",
     ),
     "edgetech": ([b""], b"RNG: TX = 11.0 RX = 12.0 time = 00.400 Sec.\r\n"),

@@ -203,7 +203,7 @@ def test_the_modems_own_time_out_frees_it_at_once(flag):
 
 def test_a_stalled_link_does_not_pass_one_pings_lines_off_as_the_next(bench):
     bench.ping()
-    assert bench.wait(20) == [PingResult("2", None, 100.0)]
+    assert bench.wait(25) == [PingResult("2", None, 100.0)]
     assert bench.modem.trouble == "the modem does not acknowledge pings"
     assert bench.exchange() == [None]
     assert bench.exchange() == THREE_HUNDRED
@@ -220,7 +220,7 @@ def test_a_new_connection_ends_the_ping_in_the_water(bench):
     bench.hear(bench.talk.acknowledgement)
     bench.modem.reset(bench.now_s)
     assert bench.hear(bench.talk.answer) == [None]
-    bench.wait(5)
+    bench.wait(6)
     assert bench.exchange() == THREE_HUNDRED
 
 
@@ -270,8 +270,8 @@ def test_benthos_escapes_between_silences_and_then_sends_the_ping_that_waited():
     modem = make("benthos:serial")
     modem.reset(0.0)
     modem.ping("2", 0.0)
-    sent = [modem.transmit(now_s) for now_s in (1.0, 1.5, 2.5, 3.0)]
-    assert sent == [b"", b"+++\r", b"", b"ATR2\r"]
+    sent = [modem.transmit(now_s) for now_s in (1.0, 1.5, 2.5, 3.0, 4.0, 4.5)]
+    assert sent == [b"", b"+++\r", b"", b"@Verbose=3\r", b"", b"ATR2\r"]
 
 
 def test_benthos_escapes_again_after_a_ping_is_ignored():

@@ -15,7 +15,8 @@ from seahelm.models.acoustics import NOMINAL_SOUND_SPEED_MPS
 
 ADDRESSES = range(255)
 
-_PROMPTS = re.compile(r"^(user:\d+> *)+")
+_PROMPTS = re.compile(r"^([a-z]*:?\d*> *)+")
+"""Its settings choose which of the privilege level and the command's number it shows."""
 _RANGE = re.compile(
     r"Range +(?P<own>\d{1,3}) +to +(?P<remote>\d{1,3}) *: *[\d.]+ m +"
     r"\(Round-trip +(?P<milliseconds>\d{1,6}(\.\d+)?) ms\).*"
@@ -30,8 +31,11 @@ class Benthos:
     """The metres that it prints rest on its own sound speed, so only the time is read."""
 
     patience_s = 12.0
-    escape = b"+++\r"
-    """The CR makes this a harmless unknown command to a modem already in command mode."""
+    setup = (b"+++\r", b"@Verbose=3\r")
+    """The CR makes the escape a harmless unknown command to a modem already in command mode.
+
+    A less verbose modem does not say when it transmits.
+    """
 
     def __init__(self, options: ModemOptions) -> None:
         require_variants(options)
@@ -55,18 +59,22 @@ class Benthos:
 
 
 def emulator(sea: Simulation, options: ModemOptions) -> EmulatedModem:
-    """An emulated Teledyne Benthos ATM-900, which starts on line and must be escaped from."""
+    """An emulated Teledyne Benthos ATM-900, which starts on line, and with terse replies."""
     own, target = options.own_address or 0, target_address(options, ADDRESSES)
-    taking_commands = False
+    taking_commands = verbose = False
 
     def answer(command: re.Match[str]) -> Iterator[Line]:
-        nonlocal taking_commands
+        nonlocal taking_commands, verbose
         if command[0] == "+++":
             yield 0.0, f"Command '+++' not found\r\n{PROMPT}" if taking_commands else PROMPT
             taking_commands = True
+        elif taking_commands and command["level"]:
+            verbose = command["level"] == "3"
+            yield 0.0, f"Verbose         | {command['level']}\r\n{PROMPT}"
         elif taking_commands:
-            yield WAKING_S, "TX time:00:00:00.0000\r\n"
-            yield outcome(int(command[1]))
+            if verbose:
+                yield WAKING_S, "TX time:00:00:00.0000\r\n"
+            yield outcome(int(command["address"]))
 
     def outcome(address: int) -> Line:
         time_s = one_way_s(sea, options) if address == target else None
@@ -77,7 +85,7 @@ def emulator(sea: Simulation, options: ModemOptions) -> EmulatedModem:
             f"(Round-trip {2_000 * time_s:6.1f} ms) speed  0.0 m/s\r\n{PROMPT}"
         )
 
-    return EmulatedModem(r"\+\+\+|ATR(\d{1,3})\r", answer)
+    return EmulatedModem(r"\+\+\+|@Verbose=(?P<level>\d)\r|ATR(?P<address>\d{1,3})\r", answer)
 
 
 KIND = DeviceKind(partial(RangingDriver, Benthos), emulator)

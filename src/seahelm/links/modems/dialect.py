@@ -17,6 +17,7 @@ class Refused(NamedTuple):
 
 class Answered(NamedTuple):
     one_way_s: float
+    target_depth_m: float | None = None
 
 
 class Unanswered(NamedTuple):
@@ -44,8 +45,8 @@ class Dialect(Protocol):
         """How long a ping may take, besides the sound's travel."""
 
     @property
-    def escape(self) -> bytes:
-        """What makes the modem listen to commands, if it needs anything."""
+    def setup(self) -> tuple[bytes, ...]:
+        """Commands that bring the modem from any mode to the one assumed, each between silences."""
 
     @property
     def ping(self) -> bytes: ...

@@ -29,11 +29,13 @@ GIVES_UP_S = 4.0
 
 
 class EvoLogics:
-    """`+data` is for data mode, and `+p0` for firmware that wants a protocol id."""
+    """Uses command mode, or with `+data` data mode. `+p0` is for firmware that wants a protocol id.
+
+    The modem may wake in either mode. In command mode, `+++ATC` is only a harmless error.
+    """
 
     patience_s = 10.0
     """The modem retries by itself before it reports a failure."""
-    escape = b""
 
     def __init__(self, options: ModemOptions) -> None:
         require_variants(options, *VARIANTS)
@@ -41,6 +43,8 @@ class EvoLogics:
         self._data_mode = "data" in options.variants
         prefix, end = "+++" if self._data_mode else "", command_end(options)
         protocol = "p0," if "p0" in options.variants else ""
+        commands = ("+++ATC", "ATO") if self._data_mode else ("+++ATC",)
+        self.setup = tuple(f"{command}{end}".encode() for command in commands)
         self.ping = f"{prefix}AT*SENDIM,{protocol}1,{self._address},ack,-{end}".encode()
         self._query = f"{prefix}AT?T{end}".encode()
 
@@ -69,15 +73,23 @@ def _unwrapped(line: str) -> str:
 
 
 def emulator(sea: Simulation, options: ModemOptions) -> EmulatedModem:
-    """An emulated EvoLogics S2C, in the mode that the options name. It takes either line end."""
-    target, data_mode = target_address(options, ADDRESSES), "data" in options.variants
+    """An emulated EvoLogics S2C, which wakes in data mode. It takes either line end."""
+    target, data_mode = target_address(options, ADDRESSES), True
     last_microseconds = 0
 
     def said(body: str, request: str = "") -> str:
         return f"+++AT{request}:{len(body)}:{body}\r\n" if data_mode else f"{body}\r\n"
 
     def answer(command: re.Match[str]) -> Iterator[Line]:
-        nonlocal last_microseconds
+        nonlocal last_microseconds, data_mode
+        if bool(command["escape"]) != data_mode:
+            # In data mode, what has no escape is data for the far modem.
+            yield from [] if data_mode else [(0.0, said("ERROR WRONG FORMAT"))]
+            return
+        if command["request"] in ("C", "O"):
+            data_mode = command["request"] == "O"
+            yield from [] if data_mode else [(0.0, said("OK"))]
+            return
         if command["request"] == "?T":
             yield 0.0, said(str(last_microseconds), "?T")
             return
@@ -93,9 +105,8 @@ def emulator(sea: Simulation, options: ModemOptions) -> EmulatedModem:
             last_microseconds = round(time_s * 1e6)
             yield 2 * time_s + SIGNALS_S, said(f"DELIVEREDIM,{address}")
 
-    escape = r"\+\+\+" if data_mode else ""
     message = r"\*SENDIM,(?P<protocol>p0,)?1,(?P<address>\d{1,3}),ack,."
-    return EmulatedModem(rf"{escape}AT(?P<request>\?T|{message})[\r\n]", answer)
+    return EmulatedModem(rf"(?P<escape>\+\+\+)?AT(?P<request>C|O|\?T|{message})[\r\n]", answer)
 
 
 KIND = DeviceKind(partial(RangingDriver, EvoLogics), emulator, baud=19_200)

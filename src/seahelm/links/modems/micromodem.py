@@ -26,7 +26,7 @@ class Micromodem:
 
     patience_s = 8.0
     """The modem never says that it has given up."""
-    escape = b""
+    setup = ()
 
     def __init__(self, options: ModemOptions) -> None:
         require_variants(options, "fw2", "fw3")

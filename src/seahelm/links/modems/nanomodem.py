@@ -22,7 +22,7 @@ GIVES_UP_S = 4.0
 class Nanomodem:
     patience_s = 4.5
     """The modem itself gives up after about 4 s."""
-    escape = b""
+    setup = ()
 
     def __init__(self, options: ModemOptions) -> None:
         require_variants(options)

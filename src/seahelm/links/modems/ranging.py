@@ -25,7 +25,7 @@ from seahelm.links.modems.options import range_m
 from seahelm.models.acoustics import NOMINAL_SOUND_SPEED_MPS
 
 GUARD_S = 1.3
-"""The silence that an escape needs on each side. Benthos asks for a second."""
+"""The silence that a setup command gets on each side. Benthos's escape needs a second."""
 QUERY_S = 2.0
 REACH_MARGIN = 1.5
 """A modem may hear further than the operator says."""
@@ -51,7 +51,8 @@ class RangingDriver:
         self._lines = LineReader()
         self._stage = PingState.IDLE
         self._trouble: str | None = None
-        self._escape = self._query = b""
+        self._setup: list[bytes] = []
+        self._query = b""
         self._quiet_until_s = self._deadline_s = self._pinged_s = self._delivered_s = -math.inf
         self._out_of_step = self._timed_out = False
         self._last_one_way_s: float | None = None
@@ -65,7 +66,7 @@ class RangingDriver:
         if self._stage not in (PingState.IDLE, PingState.WANTED):
             self._stage, self._query, self._deadline_s = PingState.CUT_OFF, b"", -math.inf
         self._out_of_step = False
-        self._prepare_escape(now_s)
+        self._prepare_setup(now_s)
 
     def ping(self, target: str, now_s: float) -> None:
         if self._stage is PingState.IDLE and target == self._target:
@@ -74,9 +75,9 @@ class RangingDriver:
     def transmit(self, now_s: float) -> bytes:
         if now_s < self._quiet_until_s:
             return b""
-        if self._escape:
-            escape, self._escape, self._quiet_until_s = self._escape, b"", now_s + GUARD_S
-            return escape
+        if self._setup:
+            self._quiet_until_s = now_s + GUARD_S
+            return self._setup.pop(0)
         if self._stage is PingState.WANTED:
             # Noise with no line end would otherwise spoil the acknowledgement.
             self._lines.drop_partial()
@@ -110,8 +111,8 @@ class RangingDriver:
                 one_way_s, now_s
             ):
                 return self._finish(None)
-            case PingState.IN_THE_WATER, Answered(one_way_s):
-                return self._finish(one_way_s)
+            case PingState.IN_THE_WATER, Answered(one_way_s, target_depth_m):
+                return self._finish(one_way_s, target_depth_m)
             case PingState.IN_THE_WATER, Unanswered():
                 return self._finish(None)
             case PingState.IN_THE_WATER, Delivered(query):
@@ -139,17 +140,18 @@ class RangingDriver:
             self._trouble = "the modem does not acknowledge pings"
             # If the link has only stalled, this ping's lines will come as if for the next.
             self._out_of_step = True
-            self._prepare_escape(now_s)
+            self._prepare_setup(now_s)
         return echo
 
-    def _finish(self, one_way_s: float | None) -> PingResult:
+    def _finish(self, one_way_s: float | None, target_depth_m: float | None = None) -> PingResult:
         doubtful, self._out_of_step = self._out_of_step, False
         self._stage, self._query = PingState.IDLE, b""
         self._timed_out, self._last_one_way_s = False, one_way_s
         if one_way_s is None or doubtful:
             return PingResult(self._target, None, self._pinged_s)
-        return PingResult(self._target, range_m(one_way_s, self._turnaround_s), self._pinged_s)
+        distance_m = range_m(one_way_s, self._turnaround_s)
+        return PingResult(self._target, distance_m, self._pinged_s, target_depth_m)
 
-    def _prepare_escape(self, now_s: float) -> None:
-        if self._dialect.escape:
-            self._escape, self._quiet_until_s = self._dialect.escape, now_s + GUARD_S
+    def _prepare_setup(self, now_s: float) -> None:
+        if self._dialect.setup:
+            self._setup, self._quiet_until_s = list(self._dialect.setup), now_s + GUARD_S
