@@ -43,3 +43,14 @@ def test_a_vector_of_episodes_restarts_each_on_the_step_after_it_ends():
     again, _ = environments.unwrapped.reset(options={"reset_mask": reset_mask})
     assert (again[:3, :2] == 0).all()
     assert (again[3:] == seen[3:]).all()
+
+
+def test_a_vector_takes_a_list_of_seeds_and_counts_each_episodes_steps_from_its_own_reset():
+    environments = gymnasium.make_vec("seahelm/TrackingPaper-v0", 16, max_episode_steps=2)
+    first, again = (environments.reset(seed=list(range(16)))[1]["error_m"] for _ in range(2))
+    assert (first == again).all()
+    terminated = environments.step(np.zeros((16, 1), np.float32))[2]
+    reset_mask = terminated | (np.arange(16) < 3)
+    assert not reset_mask.all()
+    environments.reset(options={"reset_mask": reset_mask})
+    assert (environments.step(np.zeros((16, 1), np.float32))[3] == ~reset_mask).all()
