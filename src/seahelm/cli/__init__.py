@@ -9,6 +9,7 @@ from cyclopts import App, CycloptsError, Parameter
 from seahelm import __version__
 from seahelm.cli.signals import ending_on_signals
 from seahelm.core.errors import InputError
+from seahelm.formats.terminal import printable_lines, require_no_escapes
 
 BAD_INPUT_STATUS = 2
 BROKEN_PIPE_STATUS = 141
@@ -42,6 +43,7 @@ def main(arguments: list[str] | None = None) -> None:
     if arguments is None:  # the process is ours, so Ctrl-C is quiet while Python shuts down too
         signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
+        require_no_escapes(sys.argv[1:] if arguments is None else arguments)
         with ending_on_signals():
             app(arguments, exit_on_error=False)
     except CycloptsError:  # cyclopts has already printed it
@@ -50,5 +52,5 @@ def main(arguments: list[str] | None = None) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(BROKEN_PIPE_STATUS)
     except (InputError, OSError) as error:
-        print(f"seahelm: {error}", file=sys.stderr)
+        print(printable_lines(f"seahelm: {error}"), file=sys.stderr)
         sys.exit(BAD_INPUT_STATUS)

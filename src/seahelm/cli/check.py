@@ -8,6 +8,7 @@ from seahelm.api.flags import TRACKING, ClockFlags, PolicyFlags, SiteFlags, flag
 from seahelm.cli.flags import with_flags
 from seahelm.core.settings import Flag
 from seahelm.formats.policy import SHIPPED
+from seahelm.formats.terminal import printable
 from seahelm.guidance.settings import TrackSettings
 from seahelm.links.clock import SteadyClock
 from seahelm.links.registry import ModemFlags, connect_modem, connect_vehicle
@@ -38,6 +39,6 @@ def check(**flags: Any) -> None:
         reception = listen(vehicle, ranging, settings, clock, own.timeout)
     results = findings(reception, settings, chart, tracker)
     for verdict, subject, words in results:
-        print(f"{verdict:4}  {subject:7}  {words}")
+        print(f"{verdict:4}  {subject:7}  {printable(words)}")
     if any(result.verdict == "FAIL" for result in results):
         sys.exit(FAILED_STATUS)

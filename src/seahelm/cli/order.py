@@ -42,7 +42,7 @@ def order(
     statuses = [BoatStatus(reply.boat, reply.state, reply.reason)] if reply.boat else []
     for status in reply.fleet or statuses:
         words = ": ".join(filter(None, (status.state, status.reason)))
-        print(f"{f'Boat {status.boat}':10}{printable(words)}")
+        print(printable(f"{f'Boat {status.boat}':10}{words}"))
 
 
 def _share(text: str) -> float:

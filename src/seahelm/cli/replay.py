@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 from seahelm.core import plugins
+from seahelm.formats.terminal import printable_lines
 from seahelm.runtime.journal import Journal
 from seahelm.runtime.replay import replay_journal
 
@@ -21,5 +22,5 @@ def replay(run: Path, /, *, plugin: tuple[str, ...] = ()) -> None:
     plugins.allow(*plugin)
     matched, difference = replay_journal(Journal(run))
     if difference:
-        sys.exit(difference)
+        sys.exit(printable_lines(difference))
     print(f"All {matched} replies matched.")

@@ -47,7 +47,7 @@ class Commentary:
             rows += [row for row in news.items() if self._said.get(row[0]) != row[1]]
             self._said |= news
         for subject, words in (*rows, *self._warnings()):
-            self._say(f"{time.strftime('%H:%M:%S')}  {subject:8}  {printable(words)}")
+            self._say(printable(f"{time.strftime('%H:%M:%S')}  {subject:8}  {words}"))
 
     def _subjects(self, entry: Entry) -> dict[str, str]:
         event, reply = entry.event, entry.reply

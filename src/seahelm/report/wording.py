@@ -11,7 +11,7 @@ Row: TypeAlias = tuple[str, str]
 
 def columns(rows: Iterable[Row]) -> str:
     """Labels and their text, for a terminal."""
-    return "\n".join(f"{label:10}{printable(text)}" for label, text in rows)
+    return "\n".join(printable(f"{label:10}{text}") for label, text in rows)
 
 
 def percent(share: float | None) -> str:
