@@ -129,7 +129,7 @@ def _timed_pilot(inputs: DebrisInputs[RunSettings], seconds: float) -> Router:
 def _inputs(debris: Path | None, flags: Flags, run: RunFlags) -> DebrisInputs[RunSettings]:
     usual: dict[str, Any] = {"start": now(), "sight": USUAL_SIGHT_M if run.link == "sim" else 0.0}
     if run.real_time:
-        usual["boats"] = len(run.vehicle)
+        usual |= {"boats": len(run.vehicle), "stands_by": True}
     if debris is None:
         if run.link != "sim":
             raise InputError("give a file of sightings: the demonstration is only a simulation")

@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from seahelm.core.chart import Ring
 from seahelm.core.errors import InputError
+from seahelm.core.geofence import AutopilotFence
 
 MAX_TIME_S = 1e11
 MAX_DEPTH_M = 12_000.0
@@ -109,6 +110,21 @@ class Control(Timed, frozen=True, tag="control", omit_defaults=True):
     boat: str | int = FIRST_BOAT
 
 
+class Fence(Timed, frozen=True, tag="fence"):
+    """The fence that a vehicle's autopilot enforces from now on."""
+
+    limits: AutopilotFence
+    boat: str | int = FIRST_BOAT
+
+
+class Notice(Timed, frozen=True, tag="notice"):
+    """A message from a vehicle's autopilot. It is for the journal, and changes nothing."""
+
+    severity: str
+    text: str
+    boat: str | int = FIRST_BOAT
+
+
 class Tick(Timed, frozen=True, tag="tick", omit_defaults=True):
     """Time has passed with no news, which is how guidance learns that the fixes have stopped."""
 
@@ -193,7 +209,8 @@ class Hold(Struct, frozen=True, tag="hold"):
 Signal: TypeAlias = Control | Tick | Stop | Restart
 TrackEvent: TypeAlias = Nav | Range | Order | Signal
 CollectEvent: TypeAlias = Nav | Sighting | Pickup | Order | Signal
-Event: TypeAlias = TrackEvent | CollectEvent | Routes
+VehicleEvent: TypeAlias = Nav | Control | Fence | Notice
+Event: TypeAlias = TrackEvent | CollectEvent | VehicleEvent | Routes
 Command: TypeAlias = Waypoint | Hold
 
 
@@ -256,8 +273,9 @@ class Reply(Struct, frozen=True, omit_defaults=True):
     the way home and the reserve. `ground_speed` is what cruising makes good in this current.
 
     `clock` counts seconds from the start, and never falls, whatever the events' times do.
-    `piece` is the one being chased, and `collect` the order to pick it up now. `debris` comes with
-    each new plan, and whenever the run stops, restarts or ends.
+    `piece` is the one being chased, and `collect` the order to pick it up now. During a pick-up
+    with sea room, a held boat should `drift` with its piece. `debris` comes with each new plan, and
+    whenever the run stops, restarts or ends.
     """
 
     state: Status
@@ -270,6 +288,7 @@ class Reply(Struct, frozen=True, omit_defaults=True):
     boat: str | None = None
     piece: str | None = None
     collect: bool = False
+    drift: bool = False
     ground_speed: float | None = None
     spare: float | None = None
     clock: float | None = None

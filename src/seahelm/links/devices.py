@@ -8,7 +8,7 @@ and never goes back, so a driver stamps its events with it and times its own tim
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol, TypeVar
 
-from seahelm.core.messages import Control, Nav, Reply
+from seahelm.core.messages import Reply, VehicleEvent
 
 Output_co = TypeVar("Output_co", covariant=True)
 
@@ -28,11 +28,11 @@ class Driver(Protocol[Output_co]):
         """The bytes that are due. They are lost if the port is down."""
 
 
-class VehicleDriver(Driver[Nav | Control], Protocol):
+class VehicleDriver(Driver[VehicleEvent], Protocol):
     """Gives at most one `Nav` a call, and only with a valid fix.
 
     A vehicle with no notion of a takeover gives no `Control`. Guidance itself notices when fixes
-    stop, and answers with a hold.
+    stop, and answers with a hold. An autopilot's own fence and messages are `Fence` and `Notice`.
     """
 
     def obey(self, reply: Reply, now_s: float) -> None:

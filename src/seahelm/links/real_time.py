@@ -5,7 +5,7 @@ from math import inf
 
 from msgspec.structs import replace
 
-from seahelm.core.messages import Control, Event, Nav, Reply, Stop, Tick
+from seahelm.core.messages import Event, Nav, Reply, Stop, Tick, VehicleEvent
 from seahelm.links.clock import Clock
 from seahelm.links.connection import Connection, ranges
 from seahelm.links.devices import LinkHealth, ModemDriver, VehicleDriver
@@ -39,13 +39,13 @@ class VehicleEndpoint:
 
     def obey(self, reply: Reply, now_s: float) -> None:
         self.vehicle.driver.obey(reply, now_s)
-        if not reply.error:
+        if reply.boat and not reply.error:  # an autopilot's chatter must not hide a lack of fixes
             self._answered_s = now_s
         if self._modem:
             for target in reply.ping:
                 self._modem.driver.ping(target, now_s)
 
-    def _vehicle_events(self, now_s: float) -> Iterator[Nav | Control]:
+    def _vehicle_events(self, now_s: float) -> Iterator[VehicleEvent]:
         before_s, self._read_s = self._read_s, now_s
         if now_s - before_s > STALL_S:
             self.vehicle.drain(now_s)

@@ -5,7 +5,8 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from seahelm.core.messages import Order, Routes
+from seahelm.core.geofence import AutopilotFence
+from seahelm.core.messages import Fence, Notice, Order, Routes
 from seahelm.formats.terminal import printable
 from seahelm.links.devices import LinkHealth
 from seahelm.report.run_wording import order_text, warning_text
@@ -41,6 +42,8 @@ class Commentary:
         rows = []
         if isinstance(entry.event, Order):
             rows.append(("order", order_text(self._run.orders.recent[-1])))
+        if isinstance(entry.event, Notice) and entry.event.severity not in ("info", "debug"):
+            rows.append(("vehicle", f"{self._autopilot(entry.event)} says: {entry.event.text}"))
         if self._states:
             news = {link.role: "working" for link in health if link.connected and not link.trouble}
             news |= self._subjects(entry)
@@ -49,10 +52,16 @@ class Commentary:
         for subject, words in (*rows, *self._warnings()):
             self._say(printable(f"{time.strftime('%H:%M:%S')}  {subject:8}  {words}"))
 
+    def _autopilot(self, event: Fence | Notice) -> str:
+        return f"boat {event.boat}'s autopilot" if self._run.is_fleet else "the autopilot"
+
     def _subjects(self, entry: Entry) -> dict[str, str]:
         event, reply = entry.event, entry.reply
         if isinstance(event, Routes):
             return {"plan": f"declined: {event.declined}" if event.declined else "made"}
+        if isinstance(event, Fence):
+            has = "no fence" if event.limits == AutopilotFence() else "a fence, which is kept to"
+            return {"fence": f"{self._autopilot(event)} has {has}"}
         fleet = isinstance(self._run.header, CollectHeader)
         if reply.error:
             of_a_boat = not fleet or reply.boat or isinstance(event, Order)

@@ -51,7 +51,7 @@ def listen(
             for event in vehicle.driver.receive(vehicle.read(now_s), now_s):
                 if isinstance(event, Nav):
                     heard.fix = event
-                else:
+                elif isinstance(event, Control):
                     heard.control = event
             vehicle.flush(now_s)
             heard.health["vehicle"] = vehicle.health(now_s)

@@ -32,6 +32,7 @@ class Performance(NamedTuple):
 class SimulatedVehicle:
     """It points at its waypoint, and keeps station there or on a hold, if the current lets it.
 
+    One that is `adrift` goes with the current instead, until it is next steered or held.
     Away from its berth the battery drains at one rate, whatever the vehicle is doing. One that
     pivots does so only from rest, and at once.
     """
@@ -48,13 +49,13 @@ class SimulatedVehicle:
         self.position_m, self.yaw_rad = berth
         self.battery = 1.0 if performance.stated.charge is None else performance.stated.charge
         self.current_mps = self.velocity_mps = 0j
-        self.moored, self.done = True, False
+        self.moored, self.done, self.adrift = True, False, False
         self.waypoint_m: complex | None = None
         self._moored_s = 0.0
 
     def obey(self, reply: Reply) -> None:
         if reply.boat:  # a reply for all may give another boat's state
-            self.done = reply.state == "done"
+            self.done, self.adrift = reply.state == "done", reply.drift
             self.moored |= reply.state in ("recharging", "done")
         match reply.command:
             case Waypoint(lat, lon):
@@ -64,7 +65,7 @@ class SimulatedVehicle:
 
     def steer_to(self, lat: float, lon: float) -> None:
         self.waypoint_m = complex(self.frame.to_point(lat, lon))
-        self.moored, self._moored_s = False, 0.0
+        self.moored, self.adrift, self._moored_s = False, False, 0.0
         if self._performance.stated.pivots and not self.velocity_mps:
             self.yaw_rad = cmath.phase(self.waypoint_m - self.position_m)
 
@@ -111,7 +112,8 @@ class SimulatedVehicle:
             step_s = min(elapsed_s, max(soonest_s, _SHORTEST_STEP_S / speed_mps))
             self._sail(self.waypoint_m, step_s)
             elapsed_s -= step_s
-        swept_mps = max(abs(self.current_mps) - speed_mps * bool(self.battery), 0)
+        stems_mps = speed_mps if self.battery and not self.adrift else 0.0
+        swept_mps = max(abs(self.current_mps) - stems_mps, 0)
         self.position_m += cmath.rect(swept_mps * elapsed_s, cmath.phase(self.current_mps))
 
     def _sail(self, waypoint_m: complex, elapsed_s: float) -> None:

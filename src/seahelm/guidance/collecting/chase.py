@@ -3,7 +3,10 @@
 import cmath
 import math
 
+import numpy as np
+
 from seahelm.core.messages import Fate
+from seahelm.core.shapes import pairs
 from seahelm.estimation.debris_search import HOPELESS, next_look, swept
 from seahelm.guidance.collecting.settings import RunSettings
 from seahelm.guidance.collecting.state import CollectingState, Task
@@ -16,6 +19,8 @@ PICKING_UP = "picking up a piece"
 _SURE_REACH = 0.6  # of the reach, which leaves the rest for error in the two positions
 _IN_VIEW_S = 120.0
 _PATIENCE_S = 300.0
+_LOITER_M, _DRIFT_AHEAD_S = 5.0, 15.0
+_HEXAGON = np.exp(1j * np.linspace(0, math.tau, 7))
 _LOOKED_SHARE = 0.4  # of the sight: this near, a place has been looked at
 
 
@@ -44,6 +49,13 @@ def keep_lookout(sight_m: float, state: CollectingState, own: Ownship) -> Collec
         return state
     tracks = swept(state.tracks, own.position_m, own.clock_s, sight_m)
     return state.with_boat(own.number, looked_from_m=own.position_m)._replace(tracks=tracks)
+
+
+def has_room_to_drift(own: Ownship) -> bool:
+    """Whether it could still come to keep station, and then turn away, in safe water."""
+    room_m = _LOITER_M + 2 * own.settings.turn_radius + _DRIFT_AHEAD_S * abs(own.current().now_mps)
+    corners_m = pairs(own.position_m + room_m * _HEXAGON)
+    return all(map(own.waters.safety.in_sight, corners_m[:-1], corners_m[1:]))
 
 
 def _goal_m(state: CollectingState, piece: int, clock_s: float) -> complex:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from seahelm.core.chart import Chart
 from seahelm.core.geodesy import LocalFrame
+from seahelm.core.geofence import AutopilotFence
 from seahelm.estimation.current.correction import Corrected, Correction
 from seahelm.estimation.debris_tracks import DriftField
 from seahelm.guidance.collecting.settings import RunSettings
@@ -41,7 +42,7 @@ class CollectContext(NamedTuple):
             radius_m=problem.waterway.radius_m,
             open_water=True,
         )
-        waters = fleet.waters(settings.home, ())
+        waters = fleet.waters(settings.home, (), (AutopilotFence(),) * settings.boats)
         waters.waterway, _ = problem.waterway, waters.safety  # now, so that no reply waits
         return cls(settings, problem, waters.frame, fleet)
 

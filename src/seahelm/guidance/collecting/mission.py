@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from seahelm.core.errors import InputError
 from seahelm.core.messages import (
     Event,
+    Fence,
     Nav,
     Order,
     Pickup,
@@ -19,7 +20,7 @@ from seahelm.core.messages import (
 )
 from seahelm.estimation.current.correction import Correction
 from seahelm.estimation.debris_tracks import DRIFT_EVERY_S, DebrisTracks
-from seahelm.guidance.collecting.chase import PICKING_UP, chase, keep_lookout
+from seahelm.guidance.collecting.chase import PICKING_UP, chase, has_room_to_drift, keep_lookout
 from seahelm.guidance.collecting.context import HOME_M, CollectContext
 from seahelm.guidance.collecting.replanning import take_routes
 from seahelm.guidance.collecting.sightings import take_pickup, take_sighting, withdraw
@@ -55,6 +56,8 @@ class Collecting:
             state = self._drifted(state, before.fleet.correction, own)
         if isinstance(event, Nav) and before.vehicle.navigation is None:
             state = state.revised()
+        if isinstance(event, Fence):
+            return _reopened(state).with_boat(number, task=None).wanting_plan(number)
         if isinstance(event, Order):
             return _after_order(state, own, event)
         if vehicle.homing.reason and not vehicle.moored and state.boats[number].calls:
@@ -128,6 +131,8 @@ class Collecting:
     def describe(
         self, state: CollectingState, own: Ownship, event: Event | None, reply: Reply
     ) -> Reply:
+        if reply.boat and reply.state == "collecting":
+            reply = replace(reply, drift=has_room_to_drift(own))
         working = [each for each in own.fleet.vehicles if each.reply.state != "done"]
         ended = reply.state == "done" and len(working) == 1 and working[0] is own.vehicle
         withdrew = isinstance(event, Order) and event.order == "withdraw"
@@ -164,7 +169,10 @@ class Collecting:
             return recharging or Setpoint("waiting")
         at_finish = own.has_berthed(self._context.problem.finish_m)
         if at_finish or (state.declined and own.has_berthed(HOME_M)):
-            return Setpoint("done", reason=state.declined or "nothing more is within reach")
+            reason = state.declined or "nothing more is within reach"
+            if self._settings.stands_by:
+                return Setpoint("waiting", reason=f"at its berth with a trip left: {reason}")
+            return Setpoint("done", reason=reason)
         return recharging
 
 
@@ -175,7 +183,12 @@ def _after_order(state: CollectingState, own: Ownship, order: Order) -> Collecti
         return state
     if order.order == "home":
         state = state.with_boat(own.number, in_hand=None, trips=())
-    if order.order == "open":  # what lay in it may be tried again
-        fate = np.where(state.tracks.fate == "out of reach", "afloat", state.tracks.fate)
-        state = state._replace(tracks=state.tracks._replace(fate=fate))
+    if order.order == "open":
+        state = _reopened(state)
     return state.wanting_plan(own.number).with_boat(own.number, steered_s=own.clock_s)
+
+
+def _reopened(state: CollectingState) -> CollectingState:
+    """What was out of reach may be tried again."""
+    fate = np.where(state.tracks.fate == "out of reach", "afloat", state.tracks.fate)
+    return state._replace(tracks=state.tracks._replace(fate=fate))

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from seahelm.core.arrays import Array
 from seahelm.core.errors import InputError
+from seahelm.core.geofence import AutopilotFence
 from seahelm.core.messages import Routes
 from seahelm.estimation.current.correction import Correction
 from seahelm.estimation.debris_search import worth
@@ -44,6 +45,7 @@ class RouteRequest(NamedTuple):
     debris: Debris
     correction: Correction
     closed: tuple[ClosedArea, ...]
+    fences: tuple[AutopilotFence, ...]
     endurance_s: float
     calls: Calls
 
@@ -56,7 +58,7 @@ class RouteRequest(NamedTuple):
         return context.problem._replace(
             settings=replace(context.settings, **expected),
             sea=context.drift_field(self.correction).sea,
-            waterway=context.fleet.waters(context.settings.home, self.closed).waterway,
+            waterway=context.fleet.waters(context.settings.home, self.closed, self.fences).waterway,
             debris=self.debris,
             boats=self.boats,
             time_discount_s=TIME_DISCOUNT_S,
@@ -92,6 +94,7 @@ def request(
         _debris(context, state.tracks, afloat),
         fleet.correction,
         fleet.closed,
+        fleet.fences,
         min(stated_s, *(fleet.vehicles[n].battery.endurance_s for n in boats)),
         [
             [[renumbered[piece] for piece in trip if piece in renumbered] for trip in boat.trips]

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from seahelm.core.chart import Chart
 from seahelm.core.geodesy import LocalFrame
+from seahelm.core.geofence import AutopilotFence, fenced
 from seahelm.core.settings import VehicleSettings
 from seahelm.core.shapes import contains, places
 from seahelm.core.water import CHARTED_RADIUS_M
@@ -95,9 +96,16 @@ class Context:
         self.settings, self.interval_s, self.open_water = settings, interval_s, open_water
         self.origin, self.start, self.forecast = origin, start, forecast
         self._chart, self._radius_m = chart, radius_m
+        # An autopilot's fence promises no open water: by default it is a circle round home.
+        self.is_charted = bool(chart.fence or chart.land)
         self.waters = lru_cache(2)(self._build_waters)
 
-    def _build_waters(self, origin: tuple[float, float], closed: tuple[ClosedArea, ...]) -> Waters:
+    def _build_waters(
+        self,
+        origin: tuple[float, float],
+        closed: tuple[ClosedArea, ...],
+        fences: tuple[AutopilotFence, ...],
+    ) -> Waters:
         zones = self._chart.keep_out + [[list(area.ring)] for area in closed]
-        chart = replace(self._chart, keep_out=zones)
+        chart = fenced(replace(self._chart, keep_out=zones), fences)
         return Waters(self.settings, chart, LocalFrame(*origin), self._radius_m)

@@ -5,12 +5,15 @@ from typing import Generic, NamedTuple
 from msgspec.structs import replace
 
 from seahelm.core.errors import InputError
+from seahelm.core.geofence import AutopilotFence
 from seahelm.core.messages import (
     BoatStatus,
     Control,
     Event,
+    Fence,
     Hold,
     Nav,
+    Notice,
     Order,
     Reply,
     Restart,
@@ -45,7 +48,9 @@ class FleetGuidance(Generic[State]):
         self._numbers = {name: number for number, name in enumerate(context.settings.boat_names())}
         boats = len(self._numbers)
         vehicles = (VehicleState.first(context.settings),) * boats
-        fleet = FleetState(vehicles, Correction.unknown(boats), context.origin)
+        fleet = FleetState(
+            vehicles, Correction.unknown(boats), context.origin, fences=(AutopilotFence(),) * boats
+        )
         self.first = GuidanceState(fleet, mission.start())
 
     def step(
@@ -72,7 +77,10 @@ class FleetGuidance(Generic[State]):
         return self._mission.describe(mission, Ownship(self._context, fleet, 0), None, reply)
 
     def _number(self, event: Event) -> int:
-        if not isinstance(event, Nav | Tick | Control | Order) or event.boat is None:
+        if (
+            not isinstance(event, Nav | Tick | Control | Order | Fence | Notice)
+            or event.boat is None
+        ):
             return 0
         if str(event.boat) not in self._numbers:
             raise InputError(f"boat must be from 1 to {len(self._numbers)}, not {event.boat!r}")
@@ -83,6 +91,10 @@ class FleetGuidance(Generic[State]):
             return self._break_off(state, own, event)
         if isinstance(event, Order):
             return self._take_order(state, own, event)
+        if isinstance(event, Fence):
+            return self._take_fence(state, own, event)
+        if isinstance(event, Notice):
+            return state, own, _for_all(own.fleet)
         if isinstance(event, Tick | Control):
             return self._take_signal(state, own, event)
         if isinstance(event, Nav):
@@ -133,6 +145,18 @@ class FleetGuidance(Generic[State]):
         if order.boat is not None:
             return state, own, reply
         return state, own, _to_all(own.fleet, hold=order.order == "hold")
+
+    def _take_fence(self, state: State, own: Ownship, fence: Fence) -> tuple[State, Ownship, Reply]:
+        """The whole fleet keeps to each boat's fence. Any new waypoint comes with the next fix."""
+        fences = list(own.fleet.fences)
+        fences[own.number] = fence.limits
+        if tuple(fences) != own.fleet.fences:
+            own = own.with_fleet(fences=tuple(fences))
+            for number in self._numbers.values():
+                before = own._replace(number=number)
+                own = before.updated(homing=before.vehicle.homing.lapsed())
+                state = self._mission.update(state, before, own, fence)
+        return state, own, _for_all(own.fleet)
 
     def _break_off(
         self, state: State, own: Ownship, signal: Stop | Restart

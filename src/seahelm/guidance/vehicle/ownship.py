@@ -65,7 +65,7 @@ class Ownship(NamedTuple):
     @property
     def waters(self) -> Waters:
         assert self.fleet.origin
-        return self.context.waters(self.fleet.origin, self.fleet.closed)
+        return self.context.waters(self.fleet.origin, self.fleet.closed, self.fleet.fences)
 
     @property
     def home_m(self) -> complex:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from seahelm.core.arrays import Points
+from seahelm.core.geofence import AutopilotFence
 from seahelm.core.messages import Command, Reply, Waypoint
 from seahelm.core.settings import VehicleSettings
 from seahelm.estimation.current.correction import Correction
@@ -90,3 +91,4 @@ class FleetState(NamedTuple):
     clock_s: float = 0.0
     time: float | None = None
     closed: tuple[ClosedArea, ...] = ()
+    fences: tuple[AutopilotFence, ...] = ()

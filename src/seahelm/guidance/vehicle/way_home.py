@@ -52,8 +52,7 @@ def head_home(own: Ownship, harbour_m: complex) -> tuple[Ownship, Setpoint]:
 
 
 def _goes_by_chart(own: Ownship) -> bool:
-    chart = own.waters.chart
-    charted = bool(chart.fence or chart.land) or own.context.open_water
+    charted = own.context.is_charted or own.context.open_water
     return charted and not own.vehicle.homing.retracing
 
 
@@ -66,7 +65,7 @@ def _homeward_trail(own: Ownship, harbour_m: complex) -> tuple[Points, int]:
     if homing.retracing:
         return trail_m, homing.first
     trail_m = trail_m[np.argmin(abs(trail_m - harbour_m)) :]
-    if own.settings.home and not (chart.fence or chart.land) and abs(trail_m[0] - harbour_m) > 1:
+    if own.settings.home and not own.context.is_charted and abs(trail_m[0] - harbour_m) > 1:
         trail_m = np.append(harbour_m, trail_m)
     if not chart.keep_out:
         return trail_m, 0

@@ -102,8 +102,11 @@ class LiveModel:
                 | {"stale": each.name in silences_s}
                 for each, fix in run.fixes()
             ]
+            fences = str(hash(tuple(run.fences.values())))
             # A run that starts afresh on the same port has another chart.
-            editions: dict[str, object] = {"chart": (self._opened_s, run.home, run.orders.edition)}
+            editions: dict[str, object] = {
+                "chart": (self._opened_s, run.home, run.orders.edition, fences)
+            }
             if isinstance(run.layer, DebrisLayer):
                 editions["debris"] = self._opened_s, run.layer.edition
             state = {

@@ -25,7 +25,7 @@ def chart(run: RunState, closed: list[Polygon]) -> dict[str, object]:
     """Only the land that a vehicle could come near, since a coast may be long and detailed."""
     if not run.home:
         return {}
-    frame, given, settings = LocalFrame(*run.home), run.header.chart, run.header.settings
+    frame, given, settings = LocalFrame(*run.home), run.chart, run.header.settings
     land = project(given.land, frame)
     if settings.endurance:
         reach_m = CHART_REACH_IN_BATTERIES * settings.speed * settings.endurance

@@ -136,7 +136,7 @@ def _map(history: RunHistory, debris: DebrisLog, sea: Sea) -> list[Block]:
     run, layer, frame = history.run, debris.layer, debris.layer.settings.frame()
     paths = _vehicles.paths(history, frame, [each.clock_s for each in layer.pickups])
     pieces = _debris_paths(debris, frame, max(run.elapsed_s, 1.0))
-    animated = AnimatedMap(run.header.chart, frame, run.elapsed_s, paths, pieces.near(paths))
+    animated = AnimatedMap(run.chart, frame, run.elapsed_s, paths, pieces.near(paths))
     add_current(animated, sea.current)
     _vehicles.add_closures(animated, history)
     add_debris(animated, pieces)

@@ -33,7 +33,7 @@ def overview(history: RunHistory, target: TargetLog) -> list[Block]:
     run, estimates, pings = history.run, target.estimates.rows, target.pings.rows
     if not run.home:
         return []
-    frame, chart = LocalFrame(*run.home), run.header.chart
+    frame, chart = LocalFrame(*run.home), run.chart
     paths, truth_m = _vehicles.paths(history, frame), _points_m(frame, target.truth.rows)
     seen_m = np.concatenate([sailed_m(paths), truth_m, _points_m(frame, estimates[-1:])])
     lon, lat = np.reshape([corner for outline, *_ in chart.fence for corner in outline], (-1, 2)).T

@@ -5,10 +5,13 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import TypeAlias
 
+from seahelm.core.chart import Chart
+from seahelm.core.geofence import AutopilotFence, fenced
 from seahelm.core.messages import (
     BoatStatus,
     Command,
     Control,
+    Fence,
     Nav,
     Order,
     Range,
@@ -77,6 +80,7 @@ class RunState:
         self.finish = header.settings.finish if isinstance(header, CollectHeader) else None
         self.clock_s = self.elapsed_s = self.uptime_s = 0.0
         self.orders = Orders()
+        self.fences: dict[str, AutopilotFence] = {}
         self.warnings: dict[WarningKey, RunWarning] = {}
         self.time: float | None = None
         self.refused, self.last_refusal = 0, ""
@@ -99,6 +103,8 @@ class RunState:
         if event is None or reply.error is not None:
             self.refused, self.last_refusal = self.refused + 1, reply.error or ""
             return False
+        if isinstance(event, Fence):
+            self.fences = self.fences | {str(event.boat): event.limits}
         vehicle = self.vehicles.get(reply.boat or "")
         if isinstance(event, Nav | Range | Tick | Control):
             self._keep_time(event, reply.clock, vehicle)
@@ -131,6 +137,11 @@ class RunState:
             if elapsed_s > self.elapsed_s:
                 self.time, self.elapsed_s = event.time, elapsed_s
         self.uptime_s += self.elapsed_s - before_s
+
+    @property
+    def chart(self) -> Chart:
+        """The stated one, cut down to the autopilots' fences as they now are."""
+        return fenced(self.header.chart, self.fences.values())
 
     @property
     def is_fleet(self) -> bool:
