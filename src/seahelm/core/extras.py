@@ -9,7 +9,7 @@ Extra: TypeAlias = Literal["mavlink", "serial", "report", "train", "ray", "colle
 
 _MODULES: dict[Extra, tuple[str, ...]] = {
     "mavlink": ("pymavlink", "serial"),
-    "serial": ("serial",),
+    "serial": ("pygeomag", "serial"),
     "report": ("PIL", "plotly"),
     "train": ("filelock", "jax", "optax", "plotly", "tensorboardX", "tomli_w"),
     "ray": ("ray", "tensorboardX"),

@@ -1,5 +1,6 @@
 """The sockets that pyserial lacks, as streams that never block."""
 
+import re
 import socket
 from collections import deque
 from contextlib import suppress
@@ -49,6 +50,19 @@ class UdpStream:
 
     def close(self) -> None:
         self._socket.close()
+
+
+class UdpPair(UdpStream):
+    """Listens at one address, and sends to another or to none, whomever it hears."""
+
+    def __init__(self, here: Address, there: Address | None) -> None:
+        self._there = there and (socket.gethostbyname(there[0]), there[1])
+        super().__init__(here, listen=True)
+
+    def write(self, data: bytes) -> None:
+        if self._there:
+            with suppress(BlockingIOError):
+                self._socket.sendto(data, self._there)
 
 
 class TcpListener:
@@ -105,3 +119,20 @@ def host_and_port(text: str) -> Address:
     if not (host and number.isdecimal() and int(number) < 2**16):
         raise ValueError("expected HOST:PORT, with a port number below 65536")
     return host, int(number)
+
+
+def udp_pair(text: str) -> tuple[Address, Address | None]:
+    """Where to listen, and where to send if anywhere. Raises `ValueError` like the above."""
+    if not (places := re.fullmatch(r"udp(?:in)?:([^,]*)(?:,udpout:(.*))?", text)):
+        raise ValueError("expected udpin:HOST:PORT, or udpin:HOST:PORT,udpout:HOST:PORT")
+    return host_and_port(places[1]), None if places[2] is None else host_and_port(places[2])
+
+
+def is_broadcast(address: Address) -> bool:
+    """Only the system knows its networks' broadcast addresses. Connecting sends nothing."""
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        try:
+            probe.connect(address)
+        except OSError as error:
+            return isinstance(error, PermissionError)
+    return False

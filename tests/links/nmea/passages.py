@@ -58,7 +58,7 @@ def in_step(connection, far_stream):
     return far
 
 
-def over_ports(run, settings, duration_s, modem, boat_at=SOCKET, faults=()):
+def over_ports(run, settings, duration_s, modem, boat_at=SOCKET, faults=(), autopilot=EmulatedBoat):
     """The sea afterwards, the last entry, and all that was sent to the autopilot."""
     sea = TargetWorld(settings, NO_CHART, START_S)
     kind, modem_at = find_kind("modem", modem)
@@ -66,7 +66,7 @@ def over_ports(run, settings, duration_s, modem, boat_at=SOCKET, faults=()):
     far_ranger, ranger_at = serve(modem_at)
     flags = ModemFlags(modem=modem.removesuffix(modem_at) + ranger_at)
     helm, ranger = connect_vehicle(f"nmea:{helm_at}", settings), connect_modem(flags, settings)
-    boat = ServedDevice(EmulatedBoat(sea), in_step(helm, far_helm))
+    boat = ServedDevice(autopilot(sea), in_step(helm, far_helm))
     device = kind.emulator(sea, flags.options(settings))
     emulator = Emulator(sea, boat, ServedDevice(device, in_step(ranger, far_ranger)), faults)
     with closing(emulator), closing(helm), closing(ranger):

@@ -95,6 +95,9 @@ def test_noise_or_a_tag_block_may_come_before_a_sentence(boat):
         (["HCHDG,358.0,,,5.0,E", gga()], 3.0),
         (["HCHDG,100.0,,,,", rmc(variation="3.0,W")], 97.0),
         (["APHDM,100.0,M", rmc(knots="", variation="3.0,E")], 103.0),
+        (["HCHDG,100.0,,,7.0,W", rmc(variation="0.0,E")], 93.0),
+        (["HCHDG,100.0,0.0,,7.0,W", rmc(variation="3.0,E")], 93.0),
+        (["HCHDG,100.0,,,0.0,E", rmc(variation="3.0,E")], 103.0),
         ([HDT, "HCHDG,100.0,,,7.0,W", rmc()], 45.0),
     ],
 )
@@ -109,7 +112,6 @@ def test_headings_are_made_true(boat, bodies, heading_deg):
         ([rmc()], "no heading"),
         (["GPTHS,12.5,V", rmc()], "no heading"),
         (["GPVTG,84.4,T,,M,2.0,N,3.7,K,A", gga()], "no heading"),
-        (["HCHDG,100.0,,,,", rmc()], "no variation"),
     ],
 )
 def test_the_course_over_ground_is_a_stated_last_resort(boat, bodies, words):
@@ -117,6 +119,50 @@ def test_the_course_over_ground_is_a_stated_last_resort(boat, bodies, words):
     assert (fix.heading, fix.speed) == pytest.approx((84.4, 1.029), abs=1e-3)
     assert words in boat.trouble
     assert "using the course over ground" in boat.trouble
+
+
+SEATTLE = "4737.2300,N,12220.9580,W"
+JANUARY_2025_S, YEAR_S = 1_735_689_600.0, 31_557_600.0
+
+
+@pytest.mark.parametrize("compass", ["APHDM,100.0,M", "HCHDG,100.0,,,,", "HCHDG,100.0,,,0.0,E"])
+@pytest.mark.parametrize("variation", [",", "0.0,E", "0.0,"])
+def test_with_no_variation_in_the_stream_the_model_gives_it(boat, compass, variation):
+    """The library's own worked example gives 15.07 degrees east in spring 2025."""
+    receiver = rmc(variation=variation).replace(PLACE, SEATTLE)
+    (fix,) = hear(boat, JANUARY_2025_S + YEAR_S / 4, compass, receiver)
+    assert (fix.heading, fix.speed) == pytest.approx((115.07, 1.03), abs=0.02)
+    assert boat.trouble is None
+
+
+@pytest.mark.parametrize(("years", "expired"), [(-55, False), (7, True), (200, True)])
+def test_outside_the_models_years_the_variation_stays_plausible(boat, years, expired):
+    (fix,) = hear(boat, JANUARY_2025_S + years * YEAR_S, "APHDM,100.0,M", gga(place=SEATTLE))
+    assert fix.heading == pytest.approx(114.5, abs=1.5)
+    assert ("upgrade pygeomag" in str(boat.trouble)) == expired
+
+
+def test_near_the_magnetic_pole_a_compass_is_not_used(boat):
+    receiver = rmc().replace(PLACE, "8500.0000,N,14000.0000,E")
+    assert hear(boat, JANUARY_2025_S, "APHDM,100.0,M", receiver)[0].heading == 84.4
+    assert "near the pole" in boat.trouble
+
+
+@pytest.mark.parametrize(
+    ("error", "sd_m"),
+    [
+        ("GPGST,120000,3.1,2.4,1.1,20.0,2.2,1.4,5.0", 2.2),
+        ("GNGST,120000,3.1,,,,0.012,0.015,0.03", 0.015),
+        ("GPGBS,120000,1.6,1.8,3.9,,,,", 1.8),
+        ("GPGST,120000,0.0,0.0,0.0,0.0,0.0,0.0,0.0", None),
+        ("GPGST,120000,,,,,,,", None),
+        ("INGST,120000,3.1,,,,0.012,0.015,0.03", None),
+    ],
+)
+def test_the_receivers_own_error_comes_with_the_fix_while_it_is_fresh(boat, error, sd_m):
+    assert hear(boat, 0.0, HDT, gga(), error)[0].sd == sd_m
+    assert hear(boat, 10.0, HDT, gga("120010"))[0].sd == sd_m
+    assert hear(boat, 20.0, HDT, gga("120020"))[0].sd is None
 
 
 def test_a_boat_at_rest_with_no_compass_has_no_fix(boat):
@@ -168,6 +214,7 @@ BODIES = [
     rmc(variation="3.0,W"),
     f"GPGLL,{PLACE},120001,A,D",
     HDT,
+    "GPGST,120000,3.1,2.4,1.1,20.0,2.2,1.4,5.0",
     "GPTHS,12.5,A",
     "APHDM,100.0,M",
     "HCHDG,100.0,2.0,E,7.0,W",

@@ -3,6 +3,7 @@
 import statistics
 
 import pytest
+from links.nmea.autopilots import Pypilot, Raymarine
 from links.nmea.passages import SETTINGS, SOCKET, error_m, over_ports, over_stdio
 from links.rig import START_S
 from msgspec.structs import replace
@@ -19,6 +20,15 @@ def test_a_boat_on_nmea_is_about_as_accurate_as_over_stdio(tmp_path):
         lined_m.append(error_m(*over_stdio(run / "stdio", settings, 450)))
     assert statistics.mean(ported_m) < 2 * statistics.mean(lined_m)
     assert max(ported_m) < SETTINGS.range_noise
+
+
+@pytest.mark.parametrize("autopilot", [Pypilot, Raymarine])
+def test_each_autopilot_is_steered_round_the_target(tmp_path, autopilot):
+    settings = replace(SETTINGS, seed=1, speed=2.0, turn_radius=20.0, ping_interval=10.0)
+    sea, last, _ = over_ports(tmp_path, settings, 450, "nanomodem:pty", autopilot=autopilot)
+    # It sails 900 m in all, so a boat that took no turns would be far away.
+    assert abs(sea.vehicle.offset_m(*sea.truth())) < 200
+    assert error_m(sea, last) < 2 * settings.range_noise
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from seahelm.core.errors import InputError
 from seahelm.links.ports import Stream
-from seahelm.links.sockets import TcpListener, UdpStream, host_and_port
+from seahelm.links.sockets import TcpListener, UdpPair, UdpStream, host_and_port, udp_pair
 
 LOOPBACK = ("127.0.0.1", "localhost")
 
@@ -43,6 +43,8 @@ def serve(address: str) -> tuple[Stream, str]:
     if address == "pty":
         terminal = PseudoTerminal()
         return terminal, terminal.path
+    if ",udpout:" in address:
+        return _far_pair(address), address
     for prefix in ("socket://", "tcp:", "udpout:", "udpin:", "udp:"):
         if address.startswith(prefix):
             break
@@ -60,3 +62,13 @@ def serve(address: str) -> tuple[Stream, str]:
         return UdpStream(endpoint, listen=False), address
     stream = UdpStream(endpoint, listen=True) if prefix == "udpout:" else TcpListener(endpoint)
     return stream, f"{prefix}{host}:{stream.port_number}"
+
+
+def _far_pair(address: str) -> UdpPair:
+    try:
+        there, here = udp_pair(address)
+    except ValueError as error:
+        raise InputError(f"{address}: {error}") from None
+    if not (here and all(host in LOOPBACK and number for host, number in (here, there))):
+        raise InputError(f"{address}: the emulator serves 127.0.0.1 only, and needs both ports")
+    return UdpPair(here, there)

@@ -8,6 +8,8 @@ from seahelm.links.lines import LineReader
 from seahelm.links.nmea import steering
 from seahelm.links.nmea.emulated import EmulatedBoat
 from seahelm.links.nmea.instruments import FRESH_S, Instruments
+from seahelm.links.nmea.leg import SHORTEST_LEG_S, Leg
+from seahelm.links.nmea.port import nmea_port
 from seahelm.links.nmea.readings import readings
 from seahelm.links.nmea.sentence import parse
 from seahelm.links.registry import DeviceKind
@@ -31,6 +33,7 @@ class NmeaBoat:
         self._waypoint: Waypoint | None = None
         self._hold_reason: str | None = None
         self._steered_to: Waypoint | None = None
+        self._leg: Leg | None = None
         self._steered_s = self._alarmed_s = -math.inf
         self._alarm: str | None = None
 
@@ -71,8 +74,16 @@ class NmeaBoat:
         if now_s - self._steered_s < gap_s:
             return b""
         all_clear = steering.all_clear(now_s) if self._alarm else b""
+        self._leg = self._leg_to(waypoint, fix, now_s)
         self._steered_to, self._steered_s, self._alarm = waypoint, now_s, None
-        return steering.steer(fix, waypoint) + all_clear
+        return steering.steer(fix, self._leg, waypoint) + all_clear
+
+    def _leg_to(self, waypoint: Waypoint, fix: Nav, now_s: float) -> Leg:
+        leg = self._leg
+        young = leg and now_s - leg.began_s < SHORTEST_LEG_S
+        if leg and self._steered_to and (young or leg.leads_to(waypoint, fix)):
+            return leg
+        return Leg(leg.number + 1 if leg else 1, Waypoint(fix.lat, fix.lon), waypoint, now_s)
 
     def _stop(self, reason: str | None, now_s: float) -> bytes:
         if self._alarm and now_s - self._alarmed_s < ALARM_EVERY_S:
@@ -84,4 +95,4 @@ class NmeaBoat:
         return steering.STOP_STEERING + steering.alarm(now_s, self._alarm)
 
 
-KIND = DeviceKind(NmeaBoat, EmulatedBoat, baud=4_800)
+KIND = DeviceKind(NmeaBoat, EmulatedBoat, baud=4_800, port=nmea_port)

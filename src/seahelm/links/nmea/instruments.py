@@ -6,19 +6,24 @@ from typing import TypeVar
 
 from seahelm.core.messages import Nav
 from seahelm.links.nmea.readings import (
+    CompassVariation,
     GroundTrack,
     MagneticHeading,
     NoFix,
     Position,
+    PositionError,
     Reading,
+    ReceiverVariation,
     TrueHeading,
-    Variation,
 )
 from seahelm.links.nmea.sentence import DAY_S
+from seahelm.links.nmea.variation import modelled_variation
 
 FRESH_S = 3.0
 """Instruments report every second or two."""
 VARIATION_FRESH_S = 3_600.0
+ERROR_FRESH_S = 12.0
+"""A slow line may carry the error only every 10 s."""
 STEERAGE_WAY_MPS = 0.25
 """Any slower, and the course over ground is the receiver's noise."""
 
@@ -39,27 +44,28 @@ class Instruments:
                 if not self._is_new(reading, now_s):
                     continue
                 position = reading
+            elif isinstance(reading, PositionError) and self._is_foreign(reading, now_s):
+                continue
             self._latest[type(reading)] = (reading, now_s)
         track = self._fresh(GroundTrack, now_s)
-        heading_deg = self._compass_deg(now_s)
+        heading_deg, _ = self._compass(now_s)
         if heading_deg is None:
             heading_deg = self._course_deg(now_s)
         if position is None or heading_deg is None:
             return None
         speed_mps = track.speed_mps if track else None
-        return Nav(now_s, position.lat, position.lon, heading_deg % 360, speed=speed_mps)
+        error = self._fresh(PositionError, now_s, within_s=ERROR_FRESH_S)
+        sd_m = error.sd_m if error and not self._is_foreign(error, now_s) else None
+        return Nav(now_s, position.lat, position.lon, heading_deg % 360, speed=speed_mps, sd=sd_m)
 
     def trouble(self, now_s: float) -> str | None:
         if not self._fresh(Position, now_s):
             if self._fresh(NoFix, now_s):
                 return "the receiver has no valid fix"
             return "no new position in GGA, RMC or GLL"
-        if self._compass_deg(now_s) is not None:
-            return None
-        magnetic = self._fresh(MagneticHeading, now_s)
-        lack = (
-            "a magnetic heading but no variation" if magnetic else "no heading in HDT, THS or HDG"
-        )
+        heading_deg, lack = self._compass(now_s)
+        if heading_deg is not None:
+            return lack
         if self._course_deg(now_s) is None:
             return f"{lack}, and too slow for a course over ground"
         return f"{lack}; using the course over ground"
@@ -77,12 +83,26 @@ class Instruments:
             return position.talker == last.talker and 0 < later_s < DAY_S / 2
         return later_s != 0
 
-    def _compass_deg(self, now_s: float) -> float | None:
+    def _is_foreign(self, error: PositionError, now_s: float) -> bool:
+        """Whether it is another receiver's. One that uses several systems may also talk as GN."""
+        position = self._fresh(Position, now_s)
+        talkers = {error.talker, position.talker if position else error.talker}
+        return len(talkers - {"GN"}) > 1
+
+    def _compass(self, now_s: float) -> tuple[float | None, str | None]:
+        """The true heading, and what is amiss with it."""
         if true := self._fresh(TrueHeading, now_s):
-            return true.heading_deg
-        magnetic = self._fresh(MagneticHeading, now_s)
-        variation = self._fresh(Variation, now_s, within_s=VARIATION_FRESH_S)
-        return magnetic.heading_deg + variation.east_deg if magnetic and variation else None
+            return true.heading_deg, None
+        magnetic, position = self._fresh(MagneticHeading, now_s), self._fresh(Position, now_s)
+        if not (magnetic and position):
+            return None, "no heading in HDT, THS, HDG or HDM"
+        own = self._fresh(CompassVariation, now_s, within_s=VARIATION_FRESH_S)
+        if stated := own or self._fresh(ReceiverVariation, now_s, within_s=VARIATION_FRESH_S):
+            return magnetic.heading_deg + stated.east_deg, None
+        east_deg, trouble = modelled_variation(position.lat, position.lon, now_s)
+        if east_deg is None:
+            return None, "a magnetic heading is of no use so near the pole"
+        return magnetic.heading_deg + east_deg, trouble
 
     def _course_deg(self, now_s: float) -> float | None:
         track = self._fresh(GroundTrack, now_s)

@@ -1,10 +1,10 @@
-"""What each sentence says about the boat's position and heading."""
+"""What each sentence says about the boat's position, its error, and the heading."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple, TypeAlias
 
-from seahelm.core.messages import MAX_SPEED_MPS
+from seahelm.core.messages import MAX_RANGE_M, MAX_SPEED_MPS
 from seahelm.links.nmea.sentence import (
     KNOT_MPS,
     Sentence,
@@ -28,6 +28,13 @@ class Position(NamedTuple):
     lon: float
 
 
+class PositionError(NamedTuple):
+    """The larger of the standard deviations north and east."""
+
+    talker: str
+    sd_m: float
+
+
 class NoFix(NamedTuple):
     talker: str
 
@@ -42,7 +49,11 @@ class MagneticHeading(NamedTuple):
     heading_deg: float
 
 
-class Variation(NamedTuple):
+class CompassVariation(NamedTuple):
+    east_deg: float
+
+
+class ReceiverVariation(NamedTuple):
     east_deg: float
 
 
@@ -51,11 +62,23 @@ class GroundTrack(NamedTuple):
     speed_mps: float
 
 
-Reading: TypeAlias = Position | NoFix | TrueHeading | MagneticHeading | Variation | GroundTrack
+Reading: TypeAlias = (
+    Position
+    | PositionError
+    | NoFix
+    | TrueHeading
+    | MagneticHeading
+    | CompassVariation
+    | ReceiverVariation
+    | GroundTrack
+)
 
 
 def readings(sentence: Sentence) -> list[Reading]:
-    """All that a sentence says, up to the first value that is missing or malformed."""
+    """All that a sentence says, up to the first value that is missing or malformed.
+
+    A variation or an error of zero is what an instrument writes when it has none.
+    """
     found: list[Reading] = []
     with suppress(ValueError):
         for reading in _readings(sentence):
@@ -74,11 +97,14 @@ def _readings(sentence: Sentence) -> Iterator[Reading]:
             mode in SATELLITE_MODES
         ):
             yield Position(talker, read_time_of_day_s(time), *read_place(lat, north, lon, east))
-            if offset:
-                yield Variation(_east_deg(offset, side))
+            if variation_deg := _east_deg(offset, side):
+                yield ReceiverVariation(variation_deg)
             yield _ground_track(course, knots)
         case "GGA" | "GLL" | "RMC", *_:
             yield NoFix(talker)
+        case ("GST", _, _, _, _, _, north, east, *_) | ("GBS", _, north, east, *_):
+            if sd_m := max(read_number(each, 0, MAX_RANGE_M) for each in (north, east)):
+                yield PositionError(talker, sd_m)
         case "VTG", course, "T", _, _, knots, "N", _, _, mode, *_ if mode in SATELLITE_MODES:
             yield _ground_track(course, knots)
         case ("HDT", heading, "T", *_) | ("THS", heading, "A", *_):
@@ -86,9 +112,9 @@ def _readings(sentence: Sentence) -> Iterator[Reading]:
         case "HDM", heading, "M", *_:
             yield MagneticHeading(_compass_deg(heading))
         case "HDG", heading, deviation, deviation_side, variation, variation_side, *_:
-            deviation_deg = _east_deg(deviation, deviation_side) if deviation else 0.0
-            yield MagneticHeading(_compass_deg(heading) + deviation_deg)
-            yield Variation(_east_deg(variation, variation_side))
+            yield MagneticHeading(_compass_deg(heading) + _east_deg(deviation, deviation_side))
+            if variation_deg := _east_deg(variation, variation_side):
+                yield CompassVariation(variation_deg)
 
 
 def _ground_track(course: str, knots: str) -> GroundTrack:
@@ -101,4 +127,6 @@ def _compass_deg(field: str) -> float:
 
 
 def _east_deg(size: str, side: str) -> float:
-    return read_number(size, 0, 180) * read_sign(side, "E", "W")
+    """Zero for an empty field. A zero need not have a side."""
+    size_deg = read_number(size or "0", 0, 180)
+    return size_deg and size_deg * read_sign(side, "E", "W")
