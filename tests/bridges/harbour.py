@@ -1,16 +1,19 @@
 """One simulated mission in a fenced harbour, sailed through a bridge or straight over stdio."""
 
 import json
+import math
 import subprocess
 import sys
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
+import pytest
 import shapely
 from geographiclib.geodesic import Geodesic
-from peers import DEADLINE_S
+from peers import DEADLINE_S, eventually
 from synthetic_runs import START_S, away
 
 from seahelm.core.chart import Chart
@@ -74,6 +77,40 @@ def track_command(folder, name="run"):
     ]
 
 
+def collect_command(folder):
+    """There is one piece, 20 m east of the quay."""
+    lat, lon = away(QUAY, 90, 20)
+    (folder / "debris.csv").write_text(f"id,lat,lon\nnet,{lat},{lon}\n")
+    flags = f"--home {QUAY[0]},{QUAY[1]} --start 2026-01-01T00:00Z --seconds 0.1 --wait-for-plans"
+    command = [sys.executable, "-m", "seahelm", "collect", "run", folder / "debris.csv"]
+    return [*command, *flags.split(), "--endurance", "7200", "--out", folder / "run"]
+
+
+def assert_collects(vehicle):
+    """The battery, a sighting, an order and a pick-up all pass through the bridge."""
+    seconds, east_m = count(), 0.0
+
+    def fix():
+        lat, lon = away(QUAY, 90, east_m)
+        time = START_S + 4 * next(seconds)
+        return vehicle.nav(time=time, lat=lat, lon=lon, heading=90.0, battery=0.75, sd=1.5)
+
+    assert eventually(lambda: fix()["reply"].get("battery")) == 0.75
+    assert vehicle.enable(wanted=True)
+    eventually(lambda: fix()["goal"])
+    assert vehicle.event(type="order", order="hold")["holding"]
+    vehicle.event(type="order", order="resume")
+    lat, lon = away(QUAY, 90, 22)
+    assert "error" not in vehicle.event(type="sighting", id="net", lat=lat, lon=lon)["reply"]
+    while not (seen := fix())["collect"]:
+        east_m += 1.0
+        assert east_m < 25
+    assert (seen["collect"], seen["holding"], seen["event"]["sd"]) == ("net", True, 1.5)
+    assert east_m >= 17  # within reach of where it was seen, not of where it was listed
+    vehicle.event(type="pickup", piece="net", collected=True)
+    assert fix()["reply"]["state"] == "returning"
+
+
 def sail(exchange, pings, seed=0):
     """`exchange` takes an event, and gives what the vehicle then knows, such as its `goal`."""
     stated = {"target_depth": TARGET_DEPTH_M, "target_speed": 0.0, "seed": seed}
@@ -119,14 +156,15 @@ def sail_over_stdio(folder, pings, seed=0):
         return sail(exchange, pings, seed)
 
 
-def assert_as_good_as_stdio(result, folder, pings):
+def assert_as_good_as_stdio(result, folder, pings, surface_m=math.nan):
     reference = sail_over_stdio(folder, pings)
     print(f"error over ROS {result.error_m:.3f} m, over stdio {reference.error_m:.3f} m")
     assert result.stayed_inside
     assert result.error_m < min(2 * reference.error_m + 0.05, 0.5)
 
     (target,), (estimate,) = result.last["reply"]["targets"], result.last["estimates"]
-    assert estimate["place"] == [target["lat"], target["lon"], -target["depth"]]
+    place = [target["lat"], target["lon"], surface_m - target["depth"]]
+    assert estimate["place"] == pytest.approx(place, rel=1e-12, nan_ok=True)
     assert [estimate["covariance"][0:2], estimate["covariance"][3:5]] == target["cov"]
     assert (estimate["id"], estimate["known"]) == ("1", True)
 

@@ -52,12 +52,13 @@ def launch(ros, tmp_path):
     folder, environment = ros
     environment = environment | {"ROS_NAMESPACE": f"/{tmp_path.name}"}
 
-    def launch(*flags, track_flags=()):
+    def launch(*flags, track_flags=(), collecting=False):
         """The time-out is long unless a test asks, since a busy machine may stall for seconds."""
         stand_in = [PYTHON, harbour.STAND_INS / "sparus.py"]
         sparus = harbour.Peer(stack.enter_context(harbour.running(stand_in, env=environment)))
         command = [PYTHON, folder / "bridge.pyz", "--speed", "0.3", "--fix-timeout", "600", *flags]
-        command += ["--", *harbour.track_command(tmp_path), *track_flags]
+        mission = harbour.collect_command if collecting else harbour.track_command
+        command += ["--", *mission(tmp_path), *track_flags]
         node = stack.enter_context(harbour.running(command, env=environment))
         sparus.connect()
         return sparus, node
@@ -78,11 +79,23 @@ def test_a_harbour_mission_is_about_as_accurate_as_over_stdio(launch, tmp_path):
 
 
 @pytest.mark.parametrize(("flags", "kept_m"), [([], 2.5), (["--depth", "1.5"], 1.5)])
-def test_gotos_keep_depth_and_speed(launch, flags, kept_m):
+def test_sections_keep_depth_and_speed(launch, flags, kept_m):
     last = under_way(launch(*flags)[0], depth_m=2.5)
     expected = {"reference": 1, "heave_mode": 0, "final_depth": kept_m, "surge_velocity": 0.3}
-    assert last["goto"].items() >= expected.items()
+    assert last["section"].items() >= expected.items()
     assert last["event"]["depth"] == 2.5
+
+
+def test_it_collects(launch):
+    harbour.assert_collects(launch(collecting=True)[0])
+
+
+def test_it_steers_again_after_a_gap_in_navigation(launch):
+    sparus, _ = launch()
+    last = under_way(sparus)["event"]
+    sparus.lose_navigation(seconds=2.2)
+    place, times = {name: last[name] for name in ("lat", "lon", "heading")}, count(last["time"] + 3)
+    eventually(lambda: sparus.nav(time=next(times), **place)["goal"])
 
 
 def test_the_modem_may_be_on_a_port_of_seahelms_own(launch):
@@ -134,7 +147,7 @@ def test_after_a_takeover_the_captain_is_never_called_again(launch):
     assert sparus.look()["calls"] == last["calls"]
 
 
-def test_a_safety_abort_ends_our_goto_and_starts_nothing(launch):
+def test_a_safety_abort_ends_our_section_and_starts_nothing(launch):
     sparus, _ = launch()
     under_way(sparus)
     seen = sparus.abort()

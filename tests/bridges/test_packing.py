@@ -7,7 +7,7 @@ import pytest
 from seahelm.cli.bridge import bridge
 from seahelm.core.errors import InputError
 
-ROS = {"cola2_msgs", "rclpy", "rospy", "sensor_msgs", "std_msgs", "std_srvs"}
+ROS = {"cola2_msgs", "mavros_msgs", "rclpy", "rospy", "sensor_msgs", "std_msgs", "std_srvs"}
 
 
 def test_a_bridge_needs_only_python_3_8_and_ros(tmp_path):

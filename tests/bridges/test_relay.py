@@ -3,53 +3,40 @@
 import json
 import math
 
-import msgspec
 import pytest
-from fleet_missions import Skiff, context, pieces_at, place
+from bridges.bench import Surroundings
+from fleet_missions import START, context, pieces_at, place
 from synthetic_runs import MONTEREY, away
 
-from seahelm.bridges.relay import ControlLostError, NavEvent, Relay
+from seahelm.bridges.interface import ControlLostError, NavEvent
+from seahelm.bridges.relay import Relay
 from seahelm.core.chart import Chart
-from seahelm.core.messages import CollectEvent
+from seahelm.core.messages import CollectEvent, Routes
+from seahelm.guidance.collecting.collector import Collector
 from seahelm.guidance.settings import TrackSettings
 from seahelm.guidance.tracking import Tracker
-from seahelm.links.stdio import parse
 from seahelm.pilots.orbit import Orbit
 
 
-class Bench:
-    """Plays guidance's process, the vehicle, the audience and the clock."""
+class Bench(Surroundings):
+    """Plays the vehicle too."""
 
     def __init__(self):
-        self.tracker, self.state = Tracker(TrackSettings(), Chart(), Orbit()), None
-        self.now_s, self.taken = 0.0, False
-        self.events, self.commands, self.warnings = [], [], []
-        self.relay = Relay(self, self, self, fix_timeout_s=5.0, clock=lambda: self.now_s)
-
-    def ask(self, event):
-        self.state, reply = self.tracker.step(self.state, parse(json.dumps(event).encode()))
-        return msgspec.to_builtins(reply)
-
-    def require_alive(self):
-        pass
+        super().__init__(Tracker(TrackSettings(), Chart(), Orbit()))
+        self.taken, self.commands = None, []
+        self.relay = Relay(self, self, self, fix_timeout_s=5.0, clock=self.clock)
 
     def supervise(self, here):
         if self.taken:
-            raise ControlLostError("taken")
+            raise ControlLostError(self.taken)
 
     engage = supervise
 
-    def go_to(self, here, lat, lon):
+    def go_to(self, here, goal, ground_speed_mps):
         self.commands.append("waypoint")
 
     def hold(self, here):
         self.commands.append("hold")
-
-    def publish(self, event, reply):
-        self.events.append(event)
-
-    def warn(self, text):
-        self.warnings.append(text)
 
     def fix(self):
         return NavEvent(self.now_s, *away(MONTEREY, 0, self.now_s), 0.0)
@@ -88,10 +75,10 @@ def test_nothing_moves_until_steering_is_enabled(bench):
 
 
 def test_a_takeover_lasts_until_steering_is_enabled_again(steering):
-    steering.taken = True
+    steering.taken = "taken"
     assert steering.sail(1) == set()
     assert steering.relay.enable(True) == (False, "taken")
-    steering.taken = False
+    steering.taken = None
     assert steering.sail(60) == set()
     assert steering.relay.enable(True)[0]
     assert steering.sail(30) == {"waypoint"}
@@ -147,16 +134,77 @@ def test_a_range_from_another_clock_does_not_spoil_the_fixes(steering):
     assert ["dropped a range" in warning for warning in steering.warnings] == [True]
 
 
-def test_it_carries_a_collecting_run_too(bench):
-    skiff = Skiff(context(pieces_at(80j), charge=1.0))
-    skiff.route(["p0"])
-    bench.ask = lambda event: msgspec.to_builtins(
-        skiff.tell(parse(json.dumps(event).encode(), CollectEvent))
-    )
-    bench.fix = lambda: NavEvent(bench.now_s, *place(1j * min(bench.now_s, 80)), 0.0)
+def test_a_fix_carries_its_battery_and_error_but_no_altitude(bench):
+    bench.sail(1, lambda fix: fix._replace(battery=0.7, sd=1.5, altitude=48.0))
+    assert bench.events[0].keys() - {"type", "time", "lat", "lon", "heading", "depth"} == {
+        "battery",
+        "sd",
+    }
+    assert bench.replies[0]["battery"] == 0.7
+
+
+def test_orders_are_carried(steering):
+    steering.relay.take_event('{"type": "order", "order": "hold"}')
+    assert steering.commands[-1] == "hold"
+    assert steering.sail(20) == set()
+    steering.relay.take_event('{"type": "order", "order": "resume", "time": 3}')
+    assert steering.sail(20) == {"waypoint"}
+
+
+def test_a_range_may_come_with_the_targets_depth(bench):
+    bench.sail(8)
+    event = {"type": "range", "target": "1", "range": 300, "target_depth": 40, "age": 1}
+    bench.relay.take_event(json.dumps(event | {"time": 6}))
+    assert (bench.events[-1], bench.warnings) == (event | {"time": 8, "age": 3}, [])
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("hold", "Expecting value"),
+        ("[1]", "JSON object"),
+        pytest.param("[" * 50_000, "recursion", id="deep"),
+        pytest.param(" " * 70_000, "at most", id="long"),
+        ('{"type": "control", "granted": true}', "one of sighting"),
+        ('{"type": "order", "order": "hold", "time": "now"}', "time must be"),
+        ('{"type": "order", "order": "hold", "time": NaN}', "time must be"),
+        ('{"type": "order", "order": "hold", "time": 1e9}', "well after"),
+        ('{"type": "order", "order": "dance"}', "refused"),
+    ],
+)
+def test_a_bad_event_is_named_and_changes_nothing(steering, text, words):
+    steering.relay.take_event(text)
+    (warning,) = steering.warnings
+    assert words in warning
+    assert steering.sail(12) == {"waypoint"}
+
+
+def test_no_escape_code_reaches_the_log_or_the_caller_of_enable(steering):
+    steering.relay.take_event(json.dumps({"type": "order", "order": "hold", "boat": "\x1b[2J"}))
+    steering.taken = "\x1b[2J"
+    steering.sail(1)
+    said = [*steering.warnings, steering.relay.enable(True)[1]]
+    assert len(said) == 3
+    assert all(r"\x1b[2J" in text and text.isprintable() for text in said)
+
+
+def test_it_carries_a_collecting_run_with_its_sightings_and_pick_ups(bench):
+    bench.guidance, bench.kinds = Collector(context(pieces_at(300j))), CollectEvent
     bench.relay.take_range = lambda *_: None
+    bench.fix = lambda: NavEvent(
+        START + bench.now_s, *place(1j * min(bench.now_s, 80)), 0.0, battery=0.9
+    )
     bench.sail(1)
+    sighting = dict(zip(("lat", "lon"), place(80j), strict=True), type="sighting", id="net")
+    bench.relay.take_event(json.dumps(sighting))
+    routes = Routes(START + 1, [[["net"]]], bench.state.mission.revision + 1, [1])
+    bench.state, _ = bench.guidance.step(bench.state, routes)
     assert bench.relay.enable(True) == (True, "steering")
     assert bench.sail(70) == {"waypoint"}
-    assert "hold" in bench.sail(15)
-    assert (skiff.replies[-1].state, bench.warnings) == ("collecting", [])
+    bench.sail(10)
+    assert [reply["piece"] for reply in bench.replies if reply.get("collect")] == ["net"]
+    bench.sail(3)
+    assert bench.commands == ["hold"] * 3  # each a stop, so that it drifts with the piece
+    bench.relay.take_event('{"type": "pickup", "piece": "net", "collected": true}')
+    debris = bench.ask({"type": "stop", "time": START + bench.now_s})["debris"]
+    assert ({piece[0]: piece[-1] for piece in debris}["net"], bench.warnings) == ("collected", [])

@@ -112,7 +112,7 @@ TRACKING = flags_in(SiteFlags, TrackSettings, but=["separation"])
 TRACK = flags_in(RunFlags, ModemFlags, TrackFlags) | TRACKING
 COLLECTING = flags_in(SiteFlags, SeaFlags, RunSettings)
 COLLECT = flags_in(RunFlags, PlannerFlags) | COLLECTING
-_NOT_PLANNED = ("plugin", "pivots", "charge", "latency", "separation")
+_NOT_PLANNED = ("plugin", "pivots", "charge", "latency", "holds_ground_speed", "separation")
 PLAN = flags_in(PlanFlags, SiteFlags, SeaFlags, CollectSettings, but=_NOT_PLANNED)
 
 

@@ -13,14 +13,17 @@ from typing import Any
 
 import rospy
 from cola2_msgs.msg import CaptainStatus, NavSts, SafetySupervisorStatus
-from cola2_msgs.srv import Goto
-from sensor_msgs.msg import Range
+from cola2_msgs.srv import Section
+from sensor_msgs.msg import BatteryState, Range
+from std_msgs.msg import String
 from std_srvs.srv import SetBool, Trigger
 
 from seahelm.bridges import launch
 from seahelm.bridges.captain import Captain
+from seahelm.bridges.interface import NavEvent
 from seahelm.bridges.publishers import QUEUE_SIZE, Publishers
-from seahelm.bridges.relay import NavEvent, Relay
+from seahelm.bridges.readings import BatteryGauge, cola2_battery_share, position_sd_m
+from seahelm.bridges.relay import Relay
 
 LAST_HOLD_S = 10.0
 
@@ -28,11 +31,13 @@ LAST_HOLD_S = 10.0
 class Inbox:
     """Brings messages from rospy's threads to the relay's. An error there then ends the bridge."""
 
-    def __init__(self, relay: Relay) -> None:
-        self._relay = relay
+    def __init__(self, relay: Relay, captain: Captain) -> None:
+        self._relay, self._captain, self._gauge = relay, captain, BatteryGauge()
         self._calls: SimpleQueue[Callable[[], None]] = SimpleQueue()
         rospy.Subscriber("navigator/navigation", NavSts, self._on_navigation, tcp_nodelay=True)
         rospy.Subscriber("~range", Range, self._on_range, tcp_nodelay=True)
+        rospy.Subscriber("batteries/status", BatteryState, self._on_battery)
+        rospy.Subscriber("~event", String, self._on_event, tcp_nodelay=True)
         rospy.Service("~enable", SetBool, self._on_enable)
 
     def serve_one(self) -> None:
@@ -40,18 +45,28 @@ class Inbox:
             self._calls.get(timeout=launch.WATCH_INTERVAL_S)()
 
     def _on_navigation(self, navigation: NavSts) -> None:
+        variance_m2 = navigation.position_variance
         fix = NavEvent(
             time=navigation.header.stamp.to_sec(),
             lat=navigation.global_position.latitude,
             lon=navigation.global_position.longitude,
             heading=math.degrees(navigation.orientation.yaw) % 360,
             depth=navigation.position.depth,
+            battery=self._gauge.share(),
+            sd=position_sd_m(variance_m2.east, variance_m2.north),
         )
+        self._captain.hear_navigation(fix)
         self._calls.put(lambda: self._relay.take_fix(fix))
 
     def _on_range(self, echo: Range) -> None:
         stamp_s, target = echo.header.stamp.to_sec(), echo.header.frame_id
         self._calls.put(lambda: self._relay.take_range(stamp_s, target, echo.range))
+
+    def _on_battery(self, battery: BatteryState) -> None:
+        self._gauge.hear(battery.location, cola2_battery_share(battery))
+
+    def _on_event(self, event: String) -> None:
+        self._calls.put(lambda: self._relay.take_event(event.data))
 
     def _on_enable(self, request: Any) -> tuple[bool, str]:
         answer: Future[tuple[bool, str]] = Future()
@@ -60,7 +75,7 @@ class Inbox:
 
 
 def call_captain(service: str, **request: float) -> str | None:
-    proxy = rospy.ServiceProxy(f"captain/{service}", Goto if request else Trigger)
+    proxy = rospy.ServiceProxy(f"captain/{service}", Section if request else Trigger)
     try:
         response = proxy(**request)
     except rospy.ServiceException as error:
@@ -116,7 +131,7 @@ def main() -> None:
     )
     try:
         with launch.relaying(command, captain, outputs, arguments.fix_timeout) as relay:
-            inbox = Inbox(relay)
+            inbox = Inbox(relay, captain)
             while not stopping.is_set():
                 inbox.serve_one()
                 relay.watch()

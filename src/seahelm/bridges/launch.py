@@ -11,7 +11,9 @@ from contextlib import closing, contextmanager
 from threading import Event
 
 from seahelm.bridges.client import GuidanceLostError, GuidanceProcess
-from seahelm.bridges.relay import Autopilot, Outputs, Relay
+from seahelm.bridges.interface import Autopilot, Outputs
+from seahelm.bridges.relay import Relay
+from seahelm.bridges.text import printable
 
 WATCH_INTERVAL_S = 0.1
 
@@ -28,7 +30,7 @@ def argument_parser(description: str | None) -> ArgumentParser:
     parser.add_argument(
         "command",
         nargs="+",
-        help="after --, the `seahelm track` command to run; the bridge adds --vehicle stdio",
+        help="after --, `seahelm track` or `seahelm collect run`; the bridge adds --vehicle stdio",
     )
     return parser
 
@@ -63,4 +65,4 @@ def relaying(
             finally:
                 relay.stop()
     except (GuidanceLostError, OSError) as error:
-        sys.exit(f"seahelm bridge: {error}")
+        sys.exit(printable(f"seahelm bridge: {error}"))

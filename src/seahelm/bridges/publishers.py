@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import json
+import math
 from collections.abc import Callable
 from typing import Any
 
 from sensor_msgs.msg import NavSatFix
 from std_msgs.msg import String
 
+from seahelm.bridges.interface import NavEvent
+
 QUEUE_SIZE = 10
 COVARIANCE_TYPE_KNOWN = 3
 DEPTH_VARIANCE_M2 = 1e8
-"""Replies give no variance for the depth. This one keeps a filter from trusting the altitude."""
+"""The antenna's height above the water is unknown. This keeps a filter from trusting it."""
 
 
 class Publishers:
@@ -27,23 +30,27 @@ class Publishers:
         self._stamp, self.warn = stamp, warn
         self._ping, self._journal = advertise(String, "ping"), advertise(String, "journal")
         self._estimate = advertise(NavSatFix, "estimate")
+        self._collect = advertise(String, "collect")
 
-    def publish(self, event: dict[str, Any], reply: dict[str, Any]) -> None:
+    def publish(self, event: dict[str, Any], reply: dict[str, Any], here: NavEvent | None) -> None:
         for target_id in reply["ping"]:
             self._ping.publish(String(data=target_id))
+        if reply.get("collect"):
+            self._collect.publish(String(data=reply["piece"]))
+        surface_m = here.altitude + here.depth if here else math.nan
         for target in reply["targets"]:
-            self._estimate.publish(_estimate(target, self._stamp(event["time"])))
+            self._estimate.publish(_estimate(target, surface_m, self._stamp(event["time"])))
         self._journal.publish(String(data=json.dumps({"event": event, "reply": reply})))
 
 
-def _estimate(target: dict[str, Any], stamp: Any) -> Any:
-    """The covariance is east, north and up by rows. Altitude counts from the sea's surface."""
+def _estimate(target: dict[str, Any], surface_m: float, stamp: Any) -> Any:
+    """The covariance is east, north and up by rows. Heights are above the ellipsoid."""
     (east_east, east_north), (north_east, north_north) = target["cov"]
     message = NavSatFix()
     message.header.stamp, message.header.frame_id = stamp, target["id"]
     message.status.status = message.status.STATUS_FIX
     message.latitude, message.longitude = target["lat"], target["lon"]
-    message.altitude = -target["depth"]
+    message.altitude = surface_m - target["depth"]
     message.position_covariance = [
         *(east_east, east_north, 0.0),
         *(north_east, north_north, 0.0),

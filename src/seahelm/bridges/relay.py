@@ -2,55 +2,24 @@
 
 from __future__ import annotations
 
+import json
 import math
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple, Protocol
+from typing import Any
 
 from seahelm.bridges.client import GuidanceProcess
+from seahelm.bridges.interface import Autopilot, ControlLostError, NavEvent, Outputs, Place
+from seahelm.bridges.text import printable
 
 FIX_SPACING_S = 0.9
 """Near a wall each fix may bring a new waypoint, and no autopilot wants ten of those a second."""
-
-
-class NavEvent(NamedTuple):
-    """The fields of a `nav` event."""
-
-    time: float
-    lat: float
-    lon: float
-    heading: float
-    depth: float = 0.0
-
-    @property
-    def valid(self) -> bool:
-        # Navigation filters give 0, 0 until they have a position.
-        return all(map(math.isfinite, self)) and (self.lat, self.lon) != (0, 0)
-
-
-class ControlLostError(Exception):
-    """Somebody else has the vehicle, or it will not obey."""
-
-
-class Autopilot(Protocol):
-    """Any method may raise `ControlLostError`. After that, nothing is called before `engage`."""
-
-    def engage(self, here: NavEvent) -> None: ...
-
-    def supervise(self, here: NavEvent) -> None:
-        """Called several times a second, and before every command."""
-
-    def go_to(self, here: NavEvent, lat: float, lon: float) -> None: ...
-
-    def hold(self, here: NavEvent) -> None: ...
-
-
-class Outputs(Protocol):
-    def publish(self, event: dict[str, Any], reply: dict[str, Any]) -> None: ...
-
-    @property
-    def warn(self) -> Callable[[str], None]: ...
+CARRIED = ("sighting", "pickup", "order", "range")
+"""Fixes and leave to steer are the bridge's own business."""
+LONGEST_EVENT = 60_000
+"""Characters. The line protocol takes little more."""
+OUR_BOAT = "1"
 
 
 class Relay:
@@ -79,7 +48,7 @@ class Relay:
         if not fix.valid or 0 <= fix.time - self._offered_time_s < FIX_SPACING_S:
             return
         self._offered_time_s = fix.time
-        event = {"type": "nav", **fix._asdict()}
+        event = fix.as_event()
         reply = self._guidance.ask(event)
         if "error" not in reply:
             self._here, self._fixed_at_s, self._navigating = fix, self._clock(), True
@@ -88,13 +57,17 @@ class Relay:
 
     def take_range(self, stamp_s: float, target: str, range_m: float) -> None:
         """A range that is not finite is a ping that got no answer."""
-        if self._here is None or stamp_s > self._here.time + self._fix_timeout_s:
-            # A stamp from another clock would make every later fix seem to go back in time.
-            self._outputs.warn("dropped a range that is stamped well after the last fix")
-            return
-        time_s = max(stamp_s, self._event_time_s)
         heard_m = range_m if math.isfinite(range_m) else None
-        self._exchange("range", time_s, target=target, range=heard_m, age=time_s - stamp_s)
+        self._pass_on({"type": "range", "target": target, "range": heard_m}, stamp_s)
+
+    def take_event(self, text: str) -> None:
+        """One of the line protocol's events. With no `time`, it is dated by the last fix."""
+        try:
+            event, stamp_s = _read_event(text)
+        except (ValueError, RecursionError) as error:
+            self._warn(f"dropped an event: {error}")
+        else:
+            self._pass_on(event, self._event_time_s if stamp_s is None else stamp_s)
 
     def enable(self, wanted: bool) -> tuple[bool, str]:
         """Whether the request was met, and a message for the operator."""
@@ -114,7 +87,7 @@ class Relay:
         self._guidance.require_alive()
         if self._navigating and self._clock() - self._fixed_at_s > self._fix_timeout_s:
             self._navigating = False
-            self._outputs.warn("navigation is lost")
+            self._warn("navigation is lost")
             self._command({"type": "hold"})
         else:
             self._command(None)
@@ -130,30 +103,43 @@ class Relay:
         reason = self._disabled_because if self._navigating else "navigation is lost"
         if self._here and reason != self._reported_reason:
             self._reported_reason = reason
-            self._exchange("control", self._event_time_s, granted=not reason, reason=reason)
+            control = {"type": "control", "granted": not reason, "reason": reason}
+            self._exchange({**control, "time": self._event_time_s})
 
-    def _exchange(self, kind: str, time_s: float, **fields: object) -> None:
-        event = {"type": kind, "time": time_s, **fields}
+    def _pass_on(self, event: dict[str, Any], stamp_s: float) -> None:
+        if self._here is None:
+            self._warn(f"dropped a {event['type']} event that came before the first fix")
+        elif stamp_s > self._here.time + self._fix_timeout_s:
+            # A stamp from another clock would make every later fix seem to go back in time.
+            self._warn(f"dropped a {event['type']} event that is stamped well after the last fix")
+        else:
+            time_s = max(stamp_s, self._event_time_s)
+            if event["type"] in ("range", "sighting"):
+                event["age"] = event.get("age", 0.0) + time_s - stamp_s
+            self._exchange({**event, "time": time_s})
+
+    def _exchange(self, event: dict[str, Any]) -> None:
         self._carry_out(event, self._guidance.ask(event))
 
     def _carry_out(self, event: dict[str, Any], reply: dict[str, Any]) -> None:
         if "error" in reply:
-            self._outputs.warn(f"seahelm refused an event: {reply['error']}")
+            self._warn(f"seahelm refused an event: {reply['error']}")
             # A refusal repeats the last estimates, which are not for this event's time.
             reply = {**reply, "targets": []}
         else:
             self._event_time_s = event["time"]
-        if self._navigating:
-            self._command(reply["command"])
-        self._outputs.publish(event, reply)
+        if self._navigating and reply.get("boat", OUR_BOAT) == OUR_BOAT:
+            drifting = {"type": "hold"} if reply.get("drift") else None
+            self._command(reply["command"] or drifting, reply.get("ground_speed"))
+        self._outputs.publish(event, reply, self._here)
 
-    def _command(self, command: dict[str, Any] | None) -> None:
+    def _command(self, command: dict[str, Any] | None, speed_mps: float | None = None) -> None:
         if self._here is None or self._disabled_because:
             return
         with self._disabling_on_takeover():
             self._vehicle.supervise(self._here)
             if command and command["type"] == "waypoint":
-                self._vehicle.go_to(self._here, command["lat"], command["lon"])
+                self._vehicle.go_to(self._here, Place(command["lat"], command["lon"]), speed_mps)
             elif command:
                 self._vehicle.hold(self._here)
 
@@ -162,5 +148,21 @@ class Relay:
         try:
             yield
         except ControlLostError as reason:
-            self._disabled_because = str(reason)
-            self._outputs.warn(f"not steering: {reason}")
+            self._disabled_because = printable(str(reason))
+            self._warn(f"not steering: {reason}")
+
+    def _warn(self, text: str) -> None:
+        self._outputs.warn(printable(text))
+
+
+def _read_event(text: str) -> tuple[dict[str, Any], float | None]:
+    """The event, and its time if it has one. Guidance judges the rest."""
+    if len(text) > LONGEST_EVENT:
+        raise ValueError(f"it may be at most {LONGEST_EVENT} characters")
+    event = json.loads(text)
+    if not isinstance(event, dict) or event.get("type") not in CARRIED:
+        raise ValueError(f"it must be a JSON object whose type is one of {', '.join(CARRIED)}")
+    for name in event.keys() & {"time", "age"}:
+        if not (isinstance(event[name], (int, float)) and abs(event[name]) < 1e11):
+            raise ValueError(f"its {name} must be a number of seconds")
+    return event, event.get("time")

@@ -23,7 +23,7 @@ app = App(
 for _name, _summary in {
     "track": "Steer a vehicle to find and follow a transponder.",
     "order": "Hold, resume or call home a run that is under way, or close an area.",
-    "bridge": "Write a ROS 1 or ROS 2 node that steers by `track`.",
+    "bridge": "Write a ROS 1 or ROS 2 node that steers either mission.",
     "check": "Test the links, fix, modem, fence and policy at the dock. Nothing moves.",
     "emulate": "Serve a simulated boat and modem over their real protocols.",
     "locate": "Fit transponder positions to ranges already collected.",

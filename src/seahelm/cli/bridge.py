@@ -18,7 +18,7 @@ def bridge(kind: Literal["cola2", "ros2"], /, *, out: Path | None = None) -> Non
     Parameters
     ----------
     kind
-        cola2 for ROS 1 with COLA2, as on a Sparus II; ros2 for ROS 2 with standard messages.
+        cola2 for ROS 1 with COLA2, as on a Sparus II; ros2 for ROS 2, with MAVROS or without.
     out
         Default: seahelm-KIND.pyz.
     """

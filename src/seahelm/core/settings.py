@@ -62,7 +62,9 @@ class VehicleSettings(Settings, frozen=True, kw_only=True):
         float | None,
         Flag("Seconds from a fix until its reply acts. Default 0.5; on sim and stdio, 0.", 0, 10),
     ] = None
-    holds_ground_speed: bool = False
+    holds_ground_speed: Annotated[
+        bool, Flag("Its autopilot keeps a speed over the ground. MAVLink needs no telling.")
+    ] = False
     home: Annotated[Pair | None, Flag("Where to come back to. Default: the first fix.")] = None
     margin: Annotated[float, Flag("Metres for routes to keep from hazards.", 0, 10_000)] = 20.0
     separation: Annotated[float, Flag("Metres to keep between boats.", 1, 1_000)] = 10.0

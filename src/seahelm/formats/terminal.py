@@ -3,14 +3,12 @@
 import re
 from collections.abc import Iterable
 
+from seahelm.bridges.text import printable
 from seahelm.core.errors import InputError
 
+__all__ = ["printable", "printable_lines", "require_no_escapes"]
+
 _STARTS_AN_ESCAPE = re.compile(r"[\x1b\x80-\x9f]")
-
-
-def printable(text: str) -> str:
-    """Control characters are spelled out, so that none can move the cursor or start a line."""
-    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
 
 
 def printable_lines(text: str) -> str:

@@ -12,15 +12,17 @@ from genpy.generator import MsgGenerator, SrvGenerator
 MESSAGES = {
     "Stamped": "time stamp",
     "Place": "float64 latitude; float64 longitude",
-    "Offset": "float64 depth",
+    "Offset": "float64 north; float64 east; float64 depth",
     "Attitude": "float32 yaw",
-    "NavSts": "Stamped header; Place global_position; Offset position; Attitude orientation",
+    "NavSts": "Stamped header; Place global_position; Offset position; Attitude orientation; "
+    "Offset position_variance",
     "CaptainStatus": "uint8 state",
     "Recovery": "uint16 error_level",
     "SafetySupervisorStatus": "Recovery recovery_action",
 }
 SERVICES = {
-    "Goto": "uint8 reference; float64 final_x; float64 final_y; uint64 heave_mode; "
+    "Section": "float64 initial_x; float64 initial_y; float64 initial_depth; "
+    "uint8 reference; float64 final_x; float64 final_y; uint64 heave_mode; "
     "float64 final_depth; bool no_altitude_goes_up; float64 surge_velocity; "
     "float64 tolerance_xy; float64 timeout; ---; bool success; string message"
 }

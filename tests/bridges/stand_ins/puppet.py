@@ -5,6 +5,8 @@ import sys
 import time
 from queue import SimpleQueue
 
+from std_msgs.msg import String
+
 DEADLINE_S = 60
 
 
@@ -13,11 +15,16 @@ class Puppet:
 
     def __init__(self):
         self.journal, self.pings, self.estimates = SimpleQueue(), SimpleQueue(), SimpleQueue()
+        self.collects = SimpleQueue()
 
     def serve(self):
         for line in sys.stdin:
             method, arguments = json.loads(line)
             print(json.dumps(getattr(self, method)(**arguments)), flush=True)
+
+    def event(self, **fields):
+        self.events.publish(String(data=json.dumps(fields)))
+        return self.outcome(fields["type"])
 
     def wait_until(self, condition):
         deadline_s = time.monotonic() + DEADLINE_S
@@ -34,9 +41,11 @@ class Puppet:
             estimates = [
                 _estimate(self.estimates.get(timeout=DEADLINE_S)) for _ in reply["targets"]
             ]
+            collect = reply.get("collect") and self.collects.get(timeout=DEADLINE_S).data
             self.follow(reply)
             if exchange["event"]["type"] == kind:
-                return {**exchange, "pings": pings, "estimates": estimates, **self.look()}
+                published = {"pings": pings, "estimates": estimates, "collect": collect}
+                return {**exchange, **published, **self.look()}
 
     def follow(self, reply):
         """Waits for the reply's command, where that travels by a topic of its own."""

@@ -7,11 +7,11 @@ from functools import partial
 from xmlrpc.client import ServerProxy
 
 import rospy
-from captain_model import GOTO, KEEP_POSITION, TRANSITIONS, CaptainModel
+from captain_model import IDLE, KEEP_POSITION, SECTION, TRANSITIONS, CaptainModel
 from cola2_msgs.msg import CaptainStatus, NavSts, SafetySupervisorStatus
-from cola2_msgs.srv import Goto
+from cola2_msgs.srv import Section
 from puppet import DEADLINE_S, Puppet
-from sensor_msgs.msg import NavSatFix, Range
+from sensor_msgs.msg import BatteryState, NavSatFix, Range
 from std_msgs.msg import String
 from std_srvs.srv import SetBool, Trigger
 
@@ -21,18 +21,21 @@ class Sparus(Puppet):
         super().__init__()
         self.captain = CaptainModel()
         for service in TRANSITIONS:
-            kind = Goto if service == "enable_goto" else Trigger
+            kind = Section if service == "enable_section" else Trigger
             rospy.Service(f"captain/{service}", kind, partial(self._answer, service))
         publisher = partial(rospy.Publisher, queue_size=10, tcp_nodelay=True)
         self.navigation = publisher("navigator/navigation", NavSts)
         self.status = publisher("captain/captain_status", CaptainStatus, latch=True)
         self.supervisor = publisher("safety_supervisor/status", SafetySupervisorStatus)
         self.ranges = publisher("seahelm/range", Range)
+        self.batteries = publisher("batteries/status", BatteryState)
+        self.events = publisher("seahelm/event", String)
         self.subscribers = [
             rospy.Subscriber(f"seahelm/{topic}", kind, queue.put, tcp_nodelay=True)
             for topic, kind, queue in [
                 ("journal", String, self.journal),
                 ("ping", String, self.pings),
+                ("collect", String, self.collects),
                 ("estimate", NavSatFix, self.estimates),
             ]
         ]
@@ -41,10 +44,14 @@ class Sparus(Puppet):
         self.status.publish(self.captain.state)
         rospy.wait_for_service("seahelm/enable", DEADLINE_S)
         ends = [self.navigation, self.status, self.supervisor, self.ranges, *self.subscribers]
+        ends += [self.batteries, self.events]
         self.wait_until(lambda: all(end.get_num_connections() for end in ends))
 
-    def nav(self, time, lat, lon, heading, depth=0.0):
+    def nav(self, time, lat, lon, heading, depth=0.0, battery=None, sd=0.0):
+        if battery:
+            self.batteries.publish(BatteryState(charge=100 * battery, present=True))
         message = NavSts()
+        message.position_variance.north = message.position_variance.east = sd**2
         message.header.stamp = rospy.Time.from_sec(time)
         message.global_position.latitude, message.global_position.longitude = lat, lon
         message.position.depth = depth
@@ -67,6 +74,12 @@ class Sparus(Puppet):
         self.status.publish(state)
         return self.outcome("control")
 
+    def lose_navigation(self, seconds):
+        """The pilot gives up after 2 s."""
+        rospy.sleep(seconds)
+        self.captain.state = IDLE
+        self.status.publish(IDLE)
+
     def abort(self):
         message = SafetySupervisorStatus()
         message.recovery_action.error_level = 2
@@ -81,11 +94,11 @@ class Sparus(Puppet):
             ServerProxy(node).shutdown("/test", "asked to")
 
     def look(self):
-        goto = self.captain.goto if self.captain.state == GOTO else None
+        section = self.captain.section if self.captain.state == SECTION else None
         return {
-            "goal": goto and [goto["final_x"], goto["final_y"]],
+            "goal": section and [section["final_x"], section["final_y"]],
             "holding": self.captain.state == KEEP_POSITION,
-            "goto": goto,
+            "section": section,
             "calls": len(self.captain.calls),
         }
 
