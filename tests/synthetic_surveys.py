@@ -49,6 +49,9 @@ class Scene:
     """The share of pings that come from an image of the target, half as deep again."""
     warm_layer: tuple[float, float] | None = None
     """Its thickness, and how much faster sound is there."""
+    tide_m: float = 0.0
+    """Its amplitude. The scene's depth is below the surface's mean level during the survey."""
+    draught_m: float = 0.0
 
     def survey(self, seed=0):
         random = np.random.default_rng(seed)
@@ -61,12 +64,14 @@ class Scene:
         share = time_s / time_s[-1]
         depth_m = self.depth_m * np.where(faults.random(self.pings) < self.bounced, 1.5, 1)
         target = earth_centred(*self._places(self.drift_m * (share - 0.5)), depth_m)
+        risen_m = self.tide_m * np.sin(math.tau * (time_s / 44_712 + (0.618 * seed) % 1))
+        sunk_m = self.vehicle_depth_m + self.draught_m - risen_m + risen_m.mean()
 
         def one_way_s(sailed_s):
             at_m = track_m + ahead * (np.conj(self.lever_m) + self.speed_mps * sailed_s)
-            transducer = earth_centred(*self._places(at_m), self.vehicle_depth_m)
+            transducer = earth_centred(*self._places(at_m), sunk_m)
             slant_m = np.linalg.norm(transducer - target, axis=1)
-            return self._travel_s(slant_m, depth_m, sound_speed_mps)
+            return self._travel_s(slant_m, depth_m - sunk_m, sound_speed_mps)
 
         trip_s = 2 * one_way_s(0) + self.delay_s
         if self.fix_share != 0.5:
@@ -82,6 +87,10 @@ class Scene:
             time_s=1_790_000_000 + time_s,
             heading_deg=(90 - np.angle(ahead, deg=True)) % 360,
         )
+
+    def mean_speed_mps(self):
+        """Along a vertical ray, for a scene whose sound speed is given."""
+        return self.depth_m / self._travel_s(self.depth_m, self.depth_m, self.sound_speed_mps)
 
     def _travel_s(self, slant_m, depth_m, speed_mps):
         """Through a warm layer by Fermat's principle: the quickest of many crossing points."""
@@ -107,6 +116,7 @@ class Scene:
             "clover": turn * (0.6 + 0.4 * np.cos(3 * math.tau * share)),
             "circle": turn,
             "arc": np.exp(1j * math.tau * share / 4),
+            "cross": np.where(share < 0.5, 4 * share - 1, 1j * (4 * share - 3)),
             "line": 2 * share - 0.8 + 0j,
             "corner": np.minimum(4 * share - 1.3, 0.7) + 1j * np.maximum(4 * share - 2.4, -0.4),
         }[self.track]
@@ -129,6 +139,35 @@ class Scene:
         delay_m = (luck < self.late) * random.uniform(5, 60, self.pings)
         wild_m = random.uniform(1, 2 * range_m.max(), self.pings)
         return np.where(luck >= 1 - self.wild, wild_m, range_m + noise_m + delay_m)
+
+
+def mixed_scene(seed, track, fault_chance=0.4):
+    """Any depth, with GNSS's wander. Each fault is there by chance, and sized to the vessel."""
+    random = np.random.default_rng([seed, 2])
+    depth_m = math.exp(random.uniform(math.log(30), math.log(5000)))
+    vessel_m = min(3 + depth_m / 30, 60)
+    faults = {
+        "lever_m": vessel_m * complex(random.uniform(-0.5, 0.3), random.uniform(-0.08, 0.08)),
+        "draught_m": vessel_m * random.uniform(0.05, 0.12),
+        "fix_share": random.choice([0.0, 1.0]),
+        "delay_s": random.choice([0.013, 0.02, 0.0625, 0.2, 0.32]),
+        "warm_layer": (depth_m * random.uniform(0.1, 0.3), random.uniform(10, 45)),
+        "late": random.uniform(0.1, 0.35),
+        "tide_m": random.uniform(0.5, 2.5),
+    }
+    size_m = (60 + depth_m) * random.uniform(0.5, 1.5)
+    return Scene(
+        depth_m=depth_m,
+        sound_speed_mps=random.uniform(1460, 1520),
+        track=track,
+        size_m=size_m,
+        offset_m=size_m * random.uniform(0, 0.5),
+        pings=random.choice([12, 40, 80, 160]),
+        noise_m=(0.3 + 3e-4 * depth_m) * random.uniform(0.5, 1.5),
+        wander_m=1.5,
+        speed_mps=min(1 + depth_m / 500, 4),
+        **{name: size for name, size in faults.items() if random.random() < fault_chance},
+    )
 
 
 def miss_m(place, scene):

@@ -19,7 +19,6 @@ from seahelm.formats.outputs import check_outputs
 from seahelm.formats.range_log import SPELLINGS
 from seahelm.formats.sound_profile import read_sound_profile
 from seahelm.formats.survey import Survey
-from seahelm.models.ranging import LeverArm
 from seahelm.report.exports.surveys import TABLE_SUFFIXES, write_survey_table
 from seahelm.runtime.survey_files import read_surveys
 
@@ -62,9 +61,9 @@ def locate_files(
     sound_speed: float | None = None,
     sound_profile: str | PathLike[str] | None = None,
     position_error: float = Known.position_error_m,
-    lever_forward: float = 0.0,
-    lever_starboard: float = 0.0,
-    lever_down: float = 0.0,
+    lever_forward: float | None = None,
+    lever_starboard: float | None = None,
+    lever_down: float | None = None,
     fix_at: FixInstant | None = None,
     drop_point: str | tuple[float, float] | None = None,
     columns: str | None = None,
@@ -76,7 +75,9 @@ def locate_files(
         profile=read_sound_profile(Path(sound_profile)) if sound_profile else None,
         position_error_m=position_error,
         turnaround_s=turnaround,
-        lever=LeverArm(lever_forward, lever_starboard, lever_down),
+        lever_forward_m=lever_forward,
+        lever_starboard_m=lever_starboard,
+        lever_down_m=lever_down,
         fix_at=fix_at,
     )
     column_map = ColumnMap.parse(columns, SPELLINGS) if columns else None

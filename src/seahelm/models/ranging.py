@@ -14,6 +14,8 @@ from seahelm.models.acoustics import NOMINAL_SOUND_SPEED_MPS
 
 RANGE_PER_TWO_WAY_TIME_MPS = NOMINAL_SOUND_SPEED_MPS / 2
 MAX_LEVER_M = 500.0
+TURNAROUND_SD_S = 0.15
+"""For a delay that nobody stated. Releases wait about 13 ms, and survey beacons 20 to 440 ms."""
 
 
 class LeverArm(NamedTuple):

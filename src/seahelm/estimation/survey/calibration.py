@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from seahelm.core.arrays import Array, Matrix
-from seahelm.estimation.survey import model
+from seahelm.estimation.survey import full_model, model, unstated
 from seahelm.estimation.survey.full_model import UNKNOWNS, Cause, FullModel, Hypothesis, hypotheses
 from seahelm.estimation.survey.noise import effective_noise_m, usual_noise_m
 from seahelm.estimation.survey.observations import Observations
@@ -22,60 +22,78 @@ _START_WIDTHS = np.array([1.0, 5.0, 25.0])
 """In units of the plain fit's noise. A wide start takes back pings that it wrongly rejected."""
 
 _WIDE_START_COST = 4.0
-_MAX_STEPS = 16
+_FEWEST_STEPS, _MAX_STEPS = 2, 16
 _COST_TOLERANCE, _HOPELESS_COST = 0.1, 100.0
 _HELD_PRECISION = 1e18
+_SHORTEST_DELAY_S, _NEGATIVE_DELAY_ODDS = 1e-6, 0.01
+"""Only a deck unit that takes off too much leaves less than no delay."""
+
 _ADOPTION_ODDS = 20.0
 """How much likelier than no cause at all a hypothesis must be, before it moves the answer."""
 
 
 class Calibration(NamedTuple):
-    """The adopted causes and their full state.
-
-    `covariance` is what doubt over the terms adds to that of a plain state, and `suspect` is the
-    cause, of those not adopted, that adds most to the position's.
-    """
+    """The adopted causes, their full state, and the `unstated.scatter` about it."""
 
     causes: tuple[Cause, ...]
     state: Array
     corrected: Observations
-    covariance: Matrix
+    scatter: Matrix
     noise_m: float
-    suspect: Cause | None = None
+
+    @property
+    def covariance(self) -> Matrix:
+        """What doubt over the terms adds to a plain state's."""
+        return self.scatter[: model.UNKNOWNS, : model.UNKNOWNS]
 
 
-def uncalibrated(seen: Observations, plain: RobustFit) -> Calibration:
-    state = np.pad(plain.state, (0, UNKNOWNS - model.UNKNOWNS))
-    return Calibration((), state, seen, np.zeros((model.UNKNOWNS, model.UNKNOWNS)), plain.noise_m)
+def uncalibrated(
+    seen: Observations, plain: Array, weight_per_m2: Array, known: Known, usual_sd: Array
+) -> Calibration:
+    """For a survey that can check nothing. Its uncertainty still counts the usual terms."""
+    state, full = _full_state(plain), FullModel(seen, hypotheses(seen, known, True)[:1])
+    (scatter,) = unstated.scatter(full, state[None], weight_per_m2, usual_sd, state)
+    return Calibration((), state, seen, scatter, 0.0)
+
+
+def _full_state(plain: Array) -> Array:
+    return np.pad(plain, (0, UNKNOWNS - model.UNKNOWNS))
 
 
 def calibrate(
-    seen: Observations, plain: RobustFit, known: Known, turnaround_stated: bool
-) -> Calibration:
+    seen: Observations, plain: RobustFit, known: Known, usual_sd: Array
+) -> Calibration | None:
+    """None if too few pings are good."""
+    turnaround_stated = not usual_sd[full_model.TURNAROUND]
     sample = np.sort(np.random.default_rng(0).permutation(len(seen.range_m))[:_SAMPLE_PINGS])
     supposed = hypotheses(seen, known, turnaround_stated)
-    start = uncalibrated(seen, plain)
-    loose = _loosest_fit(FullModel(seen.take(sample), supposed[-1:]), start.state, plain.noise_m)
+    start = _full_state(plain.state)
+    loose = _loosest_fit(FullModel(seen.take(sample), supposed[-1:]), start, plain.noise_m)
     if loose.accepted.sum() < FEWEST_PINGS:
-        return start
+        return None
 
     good = seen.take(sample[loose.accepted])
     weight_per_m2 = _weights_per_m2(good, supposed, loose)
-    states, hessian, chance = _weigh(good, supposed, weight_per_m2, start.state, loose.state)
+
+    def weigh(supposed: list[Hypothesis]) -> tuple[Array, Array]:
+        """Each one's state, and its chance over the best's."""
+        starts = np.array([loose.state if each.causes else start for each in supposed])
+        states, cost = _evidence(FullModel(good, supposed), starts, weight_per_m2)
+        negative = states[:, full_model.TURNAROUND] < -_SHORTEST_DELAY_S
+        cost -= np.log(_NEGATIVE_DELAY_ODDS) * (negative & (not turnaround_stated))
+        cost -= np.log([each.odds for each in supposed])
+        return states, np.exp(cost.min() - cost)
+
+    states, chance = weigh(supposed)
     if len(pair := supposed[chance.argmax()].causes) == 2 and chance[0] < 1 / _ADOPTION_ODDS:
         supposed = hypotheses(seen, known, turnaround_stated, pair)
-        states, hessian, chance = _weigh(good, supposed, weight_per_m2, start.state, loose.state)
+        states, chance = weigh(supposed)
     best = int(chance.argmax()) if chance[0] < 1 / _ADOPTION_ODDS else 0
-    spreads = (chance / chance.sum())[:, None, None] * _spreads(states, hessian, best)
     causes, state = supposed[best].causes, states[best]
-    return Calibration(
-        causes,
-        state,
-        FullModel(seen, supposed).corrected(state) if causes else seen,
-        spreads.sum(axis=0),
-        loose.noise_m,
-        _suspect(supposed, spreads, causes),
-    )
+    scatters = unstated.scatter(FullModel(good, supposed), states, weight_per_m2, usual_sd, state)
+    scatter = np.tensordot(chance / chance.sum(), scatters, axes=1)
+    corrected = FullModel(seen, supposed).corrected(state) if causes else seen
+    return Calibration(causes, state, corrected, scatter, loose.noise_m)
 
 
 def _loosest_fit(full: FullModel, state: Array, noise_m: float) -> RobustFit:
@@ -96,17 +114,11 @@ def _weights_per_m2(good: Observations, supposed: list[Hypothesis], loose: Robus
     return weight / weight.mean() / noise_m**2
 
 
-def _weigh(
-    good: Observations, supposed: list[Hypothesis], weight_per_m2: Array, plain: Array, loose: Array
-) -> tuple[Array, Array, Array]:
-    """Each one's state and Hessian, and by Laplace's approximation its chance over the best's."""
-    full = FullModel(good, supposed)
-    starts = np.array([loose if each.causes else plain for each in supposed])
+def _evidence(full: FullModel, starts: Array, weight_per_m2: Array) -> tuple[Array, Array]:
+    """Each hypothesis's state and, by Laplace's approximation, minus the log of its evidence."""
     states, local = _fit_each(full, starts, weight_per_m2)
-    hessian = local.hessian * (1 + 1e-12 * np.eye(UNKNOWNS))
-    cost = local.cost + np.linalg.slogdet(hessian).logabsdet / 2 + np.log(full.sd).sum(axis=1)
-    cost -= np.log([each.odds for each in supposed])
-    return states, hessian, np.exp(cost.min() - cost)
+    log_precision = np.linalg.slogdet(local.hessian * (1 + 1e-12 * np.eye(UNKNOWNS))).logabsdet
+    return states, local.cost + log_precision / 2 + np.log(full.sd).sum(axis=1)
 
 
 def _fit_each(
@@ -131,29 +143,9 @@ def _fit_each(
         for kept, new in zip((best, *lowest), (states[rows], *local), strict=True):
             kept[rows[better]] = new[better]
         going = rose | (abs(local.cost - before) > _COST_TOLERANCE)
-        going &= (steps < _MAX_STEPS / 4) | (lowest.cost[rows] < lowest.cost.min() + _HOPELESS_COST)
+        going &= (steps < _FEWEST_STEPS) | (lowest.cost[rows] < lowest.cost.min() + _HOPELESS_COST)
         rose, rows = (local.cost > before)[going] & ~rose[going], rows[going]
         local = model.Quadratic(*(each[going] for each in local))
         if not rows.size:
             break
     return best, lowest
-
-
-def _spreads(states: Array, hessian: Array, best: int) -> Array:
-    """For each hypothesis: its plain state's scatter about the best, less what noise explains."""
-    plain = slice(model.UNKNOWNS)
-    with_terms = np.linalg.inv(hessian)[:, plain, plain]
-    offsets = states[:, plain] - states[best, plain]
-    from_terms = with_terms - np.linalg.inv(hessian[:, plain, plain])
-    return from_terms + offsets[:, :, None] * offsets[:, None, :]
-
-
-def _suspect(
-    supposed: list[Hypothesis], spreads: Array, adopted: tuple[Cause, ...]
-) -> Cause | None:
-    added_m2 = spreads[:, 0, 0] + spreads[:, 1, 1]
-    return max(
-        (cause for cause in supposed[-1].causes if cause not in adopted),
-        key=lambda cause: added_m2[[cause in each.causes for each in supposed]].sum(),
-        default=None,
-    )

@@ -4,12 +4,20 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from seahelm.core.arrays import Array
+from seahelm.core.arrays import TINY, Array, Matrix
 from seahelm.core.ellipse import accuracy_m
 from seahelm.core.messages import RunWarning
 from seahelm.estimation.survey.calibration import Calibration
-from seahelm.estimation.survey.full_model import EAST, NORTH, Cause
-from seahelm.estimation.survey.model import LOG_RANGE_SCALE
+from seahelm.estimation.survey.full_model import (
+    BENDING,
+    EAST,
+    FIX_SHARE,
+    FORWARD,
+    NORTH,
+    STARBOARD,
+    TURNAROUND,
+)
+from seahelm.estimation.survey.model import LOG_RANGE_SCALE, UP
 from seahelm.estimation.survey.records import SOUND_SPEED_SD_MPS, Known, SurveyFix
 from seahelm.estimation.survey.rejections import Doubt, Pattern
 from seahelm.estimation.survey.solution import Solution
@@ -19,18 +27,19 @@ _FEW_PINGS = 10
 _VAGUE_SHARE_OF_RANGE = 0.1
 _POOR_FIT_M, _POOR_FIT_SHARE_OF_RANGE = 3.0, 0.01
 _NATURAL_SOUND_SPEEDS_MPS = (1400, 1570)
-_UNCHECKED_SHARE_OF_ACCURACY = 0.8
+_UNCHECKED_SHARE_OF_ACCURACY = 0.9
 _MOVED_IN_FIX_ERRORS = 6.0
 
-_WHAT_AND_CURE: dict[Cause, tuple[str, str]] = {
-    "lever": ("an offset between antenna and transducer", "Give --lever-forward"),
-    "send": ("the ship's motion during each ping", "Give --fix-at"),
-    "receive": ("the ship's motion during each ping", "Give --fix-at"),
-    "turnaround": ("an error in the turn-around time", "Check --turnaround"),
-    "moved": ("a target that moves", "Sail part of the track again"),
-    "bending": ("ray bending", "Give --sound-profile"),
-    "depth": ("an error in the stated depth", "Check --depth"),
-    "sound-speed": ("an error in the stated sound speed", "Check it"),
+_WHAT_AND_CURE: dict[int, tuple[str, str]] = {
+    FORWARD: ("an offset between antenna and transducer", "Give --lever-forward"),
+    STARBOARD: ("an offset between antenna and transducer", "Give --lever-starboard"),
+    FIX_SHARE: ("the ship's motion during each ping", "Give --fix-at"),
+    TURNAROUND: ("an error in the turn-around time", "Check --turnaround"),
+    EAST: ("a target that moves", "Sail part of the track again"),
+    NORTH: ("a target that moves", "Sail part of the track again"),
+    BENDING: ("ray bending", "Give --sound-profile"),
+    UP: ("an error in the stated depth", "Check --depth"),
+    LOG_RANGE_SCALE: ("an error in the stated sound speed", "Check it"),
 }
 _PATTERNS: dict[Pattern, str] = {
     "time": "come together in time",
@@ -89,7 +98,7 @@ def geometry_warnings(
 
 
 def unchecked_warnings(
-    calibration: Calibration, circle: bool, fix: SurveyFix
+    calibration: Calibration, circle: bool, fix: SurveyFix, known: Known
 ) -> Iterator[RunWarning]:
     added_m = accuracy_m(calibration.covariance[:2, :2] + 1e-6 * np.eye(2))
     if circle:
@@ -99,17 +108,25 @@ def unchecked_warnings(
             "depth or sound speed moves the fix and leaves little trace. Check --turnaround, and "
             "add a pass over the target.",
         )
-    elif (
-        calibration.suspect
-        and not calibration.causes
-        and added_m > _UNCHECKED_SHARE_OF_ACCURACY * accuracy_m(fix.covariance_m2)
+    elif not calibration.causes and added_m > _UNCHECKED_SHARE_OF_ACCURACY * accuracy_m(
+        fix.covariance_m2
     ):
-        what, cure = _WHAT_AND_CURE[calibration.suspect]
+        what, cure = _WHAT_AND_CURE[_suspect(calibration.scatter, known)]
         yield RunWarning(
             "unchecked",
             f"This track cannot rule out {what}, so the ellipse is wider. {cure}, or range from "
             "all round the target and over it.",
         )
+
+
+def _suspect(scatter: Matrix, known: Known) -> int:
+    """The term that explains most of the position's scatter."""
+    explained_m2 = (scatter[:2] ** 2).sum(axis=0) / (abs(scatter.diagonal()) + TINY)
+    fitted = {
+        UP: known.depth_m is None,
+        LOG_RANGE_SCALE: not (known.sound_speed_mps or known.profile),
+    }
+    return max((term for term in _WHAT_AND_CURE if not fitted.get(term)), key=explained_m2.item)
 
 
 def calibration_warnings(

@@ -8,7 +8,7 @@ import numpy as np
 from seahelm.core.arrays import Array, Matrix
 from seahelm.core.ellipse import CHI_SQUARED_95
 from seahelm.core.errors import InputError
-from seahelm.estimation.survey import diagnostics, full_model, model
+from seahelm.estimation.survey import diagnostics, full_model, model, unstated
 from seahelm.estimation.survey.calibration import FEWEST_PINGS, Calibration, calibrate, uncalibrated
 from seahelm.estimation.survey.frame import SurveyFrame
 from seahelm.estimation.survey.noise import effective_noise_m, usual_noise_m
@@ -22,8 +22,8 @@ from seahelm.estimation.survey.outliers import RobustFit, refined
 from seahelm.estimation.survey.posterior import posterior
 from seahelm.estimation.survey.records import FIX_SHARES, Known, SurveyFix, SurveyPings
 from seahelm.estimation.survey.rejections import doubt, first_arrivals
-from seahelm.estimation.survey.solution import Solution, solution
-from seahelm.estimation.survey.track import denoised_track, is_circle
+from seahelm.estimation.survey.solution import solution
+from seahelm.estimation.survey.track import denoised_track, is_circle, rounded_track
 from seahelm.models.acoustics import NOMINAL_SOUND_SPEED_MPS
 from seahelm.models.refraction import mean_speed_mps
 
@@ -36,13 +36,15 @@ def fit_survey(pings: SurveyPings, stated: Known) -> SurveyFix:
     if (count := len(pings.range_m)) < MIN_PINGS:
         raise InputError(f"a fix needs {MIN_PINGS} answered pings, and there are {count}")
     frame = SurveyFrame(pings)
-    turnaround_stated = stated.turnaround_s is not None or pings.turnaround_s is not None
-    logged = observe(frame, pings, stated)
-    robust, calibration, known = _calibrated(logged, stated, turnaround_stated)
-    seen, accepted = calibration.corrected, robust.accepted
+    logged, usual_sd = observe(frame, pings, stated), unstated.usual_sd(pings, stated)
+    seen, robust, calibration, known = _calibrated(logged, stated, usual_sd)
+    accepted = robust.accepted
     track_m, shape = denoised_track(seen.track_m, seen.range_m, accepted, known.position_error_m)
     plain = model.PlainModel(track_m, seen.range_m, known)
-    found = _solve(plain, robust)
+    noise_m = _ping_noise_m(plain, robust)
+    used = seen._replace(track_m=track_m).take(accepted)
+    found = solution(posterior(robust.state, used.track_m, used.range_m, noise_m, known))
+    calibration = calibration or uncalibrated(used, found.state, noise_m**-2, known, usual_sd)
 
     doubted = doubt(plain, robust.state, accepted, pings.range_m)
     covariance = found.covariance / min(1, 2 * accepted.mean()) + calibration.covariance
@@ -90,7 +92,7 @@ def fit_survey(pings: SurveyPings, stated: Known) -> SurveyFix:
     circle = shape == "area" and is_circle(logged.track_m[accepted])
     warnings = [
         *diagnostics.geometry_warnings(found, shape, fix, known, seen.range_m),
-        *diagnostics.unchecked_warnings(calibration, circle, fix),
+        *diagnostics.unchecked_warnings(calibration, circle, fix, known),
         *diagnostics.calibration_warnings(calibration, fix, stated),
         *diagnostics.fit_warnings(fix, doubted, seen.range_m),
     ]
@@ -98,9 +100,9 @@ def fit_survey(pings: SurveyPings, stated: Known) -> SurveyFix:
 
 
 def _calibrated(
-    seen: Observations, known: Known, turnaround_stated: bool
-) -> tuple[RobustFit, Calibration, Known]:
-    """The fit to the corrected pings, the correction, and what still stands of what was stated."""
+    seen: Observations, known: Known, usual_sd: Array
+) -> tuple[Observations, RobustFit, Calibration | None, Known]:
+    """The corrected pings, their fit, any calibration, and what stands of what was stated."""
     if known.profile:
         rough = first_arrivals(seen.track_m, seen.range_m, replace(known, profile=None))
         seen = straightened(seen, rough.state, rough.weight / rough.noise_m**2, known)
@@ -109,23 +111,32 @@ def _calibrated(
     _, shape = denoised_track(
         seen.track_m, seen.range_m, robust.accepted | everything, known.position_error_m
     )
-    if shape != "area" or len(seen.range_m) < FEWEST_PINGS:
-        return robust, uncalibrated(seen, robust), known
+    if shape == "area" and (
+        (round_m := rounded_track(seen.track_m, robust, known.position_error_m)) is not None
+    ):
+        seen = seen._replace(track_m=round_m)
+        robust = _refitted(seen, known, robust.state, robust.noise_m)
+    checkable = shape == "area" and len(seen.range_m) >= FEWEST_PINGS
+    calibration = calibrate(seen, robust, known, usual_sd) if checkable else None
+    if calibration is None:
+        return seen, robust, None, known
 
-    calibration = calibrate(seen, robust, known, turnaround_stated)
     if "depth" in calibration.causes:
         known = replace(known, depth_m=None, depth_tolerance_m=0.0)
     if "sound-speed" in calibration.causes:
         known = replace(known, sound_speed_mps=None, profile=None)
     if calibration.causes:
-        plain = model.PlainModel(*calibration.corrected[:2], known)
-        state = calibration.state[None, : model.UNKNOWNS]
-        (robust,) = refined(plain, state, np.array([calibration.noise_m]))
-    return robust, calibration, known
+        robust = _refitted(calibration.corrected, known, calibration.state, calibration.noise_m)
+    return calibration.corrected, robust, calibration, known
 
 
-def _solve(plain: model.PlainModel, robust: RobustFit) -> Solution:
-    """From the robust fit's state and the pings that it accepted."""
+def _refitted(seen: Observations, known: Known, state: Array, noise_m: float) -> RobustFit:
+    plain = model.PlainModel(seen.track_m, seen.range_m, known)
+    return refined(plain, state[None, : model.UNKNOWNS], np.array([noise_m]))[0]
+
+
+def _ping_noise_m(plain: model.PlainModel, robust: RobustFit) -> Array:
+    """For each ping that the robust fit accepted."""
     state, known = robust.state, plain.known
     track_m, range_m, weight = (
         each[robust.accepted] for each in (plain.track_m, plain.range_m, robust.weight)
@@ -138,8 +149,7 @@ def _solve(plain: model.PlainModel, robust: RobustFit) -> Solution:
         effective_noise_m(range_m - fitted_m[0], jacobian, usual_noise_m(range_m)) ** 2
         + from_fixes_m2 / max(len(range_m) - model.UNKNOWNS, 1)
     )
-    ping_noise_m = noise_m * np.sqrt(weight.mean() / weight)
-    return solution(posterior(state, track_m, range_m, ping_noise_m, known))
+    return noise_m * np.sqrt(weight.mean() / weight)
 
 
 def _path_m2(calibration: Calibration, noise_m: float) -> Matrix:

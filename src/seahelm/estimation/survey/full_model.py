@@ -19,7 +19,6 @@ from seahelm.core.arrays import Array
 from seahelm.estimation.survey import model
 from seahelm.estimation.survey.observations import Observations
 from seahelm.estimation.survey.records import Known
-from seahelm.estimation.survey.track import is_circle
 from seahelm.models import ranging
 from seahelm.models.acoustics import slant_m
 from seahelm.models.refraction import bending_share
@@ -31,10 +30,9 @@ UNKNOWNS = 11
 FORWARD, STARBOARD, FIX_SHARE, TURNAROUND, EAST, NORTH, BENDING = range(model.UNKNOWNS, UNKNOWNS)
 
 _UNSTATED_ODDS, _MISSTATED_ODDS = 0.02, 0.002
-_CIRCLE_ODDS = 0.3
-"""Of an unstated delay, on a circle. Elsewhere it would show, or would move only the depth."""
+_UNSTATED_DELAY_ODDS = 0.3
 
-_ABSENT_SD, _FREE_SD_M = 1e-9, 1e6
+ABSENT_SD, _FREE_SD_M = 1e-9, 1e6
 
 
 class Hypothesis(NamedTuple):
@@ -56,14 +54,13 @@ def hypotheses(
     range_m = max(float(np.median(seen.range_m)), 1.0)
     lever_m = min(20.0, range_m / 20)
     turnaround_s = min(0.25, range_m / 1.5 / ranging.RANGE_PER_TWO_WAY_TIME_MPS)
-    lever_odds = _MISSTATED_ODDS if any(known.lever[:2]) else _UNSTATED_ODDS
-    circle = is_circle(seen.track_m)
-    turnaround_odds = _CIRCLE_ODDS if circle else _UNSTATED_ODDS
+    lever_stated = known.lever_forward_m is not None or known.lever_starboard_m is not None
+    lever_odds = _MISSTATED_ODDS if lever_stated else _UNSTATED_ODDS
     # For each cause: its odds, and the priors that it widens.
     causes: dict[Cause, tuple[float, dict[int, float]]] = {
         "lever": (lever_odds, {FORWARD: lever_m, STARBOARD: lever_m / 4}),
         "turnaround": (
-            _MISSTATED_ODDS if turnaround_stated else turnaround_odds,
+            _MISSTATED_ODDS if turnaround_stated else _UNSTATED_DELAY_ODDS,
             {TURNAROUND: turnaround_s},
         ),
         "moved": (_MISSTATED_ODDS, {EAST: range_m / 15, NORTH: range_m / 15}),
@@ -79,10 +76,8 @@ def hypotheses(
         causes["sound-speed"] = (_MISSTATED_ODDS, wide)
 
     def hypothesis(chosen: tuple[Cause, ...]) -> Hypothesis:
-        mean, sd = np.zeros(UNKNOWNS), np.full(UNKNOWNS, _ABSENT_SD)
+        mean, sd = np.zeros(UNKNOWNS), np.full(UNKNOWNS, ABSENT_SD)
         sd[:3] = _FREE_SD_M
-        if circle:  # the fixes' own drift leaves the same faint trace there as a delay
-            sd[[EAST, NORTH]] += 2 * known.position_error_m
         if known.depth_m is not None:
             mean[model.UP], sd[model.UP] = known.depth_m, known.depth_sd_m
         mean[model.LOG_RANGE_SCALE] = known.log_range_scale
@@ -99,6 +94,15 @@ def hypotheses(
     few += [(*pair, third) for third in causes if pair and third not in pair]
     possible = [each for each in few if not {"send", "receive"} <= set(each)]
     return [hypothesis(each) for each in [*possible, tuple(causes)]]
+
+
+def prior(states: Array, mean: Array, sd: Array) -> model.Quadratic:
+    """As a `Hypothesis` gives it."""
+    values = states.copy()
+    values[:, model.UP] = model.depth_m(states)
+    slopes = np.tile(np.eye(states.shape[1]), (len(states), 1, 1))
+    slopes[:, model.UP, :3] = model.depth_slopes(states)
+    return model.least_squares((mean - values) / sd, slopes / sd[..., None])
 
 
 class FullModel:
@@ -139,11 +143,7 @@ class FullModel:
         return model.range_misfit(*self.linearised(states), self.range_m, weight_per_m2)
 
     def prior(self, states: Array) -> model.Quadratic:
-        values = states.copy()
-        values[:, model.UP] = model.depth_m(states)
-        slopes = np.tile(np.eye(UNKNOWNS), (len(states), 1, 1))
-        slopes[:, model.UP, :3] = model.depth_slopes(states)
-        return model.least_squares((self.mean - values) / self.sd, slopes / self.sd[..., None])
+        return prior(states, self.mean, self.sd)
 
     def corrected(self, state: Array) -> Observations:
         """The pings with this state's terms taken out, which leaves them to the plain model."""

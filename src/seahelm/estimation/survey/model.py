@@ -46,9 +46,14 @@ def with_range_curvature(quadratic: Quadratic, curvature_per_m2: Array) -> Quadr
 
     It is all that holds a target level with a flat track, or right under a straight one.
     """
-    position = np.arange(quadratic.hessian.shape[-1]) <= UP
-    added = np.maximum(curvature_per_m2, 0)[:, None, None] * np.diag(position)
-    return quadratic._replace(hessian=quadratic.hessian + added)
+    hessian = quadratic.hessian.copy()
+    _diagonals(hessian)[:, :3] += np.maximum(curvature_per_m2, 0)[:, None]
+    return Quadratic(quadratic.cost, quadratic.descent, hessian)
+
+
+def _diagonals(matrices: Array) -> Array:
+    """A view, which can be written through."""
+    return np.einsum("bii->bi", matrices)
 
 
 def depth_m(states: Array) -> Array:
@@ -133,14 +138,14 @@ class PlainModel:
 
 def step(states: Array, quadratic: Quadratic, reach_m: float) -> Array:
     """One Newton step, no longer than `reach_m`, which stays put along what is undetermined."""
-    diagonal = np.einsum("bii->bi", quadratic.hessian)
-    unknowns = np.eye(states.shape[1])
-    damping = (1e-12 * diagonal + unknowns[:3].sum(axis=0) / reach_m**2)[..., None] * unknowns
-    move = np.linalg.solve(quadratic.hessian + damping, quadratic.descent[..., None])[..., 0]
+    hessian = quadratic.hessian.copy()
+    diagonals = _diagonals(hessian)
+    diagonals *= 1 + 1e-12
+    diagonals[:, :3] += reach_m**-2
+    move = np.linalg.solve(hessian, quadratic.descent[..., None])[..., 0]
     # The sound speed is held to 10% a step, and to a factor of e in all, whatever the ranges say.
-    excess = np.maximum(
-        np.linalg.norm(move[:, :3], axis=1) / reach_m, 10 * abs(move[:, LOG_RANGE_SCALE])
-    )
+    length_m = np.sqrt(move**2 @ (np.arange(states.shape[1]) <= UP))
+    excess = np.maximum(length_m / reach_m, 10 * abs(move[:, LOG_RANGE_SCALE]))
     moved = states + move / np.maximum(excess, 1)[:, None]
-    moved[:, LOG_RANGE_SCALE] = moved[:, LOG_RANGE_SCALE].clip(-1, 1)
+    moved[:, LOG_RANGE_SCALE] = np.minimum(np.maximum(moved[:, LOG_RANGE_SCALE], -1), 1)
     return moved

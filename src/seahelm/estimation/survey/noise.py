@@ -1,6 +1,8 @@
 """How much the accepted ranges can be trusted, judged from their residuals."""
 
 import math
+from functools import cache
+from itertools import product
 
 import numpy as np
 
@@ -10,9 +12,13 @@ from seahelm.core.ellipse import CHI_SQUARED_95
 _BLOCKS = 32
 """Summing residuals over this many blocks of the survey leaves mainly their slow part."""
 
-_CORRELATIONS = np.linspace(0, 0.95, 20)
-_CORRELATION_ODDS = np.where(_CORRELATIONS == 0, len(_CORRELATIONS) - 1, 1)
-"""Before looking, it is even odds that errors do not carry over from one block to the next."""
+_SLOW_VARIANCE, _CORRELATION = np.array(
+    [(0, 0), *product((0.5, 1.5, 5, 15, 50, 300), (0.4, 0.75, 0.9, 0.96))]
+).T
+"""Of a slow error beside white noise of unit variance, and from one block to the next."""
+
+_ODDS = np.where(_SLOW_VARIANCE == 0, len(_SLOW_VARIANCE) - 1, 1)
+"""Before looking, it is even odds that there is no slow error."""
 
 _FEWEST_DOF = 3
 
@@ -39,8 +45,8 @@ def _slow_variance_m2(residual_m: Array, jacobian: Array) -> float:
     """The errors' power at one cycle a survey, which is about the pace at which they move a fix.
 
     The fit has soaked up just those errors, so the residuals' own autocorrelation would miss them.
-    Instead a first-order autoregression is weighed by its restricted likelihood, which allows for
-    what the fit took (Patterson and Thompson's REML).
+    Instead each mix of white noise and a first-order autoregression is weighed by its restricted
+    likelihood, which allows for what the fit took (Patterson and Thompson's REML).
     """
     count, unknowns = min(len(residual_m), _BLOCKS), jacobian.shape[1]
     edges = np.linspace(0, len(residual_m), count + 1).astype(int)
@@ -48,19 +54,26 @@ def _slow_variance_m2(residual_m: Array, jacobian: Array) -> float:
     sums /= np.sqrt(np.diff(edges))[:, None]
     sums[:, :unknowns] = np.linalg.qr(sums[:, :unknowns]).Q  # of full rank, whatever the track
 
-    correlation = _CORRELATIONS[:, None, None]
-    first, rest = np.sqrt(1 - correlation**2) * sums[:1], sums[1:] - correlation * sums[:-1]
-    triangles = np.linalg.qr(np.concatenate([first, rest], axis=1), mode="r")
+    whitening, log_determinant, gain = _error_models(count)
+    triangles = np.linalg.qr(whitening @ sums, mode="r")
     pivots = abs(np.einsum("cii->ci", triangles)) + TINY
     unexplained_m, dof = pivots[:, unknowns], count - unknowns
     log_likelihood = (
-        np.log(1 - _CORRELATIONS**2) / 2
-        - np.log(pivots[:, :unknowns]).sum(axis=1)
-        - dof * np.log(unexplained_m)
+        log_determinant - np.log(pivots[:, :unknowns]).sum(axis=1) - dof * np.log(unexplained_m)
     )
-    odds = _CORRELATION_ODDS * np.exp(log_likelihood - log_likelihood.max())
-    gain = 1 / (1 + _CORRELATIONS**2 - 2 * _CORRELATIONS * math.cos(math.tau / count))
+    odds = _ODDS * np.exp(log_likelihood - log_likelihood.max())
     return float(np.average(gain * unexplained_m**2 / dof, weights=odds))
+
+
+@cache
+def _error_models(blocks: int) -> tuple[Array, Array, Array]:
+    """For each: the matrix that whitens it, its log determinant, and the power at one cycle."""
+    lags = abs(np.arange(blocks) - np.arange(blocks)[:, None])
+    slow = _SLOW_VARIANCE[:, None, None] * _CORRELATION[:, None, None] ** lags
+    whitening = np.linalg.inv(np.linalg.cholesky(np.eye(blocks) + slow))
+    pole = abs(1 - _CORRELATION * np.exp(1j * math.tau / blocks))
+    power = 1 + _SLOW_VARIANCE * (1 - _CORRELATION**2) / pole**2
+    return whitening, np.linalg.slogdet(whitening).logabsdet, power
 
 
 def _student_factor(dof: int) -> float:

@@ -22,7 +22,7 @@ _SAMPLE_PINGS = 128
 """Candidates compete on a sample, so that only the winner's cost grows with the survey."""
 
 _MAX_ROUNDS = 20
-_COST_TOLERANCE = 0.02
+_COST_TOLERANCE = 0.1
 _TAIL_DOF = 8
 _T_PEAK = math.gamma((_TAIL_DOF + 1) / 2) / math.gamma(_TAIL_DOF / 2) / (_TAIL_DOF * math.pi) ** 0.5
 _OUTLIER_WIDTH_IN_NOISES = 8
@@ -52,11 +52,13 @@ class _Candidates(NamedTuple):
 
 def robust_fit(track_m: Array, range_m: Array, known: Known) -> RobustFit:
     random = np.random.default_rng(0)  # the same survey always gives the same answer
-    sample = random.permutation(len(range_m))[:_SAMPLE_PINGS]
+    sample = np.sort(random.permutation(len(range_m))[:_SAMPLE_PINGS])
     states, noise_m = starting_points(track_m[sample], range_m[sample], known, random)
     noise_m = np.maximum(noise_m, usual_noise_m(range_m) / 10)
     fits = refined(model.PlainModel(track_m[sample], range_m[sample], known), states, noise_m)
     best = min(fits, key=lambda fit: fit.cost)
+    if len(sample) == len(range_m):
+        return best
     plain = model.PlainModel(track_m, range_m, known)
     return refined(plain, best.state[None], np.array([best.noise_m]))[0]
 
@@ -80,7 +82,7 @@ def _maximise(
     range_m = ranges.range_m
     usual_m, reach_m = usual_noise_m(range_m), 1 + abs(float(np.median(range_m))) / 2
     cost = np.inf
-    for _ in range(_MAX_ROUNDS):
+    for rounds_left in range(_MAX_ROUNDS, 0, -1):
         residual_m = range_m - ranges.predicted_m(candidates.states)
         densities = _densities(residual_m, candidates, wild_m=reach_m / 5)
         total = densities.sum(axis=0)
@@ -90,7 +92,7 @@ def _maximise(
         before, cost = cost, prior.cost + noise_cost - np.log(total).sum(-1)
         # One that would not catch the best up at its present pace is not waited for.
         pace = abs(before - cost)
-        if ((pace < _COST_TOLERANCE) | (cost - _MAX_ROUNDS * pace > cost.min())).all():
+        if ((pace < _COST_TOLERANCE) | (cost - rounds_left * pace > cost.min())).all():
             break
 
         weight = responsibilities[0] * _tail_weight(residual_m, candidates.noise_m)

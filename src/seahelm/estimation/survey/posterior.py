@@ -17,8 +17,8 @@ from seahelm.estimation.survey.records import Known
 
 _TILES = 128
 _TILE_SD_RAD = 0.2
-_MAX_STEPS = 30
-_COST_TOLERANCE, _HOPELESS_COST = 1e-4, 20.0
+_FEWEST_STEPS, _MAX_STEPS = 5, 30
+_COST_TOLERANCE, _HOPELESS_COST = 1e-2, 20.0
 _SURFACE_SD_M = 0.5
 _ODDS_ABOVE_VEHICLE = 0.2
 """A transponder is more often below a submerged vehicle than above it."""
@@ -82,7 +82,7 @@ def posterior(
     states, best, lowest = tiles, tiles, np.full(len(tiles), np.inf)
     for steps in range(_MAX_STEPS):
         local = objective(states)
-        hopeless = (steps > _MAX_STEPS / 3) & (lowest > lowest.min() + _HOPELESS_COST)
+        hopeless = (steps >= _FEWEST_STEPS) & (lowest > lowest.min() + _HOPELESS_COST)
         if (hopeless | (abs(local.cost - lowest) < _COST_TOLERANCE)).all():
             break
         best = np.where((local.cost < lowest)[:, None], states, best)

@@ -1,7 +1,7 @@
 """What a survey's fit takes and gives."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
 from seahelm.core.arrays import Array, Matrix
@@ -58,7 +58,9 @@ class Known:
     position_error_m: float = 1.5
     depth_tolerance_m: float = 0.0
     turnaround_s: float | None = None
-    lever: LeverArm = field(default_factory=LeverArm)
+    lever_forward_m: float | None = None
+    lever_starboard_m: float | None = None
+    lever_down_m: float | None = None
     fix_at: FixInstant | None = None
     profile: SoundProfile | None = None
 
@@ -76,6 +78,11 @@ class Known:
             raise InputError("--depth-tolerance needs --depth")
         if self.profile and self.sound_speed_mps:
             raise InputError("give --sound-speed or --sound-profile, but not both")
+
+    @property
+    def lever(self) -> LeverArm:
+        stated_m = self.lever_forward_m, self.lever_starboard_m, self.lever_down_m
+        return LeverArm(*(length_m or 0.0 for length_m in stated_m))
 
     @property
     def depth_sd_m(self) -> float:

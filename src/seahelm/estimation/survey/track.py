@@ -5,6 +5,8 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from seahelm.core.arrays import Array
+from seahelm.estimation.survey import model
+from seahelm.estimation.survey.outliers import RobustFit
 
 Shape: TypeAlias = Literal["spot", "line", "area"]
 _SHAPES: tuple[Shape, ...] = ("area", "line", "spot")
@@ -13,6 +15,7 @@ _SIGNIFICANT_SDS = 3.0
 _SIGNIFICANT_SHARE_OF_RANGE = 0.1
 _MILLIMETRE = 1e-3
 _ROUND_WITHIN_SHARE = 0.03
+_UNFOLLOWED_SHARE = 0.1
 
 
 def denoised_track(
@@ -37,9 +40,35 @@ def denoised_track(
 
 def is_circle(track_m: Array) -> bool:
     """Whether the track keeps to one level circle, or to an arc of one."""
-    offset_m = track_m - track_m.mean(axis=0)
-    design = np.column_stack([2 * offset_m[:, :2], np.ones(len(track_m))])
-    centre_m = np.linalg.lstsq(design, (offset_m[:, :2] ** 2).sum(axis=1))[0][:2]
-    radius_m = np.hypot(*(offset_m[:, :2] - centre_m).T)
-    extent_m = np.sqrt(offset_m[:, :2].var(axis=0).sum())
-    return bool(np.hypot(radius_m.std(), offset_m[:, 2].std()) < _ROUND_WITHIN_SHARE * extent_m)
+    extent_m = np.sqrt(track_m[:, :2].var(axis=0).sum())
+    stray_m2 = (_off_circle_m(track_m, track_m) ** 2).sum(axis=1).mean() + track_m[:, 2].var()
+    return bool(np.sqrt(stray_m2) < _ROUND_WITHIN_SHARE * extent_m)
+
+
+def rounded_track(track_m: Array, robust: RobustFit, position_error_m: float) -> Array | None:
+    """The circle that the fixes stray from, if the ranges do not follow them as they stray.
+
+    A fit would take that for proof that the target is deeper than it is.
+    """
+    accepted, noise_spread_m = robust.accepted, _SIGNIFICANT_SDS * position_error_m
+    off_m = _off_circle_m(track_m, track_m[accepted])
+    stray_m = np.hypot(*off_m.T)
+    if not _MILLIMETRE < np.sqrt(np.mean(stray_m[accepted] ** 2)) < noise_spread_m:
+        return None
+    round_m = track_m.copy()
+    round_m[:, :2] -= off_m * (stray_m < 2 * noise_spread_m)[:, None]
+    logged_m, rounded_m = model.predicted_m(robust.state[None], np.array([track_m, round_m]))
+    change_m = (rounded_m - logged_m)[accepted]
+    unfollowed = robust.residual_m[accepted] @ change_m > _UNFOLLOWED_SHARE * change_m @ change_m
+    return round_m if unfollowed else None
+
+
+def _off_circle_m(track_m: Array, fitted_to_m: Array) -> Array:
+    """East and north to each place, from the nearest point of the circle that fits some best."""
+    mean_m = fitted_to_m[:, :2].mean(axis=0)
+    offset_m = fitted_to_m[:, :2] - mean_m
+    design = np.column_stack([2 * offset_m, np.ones(len(offset_m))])
+    centre_m = np.linalg.lstsq(design, (offset_m**2).sum(axis=1))[0][:2]
+    radial_m = track_m[:, :2] - mean_m - centre_m
+    radius_m = np.hypot(*(offset_m - centre_m).T).mean()
+    return radial_m * (1 - radius_m / (np.hypot(*radial_m.T)[:, None] + _MILLIMETRE**3))
