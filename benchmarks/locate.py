@@ -1,6 +1,7 @@
 """Measures `seahelm locate`: how often its ellipse holds the truth, and what a fit costs.
 
 python benchmarks/locate.py coverage [SURVEYS [PATTERN]]
+python benchmarks/locate.py mixes [SURVEYS]
 python benchmarks/locate.py speed [FILE...]
 """
 
@@ -21,38 +22,35 @@ from seahelm.core.ellipse import accuracy_m, holds
 from seahelm.estimation.survey import Known, fit_survey
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from synthetic_surveys import Scene, miss_m, write_log
+from synthetic_surveys import PLAIN, Scene, miss_m, mixed_scene, truths_held, write_log
 
 LOOP = Scene()
 DEEP = Scene(depth_m=4500, size_m=1800, pings=80, noise_m=1.5)
 LINE = Scene(track="line", offset_m=150)
-EXACT = Known(position_error_m=0)
-"""For surveys whose fixes have no error, so that none pads the ellipse."""
-
-DEPTH = replace(EXACT, depth_m=LOOP.depth_m)
+DEPTH = replace(PLAIN, depth_m=LOOP.depth_m)
 GNSS = replace(LOOP, wander_m=1.5)
 SHIP = replace(DEEP, wander_m=1.5, speed_mps=4)
 CORNER = replace(SHIP, track="corner", depth_m=1500, size_m=1000, noise_m=0.5, pings=50)
 CASES = {
-    "Clover leaf, 100 m deep": (LOOP, EXACT),
-    "4,500 m deep": (DEEP, EXACT),
-    "3 m deep": (replace(LOOP, depth_m=3), EXACT),
+    "Clover leaf, 100 m deep": (LOOP, PLAIN),
+    "4,500 m deep": (DEEP, PLAIN),
+    "3 m deep": (replace(LOOP, depth_m=3), PLAIN),
     "AUV 20 m above a target at 1,000 m": (
         replace(LOOP, depth_m=1000, vehicle_depth_m=980),
-        EXACT,
+        PLAIN,
     ),
-    "Target outside the track": (replace(LOOP, offset_m=800), EXACT),
-    "40% late by 5 to 60 m": (replace(LOOP, late=0.4), EXACT),
-    "40% late, 4,500 m deep": (replace(DEEP, late=0.4), EXACT),
-    "40% late and 20% wild": (replace(LOOP, late=0.4, wild=0.2), EXACT),
-    "Errors correlated over 10 pings": (replace(LOOP, correlation=0.9), EXACT),
-    "20 pings, 30% late": (replace(LOOP, pings=20, late=0.3), EXACT),
-    "8 pings": (replace(LOOP, pings=8), EXACT),
-    "5 pings": (replace(LOOP, pings=5), EXACT),
-    "Circle": (replace(LOOP, track="circle"), EXACT),
-    "Circle, 30% late": (replace(LOOP, track="circle", late=0.3), EXACT),
-    "Quarter circle": (replace(LOOP, track="arc"), EXACT),
-    "Line": (LINE, EXACT),
+    "Target outside the track": (replace(LOOP, offset_m=800), PLAIN),
+    "40% late by 5 to 60 m": (replace(LOOP, late=0.4), PLAIN),
+    "40% late, 4,500 m deep": (replace(DEEP, late=0.4), PLAIN),
+    "40% late and 20% wild": (replace(LOOP, late=0.4, wild=0.2), PLAIN),
+    "Errors correlated over 10 pings": (replace(LOOP, correlation=0.9), PLAIN),
+    "20 pings, 30% late": (replace(LOOP, pings=20, late=0.3), PLAIN),
+    "8 pings": (replace(LOOP, pings=8), PLAIN),
+    "5 pings": (replace(LOOP, pings=5), PLAIN),
+    "Circle": (replace(LOOP, track="circle"), PLAIN),
+    "Circle, 30% late": (replace(LOOP, track="circle", late=0.3), PLAIN),
+    "Quarter circle": (replace(LOOP, track="arc"), PLAIN),
+    "Line": (LINE, PLAIN),
     "Line, depth given": (LINE, DEPTH),
     "Line, depth given, 30% late": (replace(LINE, late=0.3), DEPTH),
     "Line, depth given, 2 m fix noise": (replace(LINE, fix_noise_m=2), Known(depth_m=100)),
@@ -99,6 +97,24 @@ def coverage(surveys=200, only=""):
         print(f"| {name} | {figures} |", flush=True)
 
 
+def mixes(surveys=100):
+    """Its seeds are not those on which the fit was developed."""
+    print(
+        "| Track | Median error | Median accuracy | Position | Depth | Sound speed | Depth's sd |"
+    )
+    print("|---|---|---|---|---|---|---|")
+    for number, track in enumerate(("clover", "cross", "corner", "circle", "arc", "line"), 1):
+        rows = []
+        for seed in range(10_000 * number, 10_000 * number + int(surveys)):
+            scene = mixed_scene(seed, track)
+            fix = fit_survey(scene.survey(seed), Known())
+            sizes = np.hypot(*miss_m(fix.place, scene)), accuracy_m(fix.covariance_m2)
+            rows.append([*sizes, fix.depth_sd_m / scene.depth_m, *truths_held(fix, scene)])
+        error_m, typical_m, depth_share = np.median(rows, axis=0)[:3]
+        held = " | ".join(f"{share:.0%}" for share in np.mean(rows, axis=0)[3:])
+        print(f"| {track} | {error_m:.1f} m | {typical_m:.1f} m | {held} | {depth_share:.0%} |")
+
+
 def speed(*files):
     """CPU time, which other work on the machine disturbs less than it does the clock."""
     start_up = [sys.executable, "-c", "import seahelm.cli.locate"]
@@ -126,6 +142,8 @@ if __name__ == "__main__":
     match sys.argv[1:]:
         case ["coverage", *arguments]:
             coverage(*arguments)
+        case ["mixes", *arguments]:
+            mixes(*arguments)
         case ["speed", *arguments]:
             speed(*arguments)
         case _:

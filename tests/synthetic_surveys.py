@@ -8,7 +8,13 @@ import numpy as np
 from geographiclib.constants import Constants
 from geographiclib.geodesic import Geodesic
 
-from seahelm.estimation.survey import SurveyPings
+from seahelm.core.ellipse import holds
+from seahelm.estimation.survey import Known, SurveyPings
+
+PLAIN = Known(
+    position_error_m=0, turnaround_s=0, lever_forward_m=0, lever_down_m=0, fix_at="midway"
+)
+"""All that can be stated of a scene with exact fixes and no fault, so nothing pads its errors."""
 
 
 @dataclass(frozen=True)
@@ -90,7 +96,8 @@ class Scene:
 
     def mean_speed_mps(self):
         """Along a vertical ray, for a scene whose sound speed is given."""
-        return self.depth_m / self._travel_s(self.depth_m, self.depth_m, self.sound_speed_mps)
+        depth_m = np.array([self.depth_m])
+        return (depth_m / self._travel_s(depth_m, depth_m, self.sound_speed_mps)).item()
 
     def _travel_s(self, slant_m, depth_m, speed_mps):
         """Through a warm layer by Fermat's principle: the quickest of many crossing points."""
@@ -175,6 +182,15 @@ def miss_m(place, scene):
     line = Geodesic.WGS84.Inverse(place.lat, place.lon, scene.lat, scene.lon)
     bearing_rad = math.radians(line["azi1"])
     return line["s12"] * np.array([math.sin(bearing_rad), math.cos(bearing_rad)])
+
+
+def truths_held(fix, scene):
+    """Whether the ellipse, and two standard deviations of depth and of sound speed, hold them."""
+    return (
+        holds(fix.covariance_m2, miss_m(fix.place, scene)),
+        abs(fix.place.depth_m - scene.depth_m) <= 2 * fix.depth_sd_m,
+        abs(fix.sound_speed_mps - scene.mean_speed_mps()) <= 2 * fix.sound_speed_sd_mps,
+    )
 
 
 def write_log(path, pings, delay_s=0.0):

@@ -14,7 +14,8 @@ from seahelm.estimation.survey import (
     Known,
     SurveyFix,
     SurveyPings,
-    fit_deployments,
+    fit_at_best_scale,
+    typical_miss_m,
 )
 from seahelm.estimation.survey.calibration import FEWEST_PINGS
 from seahelm.estimation.survey.observations import stated_turnaround_s
@@ -47,7 +48,7 @@ def locate_survey(
             f"has a turn-around of {np.median(turnaround_s):g} s, which is longer than most travel "
             "times; --turnaround is in seconds"
         )
-    deployments = fit_deployments(survey.pings, known)
+    deployments = fit_at_best_scale(survey.pings, known)
     if survey.unexplained_depth_m is not None:
         survey, deployments = _with_depth_column(survey, deployments, known)
     several = [_DEPLOYMENTS] * (name_is_shared or len(deployments) > 1)
@@ -55,9 +56,8 @@ def locate_survey(
     results = []
     for number, deployment in enumerate(deployments, first_number):
         pings, fix, _ = deployment
-        warnings = [*several, *survey.warnings, *_checks(survey, fix, known), *fix.warnings]
+        warned = deployment.warned(*several, *survey.warnings, *_checks(survey, fix, known))
         told = survey._replace(assumed=(*_assumptions(pings, fix, known), *survey.assumed))
-        warned = deployment._replace(fix=fix._replace(warnings=warnings))
         results.append(Located.of(file, told, number, warned))
         survey = survey._replace(struck_out=0, skipped=0)  # they are counted once
     return results
@@ -68,8 +68,8 @@ def _with_depth_column(
 ) -> tuple[Survey, list[Deployment]]:
     """A column headed just `depth` is the transducer's if the ranges clearly follow it."""
     pings = survey.pings._replace(depth_m=survey.unexplained_depth_m)
-    trial = fit_deployments(pings, known)
-    follow = _misfit_m(trial) < _CLEARLY_BETTER * _misfit_m(without)
+    trial = fit_at_best_scale(pings, known)
+    follow = typical_miss_m(trial) < _CLEARLY_BETTER * typical_miss_m(without)
     verdict = (
         "The ranges follow it, so it was taken to be. To confirm that"
         if follow
@@ -84,11 +84,6 @@ def _with_depth_column(
     if follow:
         return survey._replace(pings=pings), trial
     return survey._replace(ignored=(*survey.ignored, "depth")), without
-
-
-def _misfit_m(deployments: list[Deployment]) -> float:
-    residual_m = np.concatenate([each.fix.residual_m for each in deployments])
-    return float(np.median(abs(residual_m))) + 0.01
 
 
 def _checks(survey: Survey, fix: SurveyFix, known: Known) -> Iterator[RunWarning]:
@@ -123,8 +118,8 @@ def _assumptions(pings: SurveyPings, fix: SurveyFix, known: Known) -> Iterator[s
     if known.depth_m is not None and "depth-overruled" not in codes:
         tolerance = f" give or take {known.depth_tolerance_m:g}," * bool(known.depth_tolerance_m)
         yield f"The target is {known.depth_m:g} m deep,{tolerance} as given."
-    if not (pings.depth_m.any() or known.lever.down_m):
-        yield "The transducer is at the surface. If it is not, give --lever-down."
+    if known.lever_down_m is None and not pings.depth_m.any():
+        yield "The transducer is at the surface, give or take a draught. Give --lever-down."
     if any(fix.lever[:2]) and (pings.heading_deg is None or np.isnan(pings.heading_deg).any()):
         yield "Where no heading is logged, the vehicle points along its track."
     yield f"The fixes err slowly by {known.position_error_m:g} m each way (--position-error)."
@@ -134,7 +129,10 @@ def _assumptions(pings: SurveyPings, fix: SurveyFix, known: Known) -> Iterator[s
 
 def _turnaround_assumption(pings: SurveyPings, fix: SurveyFix, known: Known) -> str:
     if known.turnaround_s is None and pings.turnaround_s is None:
-        return "The pings include no turn-around time. If they do, give --turnaround."
+        return (
+            "The pings include no turn-around time, but the errors allow for one. To narrow them "
+            "give --turnaround, which may be 0."
+        )
     source = "as the file states" if known.turnaround_s is None else "as given"
     if known.turnaround_s is not None and pings.turnaround_s is not None:
         source += ", in place of the file's"

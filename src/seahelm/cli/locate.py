@@ -42,7 +42,7 @@ def locate(
         Each file is fitted by itself. One that cannot be used does not lose the others.
     turnaround
         The transponder's delay before it answers, in seconds. Left out, it is what the file
-        states, or else none.
+        states. If that is nothing, the errors allow for a delay, so give 0 where there is none.
     depth
         The target's depth in metres, if it is known. Left out, it is fitted.
     depth_tolerance

@@ -4,11 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from synthetic_surveys import Scene, miss_m
+from synthetic_surveys import PLAIN, Scene, miss_m, mixed_scene, truths_held
 
 from seahelm.core.ellipse import accuracy_m, holds
 from seahelm.estimation.survey import Known, SurveyPings, fit_deployments, fit_survey
-from seahelm.models.ranging import LeverArm
 from seahelm.models.refraction import SoundProfile
 
 GNSS = Scene(pings=60, wander_m=1.5)
@@ -46,6 +45,42 @@ def test_a_fault_is_named_and_a_small_ellipse_holds_the_truth(scene, known, expe
     assert sum(holds(fix.covariance_m2, miss_m(fix.place, scene)) for fix in fixes) >= 9
     assert np.median([accuracy_m(fix.covariance_m2) for fix in fixes]) < widest_m
     assert sum(codes(fix) == expected for fix in fixes) >= 7
+
+
+@pytest.mark.parametrize("track", ["cross", "circle", "line"])
+def test_the_stated_errors_hold_the_truth_under_mixes_of_unstated_faults(track):
+    held = []
+    for seed in range(20):
+        scene = replace(mixed_scene(seed, track, fault_chance=0.6), pings=40)
+        fix = fit_survey(scene.survey(seed), Known())
+        held.append(truths_held(fix, scene))
+    assert (np.sum(held, axis=0) >= 18).all()
+
+
+@pytest.mark.parametrize(
+    ("fault", "stated"),
+    [
+        ({"delay_s": 0.0625}, {"turnaround_s": 0.0625}),
+        ({"draught_m": 6}, {"lever_down_m": 6}),
+        ({"tide_m": 2}, {}),
+    ],
+    ids=["delay", "draught", "tide"],
+)
+def test_what_looks_like_depth_shows_in_its_error_until_it_is_stated(fault, stated):
+    scene = Scene(depth_m=2000, size_m=1500, pings=60, sound_speed_mps=1490, **fault)
+    for seed in range(3):
+        pings = scene.survey(seed)
+        unsaid = fit_survey(pings, replace(PLAIN, **dict.fromkeys(stated)))
+        said = fit_survey(pings, replace(PLAIN, **stated))
+        assert abs(unsaid.place.depth_m - 2000) < 2 * unsaid.depth_sd_m
+        assert abs(said.place.depth_m - 2000) < 2.5 * said.depth_sd_m < 6
+
+
+def test_fixes_that_wander_about_a_circle_do_not_deepen_the_target():
+    scene = Scene(track="circle", depth_m=2000, size_m=3000, offset_m=1200, sound_speed_mps=1500)
+    scene = replace(scene, wander_m=1.5, speed_mps=4)
+    depths_m = [fit_survey(scene.survey(seed), Known()).place.depth_m for seed in range(5)]
+    assert np.median(depths_m) == pytest.approx(2000, abs=30)
 
 
 def test_pings_rejected_in_one_stretch_widen_the_ellipse_and_scattered_echoes_do_not():
@@ -90,7 +125,7 @@ def test_logged_pitch_swings_the_transducer():
     """Bow up by 30 degrees, a transducer 10 m down lies 5 m ahead and 8.66 m down."""
     scene = Scene(lever_m=5, vehicle_depth_m=8.66, noise_m=0.05)
     pings = scene.survey()._replace(depth_m=np.zeros(120), pitch_deg=np.full(120, 30.0))
-    fix = fit_survey(pings, Known(lever=LeverArm(down_m=10)))
+    fix = fit_survey(pings, Known(lever_down_m=10))
     assert fix.place.depth_m == pytest.approx(100, abs=0.1)
     assert codes(fix) == set()
 
@@ -103,6 +138,16 @@ def test_deployments_are_told_apart_and_visits_to_one_are_not(north_m, gap_s):
     assert [len(each.pings.lat) for each in found] == ([50, 30] if north_m else [80])
     for each, scene in zip(found, (here, there), strict=False):
         assert np.hypot(*miss_m(each.fix.place, scene)) < 1
+
+
+def test_a_break_in_a_log_with_no_times_parts_near_deployments_but_not_a_drift():
+    here = Scene(track="cross", depth_m=2000, size_m=1500, pings=50, sound_speed_mps=1490)
+    there = replace(here, lat=here.lat + 100 / 111_000, pings=36)
+    pings = joined(here.survey(), there.survey(1), 0)._replace(time_s=None)
+    for each, scene in zip(fit_deployments(pings, Known()), (here, there), strict=True):
+        assert np.hypot(*miss_m(each.fix.place, scene)) < 1
+    (adrift,) = fit_deployments(replace(here, drift_m=100).survey(), Known())
+    assert "target-moved" in codes(adrift.fix)
 
 
 def test_a_modem_that_freezes_for_most_of_a_survey_is_no_evidence():

@@ -5,14 +5,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.optimize import least_squares
-from synthetic_surveys import Scene, earth_centred, miss_m
+from synthetic_surveys import PLAIN, Scene, earth_centred, miss_m
 
 from seahelm.core.ellipse import accuracy_m, holds
 from seahelm.core.errors import InputError
-from seahelm.estimation.survey import Known, SurveyPings, fit_survey
+from seahelm.estimation.survey import Known, SurveyPings, fit_at_best_scale, fit_survey, unstated
 
 LINE = Scene(track="line", offset_m=150, pings=60)
-EXACT_FIXES = Known(position_error_m=0)
 
 
 def error_m(place, scene):
@@ -44,8 +43,9 @@ def test_exact_ranges_give_the_exact_answer_anywhere(
 
 
 def test_a_clean_survey_agrees_with_scipy_on_the_fix_and_its_covariance(monkeypatch):
-    """SciPy's model has no further terms, so none are calibrated."""
+    """SciPy's model has no further terms, so none are calibrated or allowed for."""
     monkeypatch.setattr("seahelm.estimation.survey.fit.FEWEST_PINGS", 1000)
+    monkeypatch.setattr(unstated, "usual_sd", lambda *_: np.zeros(unstated.UNKNOWNS))
     scene = Scene(offset_m=250, pings=600)
     pings = scene.survey()
     track_m = earth_centred(pings.lat, pings.lon, pings.depth_m)
@@ -58,7 +58,7 @@ def test_a_clean_survey_agrees_with_scipy_on_the_fix_and_its_covariance(monkeypa
 
     theirs = least_squares(residuals, [1, 1, 100, 1500], jac="3-point", diff_step=1e-3)
     bound = np.linalg.inv(theirs.jac.T @ theirs.jac)
-    fix = fit_survey(pings, EXACT_FIXES)
+    fix = fit_survey(pings, PLAIN)
     assert -miss_m(fix.place, scene) == pytest.approx(theirs.x[:2], abs=0.04)
     widening = fix.depth_sd_m**2 / bound[2, 2]
     assert 0.9 < widening < 2.5
@@ -88,10 +88,10 @@ def test_a_receiver_that_logs_zero_for_no_fix_does_no_harm():
 @pytest.mark.parametrize(
     ("scene", "known"),
     [
-        (Scene(pings=60, late=0.3), EXACT_FIXES),
-        (Scene(correlation=0.85), EXACT_FIXES),
-        (Scene(pings=6), EXACT_FIXES),
-        (Scene(pings=60, track="circle"), EXACT_FIXES),
+        (Scene(pings=60, late=0.3), PLAIN),
+        (Scene(correlation=0.85), PLAIN),
+        (Scene(pings=6), PLAIN),
+        (Scene(pings=60, track="circle"), PLAIN),
         (replace(LINE, fix_noise_m=2), Known(depth_m=100)),
     ],
     ids=["echoes", "correlated", "few", "circle", "noisy line"],
@@ -113,7 +113,7 @@ def test_a_line_with_a_known_depth_has_two_solutions_inside_one_ellipse():
 
 
 def test_a_line_without_a_depth_leaves_an_arc_but_fixes_the_place_along_it():
-    fix = fit_survey(LINE.survey(), EXACT_FIXES)
+    fix = fit_survey(LINE.survey(), PLAIN)
     assert holds(fix.covariance_m2, miss_m(fix.place, LINE))
     assert np.linalg.eigvalsh(fix.covariance_m2)[0] < 1
     assert fix.depth_sd_m > 30
@@ -129,7 +129,7 @@ def test_pings_from_one_spot_give_no_direction():
 
 def test_a_circle_needs_the_depth_or_the_sound_speed():
     pings = Scene(track="circle", size_m=100, offset_m=0, sound_speed_mps=1470).survey()
-    alone = fit_survey(pings, EXACT_FIXES)
+    alone = fit_survey(pings, PLAIN)
     assert warns(alone, "cannot separate depth from sound speed")
     assert 2 < abs(alone.place.depth_m - 100) < 2 * alone.depth_sd_m
     assert accuracy_m(alone.covariance_m2) < 1
@@ -142,16 +142,19 @@ def test_a_circle_needs_the_depth_or_the_sound_speed():
 
 
 def test_a_level_auv_cannot_tell_below_from_above_and_prefers_below():
-    fix = fit_survey(Scene(depth_m=500, vehicle_depth_m=400).survey(), EXACT_FIXES)
+    fix = fit_survey(Scene(depth_m=500, vehicle_depth_m=400).survey(), PLAIN)
     assert (fix.place.depth_m, fix.alternative.depth_m) == pytest.approx((500, 300), abs=1)
     assert accuracy_m(fix.covariance_m2) < 0.5
 
 
-def test_two_way_times_taken_for_one_way_are_pointed_out():
-    pings = Scene().survey()
-    assert warns(
-        fit_survey(pings._replace(range_m=2 * pings.range_m), Known()), "unlikely in water"
-    )
+@pytest.mark.parametrize("factor", [0.5, 2])
+def test_one_way_and_two_way_times_mistaken_are_put_right_aloud(factor):
+    scene = Scene(track="cross", depth_m=800, size_m=900, pings=60, late=0.1)
+    pings = scene.survey()
+    ((_, fix, _),) = fit_at_best_scale(pings._replace(range_m=factor * pings.range_m), Known())
+    assert error_m(fix.place, scene) < 1
+    assert fix.place.depth_m == pytest.approx(800, abs=2)
+    assert warns(fix, "one-way or two-way")
 
 
 @settings(max_examples=30)

@@ -1,7 +1,8 @@
 """A still transponder's position, depth and sound speed, from ranges already collected."""
 
-from seahelm.estimation.survey.deployments import Deployment, fit_deployments
+from seahelm.estimation.survey.deployments import Deployment, fit_deployments, typical_miss_m
 from seahelm.estimation.survey.fit import MIN_PINGS, fit_survey
+from seahelm.estimation.survey.range_scale import fit_at_best_scale
 from seahelm.estimation.survey.records import (
     MAX_TURNAROUND_S,
     SOUND_SPEED_SD_MPS,
@@ -22,6 +23,8 @@ __all__ = [
     "Place",
     "SurveyFix",
     "SurveyPings",
+    "fit_at_best_scale",
     "fit_deployments",
     "fit_survey",
+    "typical_miss_m",
 ]

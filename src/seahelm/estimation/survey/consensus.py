@@ -10,7 +10,7 @@ from seahelm.estimation.survey.records import Known
 _DRAWS = 192
 """With half the pings bad, a dozen draws still hold none of them."""
 
-_STEPS = 6
+_STEPS = 8
 _INLIER_SHARES = (0.3, 0.5, 0.7, 0.9)
 _BEST_OF_EACH = 2
 

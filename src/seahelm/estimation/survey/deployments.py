@@ -9,14 +9,14 @@ from seahelm.core.ellipse import accuracy_m
 from seahelm.core.errors import InputError
 from seahelm.core.geodesy import apart_m
 from seahelm.core.messages import RunWarning
+from seahelm.estimation.survey.change_points import FEWEST_PINGS, change_points
 from seahelm.estimation.survey.diagnostics import fits_poorly
 from seahelm.estimation.survey.fit import MIN_PINGS, fit_survey
 from seahelm.estimation.survey.records import Known, SurveyFix, SurveyPings
 
 _VISIT_GAP_S = 2 * 3600.0
 _MAX_VISITS = 20
-_FEWEST_PINGS = 5
-_ELSEWHERE_SHARE_OF_RANGE = 0.25
+_EXACT_M, _LEAST_GAIN = 0.5, 8.0
 _PLACEHOLDER_SHARE = 0.25
 
 
@@ -27,6 +27,9 @@ class Deployment(NamedTuple):
     fix: SurveyFix
     placeholders: int = 0
 
+    def warned(self, *first: RunWarning) -> "Deployment":
+        return self._replace(fix=self.fix._replace(warnings=[*first, *self.fix.warnings]))
+
 
 def fit_deployments(pings: SurveyPings, known: Known) -> list[Deployment]:
     """One fix, or one for each place in turn where the pings show that the target lay."""
@@ -34,12 +37,17 @@ def fit_deployments(pings: SurveyPings, known: Known) -> list[Deployment]:
     return [part for visit in visits for part in _by_misfit(visit, known, _MAX_VISITS)]
 
 
+def typical_miss_m(deployments: list[Deployment]) -> float:
+    residual_m = np.concatenate([each.fix.residual_m for each in deployments])
+    return float(np.median(abs(residual_m))) + 0.01
+
+
 def _by_visit(pings: SurveyPings, known: Known) -> list[Deployment]:
     """Visits hours apart are fitted by themselves, and joined again where they agree."""
     count, edges = len(pings.range_m), [0]
     if pings.time_s is not None:
         for edge in np.flatnonzero(np.diff(pings.time_s) > _VISIT_GAP_S) + 1:
-            if min(edge - edges[-1], count - edge) >= _FEWEST_PINGS:
+            if min(edge - edges[-1], count - edge) >= FEWEST_PINGS:
                 edges.append(int(edge))
     if not 1 < len(edges) <= _MAX_VISITS:
         return [_fit(pings, known)]
@@ -61,25 +69,23 @@ def _fit_between(pings: SurveyPings, edges: list[int], known: Known) -> list[Dep
 
 
 def _by_misfit(whole: Deployment, known: Known, most: int) -> list[Deployment]:
-    """With no gap to go by: the log's start or end is rejected, and fits a place far off."""
-    accepted = whole.fix.accepted
-    lead = np.cumsum(accepted - accepted.mean())
-    edge = int(abs(lead).argmax()) + 1
-    sides = accepted[:edge], accepted[edge:]
-    if most < 2 or min(map(len, sides)) < _FEWEST_PINGS or min(map(np.mean, sides)) > 0.6:
-        return [whole]
-    if abs(lead[edge - 1]) < 0.4 * min(map(len, sides)):
-        return [whole]
-    try:
-        before, after = _fit_between(whole.pings, [0, edge], known)
-    except InputError:  # one side is all placeholders
-        return [whole]
-    far_m = _ELSEWHERE_SHARE_OF_RANGE * np.median(whole.pings.range_m)
-    sound = not any(fits_poorly(each.fix, each.pings.range_m) for each in (before, after))
-    if not (sound and _are_apart(before.fix, after.fix, far_m)):
-        return [whole]
-    before = before._replace(placeholders=before.placeholders + whole.placeholders)
-    return [*_by_misfit(before, known, most // 2), *_by_misfit(after, known, most // 2)]
+    """With no long gap to go by: the log's start and end fit two places far better than one."""
+    for edge, least_m in change_points(whole.pings, whole.fix) if most > 1 else ():
+        try:
+            before, after = _fit_between(whole.pings, [0, edge], known)
+        except InputError:  # one side is all placeholders
+            continue
+        sound = not any(fits_poorly(each.fix, each.pings.range_m) for each in (before, after))
+        gain = _misfit(whole) - _misfit(before) - _misfit(after)
+        if sound and gain > _LEAST_GAIN and _are_apart(before.fix, after.fix, least_m):
+            before = before._replace(placeholders=before.placeholders + whole.placeholders)
+            return [*_by_misfit(before, known, most // 2), *_by_misfit(after, known, most // 2)]
+    return [whole]
+
+
+def _misfit(deployment: Deployment) -> float:
+    """Like minus a log likelihood, with tails so heavy that rejected pings can count."""
+    return float(np.log(abs(deployment.fix.residual_m) + _EXACT_M).sum())
 
 
 def _are_apart(one: SurveyFix, other: SurveyFix, least_m: float = 0.0) -> bool:
@@ -102,5 +108,5 @@ def _fit(pings: SurveyPings, known: Known) -> Deployment:
         raise InputError(f"gives no fix: {what}, which is a placeholder or a frozen reading")
     rest = _fit(pings.take(~same), known)
     text = f"{what}, which is a placeholder or a frozen reading. They count as rejected."
-    fix = rest.fix._replace(warnings=[RunWarning("placeholder", text), *rest.fix.warnings])
-    return Deployment(rest.pings, fix, rest.placeholders + int(same.sum()))
+    rest = rest.warned(RunWarning("placeholder", text))
+    return rest._replace(placeholders=rest.placeholders + int(same.sum()))

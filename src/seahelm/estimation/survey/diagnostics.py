@@ -17,11 +17,12 @@ from seahelm.estimation.survey.full_model import (
     STARBOARD,
     TURNAROUND,
 )
-from seahelm.estimation.survey.model import LOG_RANGE_SCALE, UP
+from seahelm.estimation.survey.model import LOG_RANGE_SCALE
 from seahelm.estimation.survey.records import SOUND_SPEED_SD_MPS, Known, SurveyFix
 from seahelm.estimation.survey.rejections import Doubt, Pattern
 from seahelm.estimation.survey.solution import Solution
 from seahelm.estimation.survey.track import Shape
+from seahelm.estimation.survey.unstated import HEIGHT, SPEED
 
 _FEW_PINGS = 10
 _VAGUE_SHARE_OF_RANGE = 0.1
@@ -34,12 +35,12 @@ _WHAT_AND_CURE: dict[int, tuple[str, str]] = {
     FORWARD: ("an offset between antenna and transducer", "Give --lever-forward"),
     STARBOARD: ("an offset between antenna and transducer", "Give --lever-starboard"),
     FIX_SHARE: ("the ship's motion during each ping", "Give --fix-at"),
-    TURNAROUND: ("an error in the turn-around time", "Check --turnaround"),
+    TURNAROUND: ("a delay in the transponder", "Give --turnaround"),
     EAST: ("a target that moves", "Sail part of the track again"),
     NORTH: ("a target that moves", "Sail part of the track again"),
     BENDING: ("ray bending", "Give --sound-profile"),
-    UP: ("an error in the stated depth", "Check --depth"),
-    LOG_RANGE_SCALE: ("an error in the stated sound speed", "Check it"),
+    HEIGHT: ("an error in a depth", "Give --depth-tolerance and --lever-down"),
+    SPEED: ("an error in the stated sound speed", "Give --sound-profile"),
 }
 _PATTERNS: dict[Pattern, str] = {
     "time": "come together in time",
@@ -98,7 +99,7 @@ def geometry_warnings(
 
 
 def unchecked_warnings(
-    calibration: Calibration, circle: bool, fix: SurveyFix, known: Known
+    calibration: Calibration, circle: bool, fix: SurveyFix
 ) -> Iterator[RunWarning]:
     added_m = accuracy_m(calibration.covariance[:2, :2] + 1e-6 * np.eye(2))
     if circle:
@@ -111,7 +112,7 @@ def unchecked_warnings(
     elif not calibration.causes and added_m > _UNCHECKED_SHARE_OF_ACCURACY * accuracy_m(
         fix.covariance_m2
     ):
-        what, cure = _WHAT_AND_CURE[_suspect(calibration.scatter, known)]
+        what, cure = _WHAT_AND_CURE[_suspect(calibration.scatter)]
         yield RunWarning(
             "unchecked",
             f"This track cannot rule out {what}, so the ellipse is wider. {cure}, or range from "
@@ -119,14 +120,10 @@ def unchecked_warnings(
         )
 
 
-def _suspect(scatter: Matrix, known: Known) -> int:
+def _suspect(scatter: Matrix) -> int:
     """The term that explains most of the position's scatter."""
     explained_m2 = (scatter[:2] ** 2).sum(axis=0) / (abs(scatter.diagonal()) + TINY)
-    fitted = {
-        UP: known.depth_m is None,
-        LOG_RANGE_SCALE: not (known.sound_speed_mps or known.profile),
-    }
-    return max((term for term in _WHAT_AND_CURE if not fitted.get(term)), key=explained_m2.item)
+    return max(_WHAT_AND_CURE, key=explained_m2.item)
 
 
 def calibration_warnings(

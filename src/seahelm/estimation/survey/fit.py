@@ -59,7 +59,10 @@ def fit_survey(pings: SurveyPings, stated: Known) -> SurveyFix:
     sound_speed_mps = NOMINAL_SOUND_SPEED_MPS
     if stated.profile:
         top_m = np.median(model.depth_m(seen.track_m[accepted]))
-        sound_speed_mps = float(mean_speed_mps(stated.profile, top_m, place.depth_m))
+        bottom_m = np.maximum(place.depth_m + depth_sd_m * np.array([0, -1, 1]), 0)
+        means_mps = mean_speed_mps(stated.profile, top_m, bottom_m)
+        sound_speed_mps = float(means_mps[0])
+        log_scale_sd = math.hypot(log_scale_sd, np.ptp(np.log(means_mps)) / 2)
     sound_speed_mps *= math.exp(-found.state[model.LOG_RANGE_SCALE])
     if known.depth_m is not None and not known.depth_tolerance_m:
         place, depth_sd_m = place._replace(depth_m=known.depth_m), 0.0
@@ -92,7 +95,7 @@ def fit_survey(pings: SurveyPings, stated: Known) -> SurveyFix:
     circle = shape == "area" and is_circle(logged.track_m[accepted])
     warnings = [
         *diagnostics.geometry_warnings(found, shape, fix, known, seen.range_m),
-        *diagnostics.unchecked_warnings(calibration, circle, fix, known),
+        *diagnostics.unchecked_warnings(calibration, circle, fix),
         *diagnostics.calibration_warnings(calibration, fix, stated),
         *diagnostics.fit_warnings(fix, doubted, seen.range_m),
     ]

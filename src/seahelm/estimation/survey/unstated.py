@@ -1,8 +1,8 @@
 """How far the answer may be out on account of what nobody stated.
 
-A delay, an offset or a draught is too common to be left out of the uncertainty just because the
-ranges do not prove it. So each is freed within its usual size, whichever hypothesis holds. Where the
-track reveals a term this costs little, and where it cannot, the term's whole effect is counted.
+A delay, an offset or a draught is too common to leave out of the uncertainty just because the
+ranges do not prove it. So each is freed within its usual size, whichever hypothesis holds. That
+costs little where the track reveals the term, and counts its whole effect where it cannot.
 """
 
 import numpy as np
@@ -13,9 +13,10 @@ from seahelm.estimation.survey.full_model import FullModel
 from seahelm.estimation.survey.records import Known, SurveyPings
 from seahelm.models import ranging
 
-UNKNOWNS = full_model.UNKNOWNS + 2
-DRAUGHT, TIDE = range(full_model.UNKNOWNS, UNKNOWNS)
-"""Never fitted: the transducer's depth, and the surface's rise over the whole survey, in metres."""
+UNKNOWNS = full_model.UNKNOWNS + 3
+HEIGHT, TIDE, SPEED = range(full_model.UNKNOWNS, UNKNOWNS)
+"""Never fitted: an error in the height above the target and the surface's rise over the survey, in
+metres, and the error of a stated sound speed, as a share."""
 
 _SHIP_LEVER_SD_M, _SHIP_DRAUGHT_SD_M = 10.0, 3.5
 _BOAT_LEVER_SD_M, _BOAT_DRAUGHT_SD_M = 0.5, 0.2
@@ -26,10 +27,11 @@ _FIX_SHARE_SD = 0.35
 _SPEED_SPREAD_SHARE = 0.011
 _TIDE_SD_MPS, _TIDE_SD_M = 1.4e-4, 1.5
 _UNTIMED_SURVEY_S = 3600.0
+_STATED_DEPTH_SHARE, _STATED_SPEED_SHARE = 0.015, 0.003
 
 
 def usual_sd(pings: SurveyPings, known: Known) -> Array:
-    """For each term of a full state, then the draught and the tide. What was stated has none."""
+    """For each term of a full state, and then the three that are never fitted."""
     range_m = max(float(np.median(pings.range_m)), 1.0)
     lever_m, draught_m = (
         np.interp(range_m, [0, _SHIP_RANGE_M], sizes_m)
@@ -42,7 +44,11 @@ def usual_sd(pings: SurveyPings, known: Known) -> Array:
     if known.lever_forward_m is None and known.lever_starboard_m is None:
         sd[full_model.FORWARD], sd[full_model.STARBOARD] = lever_m, lever_m / 4
     if known.lever_down_m is None and not pings.depth_m.any():
-        sd[DRAUGHT] = draught_m
+        sd[HEIGHT] = draught_m
+    if known.depth_m is not None and not known.depth_tolerance_m:
+        sd[HEIGHT] = np.hypot(sd[HEIGHT], _STATED_DEPTH_SHARE * known.depth_m)
+    if known.sound_speed_mps:
+        sd[SPEED] = _STATED_SPEED_SHARE
     if known.fix_at is None:
         sd[full_model.FIX_SHARE] = _FIX_SHARE_SD
     if known.turnaround_s is None and pings.turnaround_s is None:
@@ -63,8 +69,8 @@ def scatter(
     What noise alone adds to the plain state is taken off, since the posterior gives that.
     """
     expected_m, slopes = full.linearised(states)
-    lowered = slopes[..., model.UP, None]
-    slopes = np.concatenate([slopes, lowered, -lowered * full.seen.progress[:, None]], axis=-1)
+    by_up, by_scale = slopes[..., model.UP], slopes[..., model.LOG_RANGE_SCALE]
+    slopes = np.dstack([slopes, by_up, -by_up * full.seen.progress, by_scale])
     extra = [(0, 0), (0, UNKNOWNS - full_model.UNKNOWNS)]
     states, mean = np.pad(states, extra), np.pad(full.mean, extra)
     sd = np.maximum(np.pad(full.sd, extra, constant_values=full_model.ABSENT_SD), usual)
