@@ -18,7 +18,7 @@ from seahelm.estimation.survey.records import Known
 
 Pattern: TypeAlias = Literal["time", "bearing", "early"]
 
-_FEWEST, _LEAST_SHARE = 4, 0.08
+_FEWEST, _LEAST_SHARE, _LEAST_CLUSTERED_SHARE = 4, 0.08, 0.035
 _NEAR_SHARE_OF_RANGE = 0.2
 """A ping that misses by more is a blunder, which no error in the model would explain."""
 
@@ -63,7 +63,7 @@ def doubt(plain: model.PlainModel, state: Array, accepted: Array, logged_m: Arra
     suspect = ~accepted & near & ~repeated(logged_m, ~accepted)
     kept = accepted | suspect
     fewest = max(_FEWEST, _LEAST_SHARE * len(accepted))
-    if suspect.sum() < fewest:
+    if suspect.sum() < max(_FEWEST, _LEAST_CLUSTERED_SHARE * len(accepted)):
         return None
 
     east_m, north_m = (plain.track_m[kept, :2] - state[:2]).T
