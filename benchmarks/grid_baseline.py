@@ -16,6 +16,7 @@ CHOICES = {
     "hurry_sd": (1.5, 2.0, 2.5, 3.0),
     "caution": (0.25, 0.5, 0.75, 1.0, 2.0),
     "outward": (-0.2, 0.01, 0.2, 0.4),
+    "sight": (2, 3, 5, 8),
 }
 
 boards = SCENARIOS["rough"].boards(3000, SEED)

@@ -25,13 +25,25 @@ def boards(tmp_path):
     return write
 
 
-@pytest.mark.parametrize("agent", ["exact", "nearest", "dqn", "q-learning"])
-def test_each_agent_finds_the_best_tour(run_seahelm, boards, capsys, monkeypatch, agent):
+DETOUR = {"width": 5, "start": [2, 0], "end": [4, 1], "trash": [[0, 0], [3, 0]]}
+"""The far piece first takes 7 moves too, and the near one first takes 9."""
+
+
+@pytest.mark.parametrize(
+    ("agent", "change", "mean"),
+    [
+        ("exact", DETOUR, BEST),
+        ("q-learning", DETOUR, BEST),
+        ("nearest", DETOUR, (20 - 0.1 * 7) / 2),
+        ("dqn", {}, BEST),
+    ],
+)
+def test_each_agent_finds_its_tour(run_seahelm, boards, capsys, monkeypatch, agent, change, mean):
     monkeypatch.setattr("seahelm.gridworld.training.LEAST_TABLE_STEPS", 1)
-    assert run_seahelm("grid", "evaluate", boards(), "--agent", agent, "--json") == 0
+    assert run_seahelm("grid", "evaluate", boards(change), "--agent", agent, "--json") == 0
     result = json.loads(capsys.readouterr().out)
     assert [result[name] for name in ("mean", "optimum", "returned")] == pytest.approx(
-        [BEST, BEST, 1]
+        [mean, BEST, 1]
     )
     assert result["sd"] == pytest.approx(0, abs=1e-6)
 

@@ -9,9 +9,6 @@ from seahelm.core.arrays import Array
 from seahelm.gridworld.distances import collectable, margin_sd, moves, moves_avoiding
 from seahelm.gridworld.task import ACTIONS, ByAction, Episodes, Place, inside, only, same
 
-_SIGHT = 5
-"""Cells to each side in which it plans a way round creatures."""
-
 
 def random_agent(episodes: Episodes) -> ByAction:
     return np.ones((len(ACTIONS), len(episodes.battery)), bool)
@@ -32,6 +29,8 @@ class Nearest:
     """The moves that it will spend to avoid one point of expected collision penalty."""
     outward: float = 0.01
     """A piece seems this much nearer for each move that it lies from the end cell."""
+    sight: int = 5
+    """Cells to each side in which it plans a way round creatures."""
 
     def __call__(self, episodes: Episodes) -> ByAction:
         return only(self._cost_by_action(episodes, self._goal(episodes)).argmin(axis=0))
@@ -48,7 +47,7 @@ class Nearest:
 
     def _cost_by_action(self, episodes: Episodes, goal: Place) -> ByAction:
         """The cheapest way to the goal: exact for the cells in sight, and by distance beyond."""
-        sight = _SIGHT if episodes.present.any() else 1
+        sight = self.sight if episodes.present.any() else 1
         offsets = np.mgrid[-sight : sight + 1, -sight : sight + 1][..., None]
         cells = episodes.robot[:, None, None] + offsets
         goal, end, size = (each[:, None, None] for each in (goal, episodes.end, episodes.size))
