@@ -77,7 +77,7 @@ def test_nothing_moves_until_steering_is_enabled(bench):
 def test_a_takeover_lasts_until_steering_is_enabled_again(steering):
     steering.taken = "taken"
     assert steering.sail(1) == set()
-    assert steering.relay.enable(True) == (False, "taken")
+    assert steering.relay.enable(True) == (False, "taken; to hand back, enable steering again")
     steering.taken = None
     assert steering.sail(60) == set()
     assert steering.relay.enable(True)[0]

@@ -148,8 +148,8 @@ class Relay:
         try:
             yield
         except ControlLostError as reason:
-            self._disabled_because = printable(str(reason))
-            self._warn(f"not steering: {reason}")
+            self._disabled_because = printable(f"{reason}; to hand back, enable steering again")
+            self._warn(f"not steering: {self._disabled_because}")
 
     def _warn(self, text: str) -> None:
         self._outputs.warn(printable(text))
