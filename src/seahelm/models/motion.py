@@ -5,6 +5,9 @@ from typing import NamedTuple
 from seahelm.core.arrays import Scalar, Vector, clamp, namespace
 from seahelm.core.plane import angle, to_port, unit, wrap
 
+LEAST_TURN_RADIUS_M = 0.01
+"""For a vehicle that turns on the spot, so that its radius may be divided by."""
+
 
 class Pose(NamedTuple):
     position_m: Vector

@@ -9,14 +9,13 @@ import numpy as np
 from seahelm.core.geodesy import LocalFrame
 from seahelm.core.messages import Hold, Nav, Reply, Waypoint
 from seahelm.core.settings import VehicleSettings
-from seahelm.models.motion import Pose, chase
+from seahelm.models.motion import LEAST_TURN_RADIUS_M, Pose, chase
 
 _HEADING_SD_RAD = math.radians(1.0)
 _GAUGE_SD = 0.002
 _ARRIVED_M = 1.0
 _HORIZON_M = 1e6
 _SHORTEST_STEP_S = 0.5
-_LEAST_TURN_RADIUS_M = 0.01
 
 
 class Performance(NamedTuple):
@@ -120,7 +119,7 @@ class SimulatedVehicle:
         here_m, there_m, drift_m = np.array(
             [[self.position_m], [waypoint_m], [self.current_mps * elapsed_s]]
         ).view(float)
-        radius_m = max(self._performance.stated.turn_radius, _LEAST_TURN_RADIUS_M)
+        radius_m = max(self._performance.stated.turn_radius, LEAST_TURN_RADIUS_M)
         before = Pose(here_m, np.float64(self.yaw_rad))
         after = chase(before, there_m, self._performance.speed_mps * elapsed_s, radius_m, drift_m)
         self.position_m, self.yaw_rad = complex(*after.position_m), float(after.yaw_rad)
