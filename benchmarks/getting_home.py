@@ -2,7 +2,7 @@
 
 python benchmarks/getting_home.py [--missions N] [--first-seed N] [--workers N]
 
-The figures are in docs/home.md.
+The counts so far are printed every 500 missions. The figures are in docs/home.md.
 """
 
 import argparse
@@ -15,6 +15,8 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 from guidance.hard_missions import HardMission
+
+REPORT_EVERY = 500
 
 
 def outcome(seed):
@@ -41,8 +43,16 @@ def main():
     parser.add_argument("--workers", type=int, default=2)
     options = parser.parse_args()
     seeds = range(options.first_seed, options.first_seed + options.missions)
+    results = []
     with ProcessPoolExecutor(options.workers) as pool:
-        results = list(pool.map(outcome, seeds, chunksize=10))
+        for result in pool.map(outcome, seeds, chunksize=10):
+            results.append(result)
+            if len(results) % REPORT_EVERY == 0 or len(results) == len(seeds):
+                report(results)
+    return any(verdict in ("aground", "stranded") for _, verdict, *_ in results)
+
+
+def report(results):
     kinds, verdicts, batteries, faults, cpu_s = zip(*results, strict=True)
     for (kind, verdict), count in sorted(Counter(zip(kinds, verdicts, strict=True)).items()):
         print(f"{kind:8} {verdict:24} {count}")
@@ -50,8 +60,7 @@ def main():
     first, *_, median = statistics.quantiles(left, n=100)[:50]
     print(f"battery on arrival: median {median:.0%}, first percentile {first:.0%}")
     print(f"faults: {dict(Counter(fault for met in faults for fault in met))}")
-    print(f"{sum(cpu_s) / 60:.1f} CPU-minutes")
-    return "aground" in verdicts or "stranded" in verdicts
+    print(f"{len(results)} missions in {sum(cpu_s) / 60:.1f} CPU-minutes", flush=True)
 
 
 if __name__ == "__main__":
