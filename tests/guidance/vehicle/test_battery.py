@@ -104,3 +104,24 @@ def test_a_vehicle_that_was_taken_out_and_recharged_is_believed(mission, gap_s, 
     boat.clock_s, boat.position_m, boat.battery = boat.clock_s + gap_s, launched_m, 1.0
     assert boat.sail(20).reply.battery == pytest.approx(1.0, abs=0.02)
     assert not boat.warnings
+
+
+@both
+def test_a_gauge_that_reboots_while_it_is_called_in_is_not_taken_for_a_fresh_battery(mission):
+    boat = Launch(mission, goal_m=3_000)
+    boat.battery = 0.5
+    boat.sail(100).order("home")
+    boat.until(boat.is_home).sail(20).gauge = lambda _: 1.0
+    assert boat.sail(20).reply.battery == pytest.approx(boat.battery, abs=0.02)
+    assert boat.warnings == {"gauge"}
+    assert boat.order("charge", charge=1.0, boat=1).battery == 1.0
+
+
+@both
+def test_with_no_gauge_the_charge_is_counted_while_it_is_driven_from_its_berth(mission):
+    boat = Launch(mission, charge=0.9, lasts_s=2_000.0)
+    boat.battery, boat.gauge = 0.9, lambda _: None
+    boat.tell(Control(boat.time, granted=False))
+    boat.step()
+    boat.waypoint_m = 600
+    assert boat.sail(500).reply.battery == pytest.approx(boat.battery, abs=0.04)

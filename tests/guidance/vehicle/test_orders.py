@@ -56,7 +56,7 @@ def test_a_takeover_outranks_an_order_which_then_stands(mission, order):
 
 @both
 def test_a_forgotten_hold_ends_in_time_to_get_home_with_the_reserve(mission):
-    boat = Launch(mission, lasts_s=2_000.0).sail(300)
+    boat = Launch(mission, goal_m=300 if mission == "track" else 3_000, fix_s=10).sail(1_000)
     boat.order("hold")
     boat.until(lambda: boat.reply.state == "returning")
     assert "turned-home" in boat.warnings
@@ -70,7 +70,7 @@ def test_a_hold_on_the_way_home_is_obeyed_for_as_long_as_the_reserve_lasts(missi
     boat.order("hold")
     assert boat.sail(200).reply.state == "holding"
     assert "should be on its way home" in boat.reply.warnings[-1].text
-    assert 0.02 < boat.until(boat.is_home).battery < 0.08
+    assert 0.05 < boat.until(boat.is_home).battery < 0.1
 
 
 @both
@@ -187,5 +187,19 @@ def test_a_boat_that_comes_in_empty_while_its_plan_is_awaited_has_not_used_a_tri
     boat.position_m, boat.gauge = 25 + 0j, lambda _: None
     boat.sail(10).order("charge", charge=1.0)
     assert boat.until(boat.is_home, within_s=60).sail(10).reply.state == "waiting"
+    boat.route()
+    boat.until(lambda: boat.position_m.real > 50, within_s=100)
+
+
+@both
+def test_a_boat_that_is_truly_aground_is_not_driven_on_until_it_is_told(mission):
+    boat = Launch(mission, chart=Chart(land=[box(-100 - 200j, -3 + 200j)]), fix_s=1)
+    boat.position_m, boat.power = -5 + 0j, 0.0
+    assert "ashore" in boat.sail(5).warnings
+    boat.until(lambda: boat.waypoint_m is None, within_s=25)
+    assert all(reply.command is None for reply in boat.sail(200).replies[-200:])
+    assert "aground" in boat.warnings
+    boat.power = 1.0
+    boat.order("resume")
     boat.route()
     boat.until(lambda: boat.position_m.real > 50, within_s=100)

@@ -132,21 +132,21 @@ def test_it_is_home_before_a_tide_that_nobody_forecast(mission, peak_mps, period
     boat.current_mps = lambda clock_s: (
         peak_mps * math.sin(math.tau * clock_s / period_s + phase_rad)
     )
-    boat.until(lambda: boat.reply.state == "returning")
-    assert abs(boat.position_m) > 500
+    boat.until(lambda: "turned-home" in boat.warnings)
+    assert max(map(abs, boat.track_m)) > 500
     boat.until(boat.is_home)
     assert abs(boat.current_mps(boat.clock_s)) < 1
     assert any(warning.code == "tide" for reply in boat.replies for warning in reply.warnings)
 
 
-def test_it_keeps_its_line_home_across_a_strong_stream():
+def test_a_strong_stream_does_not_set_it_below_its_line_home():
     boat = driven(Launch("collect", goal_m=5_000, fix_s=20, lasts_s=40_000.0), 600)
     boat.sail(300).current_mps = lambda _: 0.75j
     boat.sail(400).order("home")
     start_m, boat.track_m = boat.position_m, []
     boat.until(boat.is_home)
-    line = shapely.LineString([(start_m.real, start_m.imag), (0, 0)])
-    assert boat.wake.hausdorff_distance(line) < 30
+    below = (np.array(boat.track_m) / start_m).imag
+    assert -0.1 < below.min() < below.max() < 0.015
 
 
 class SlackWaterForecast:

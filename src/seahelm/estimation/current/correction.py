@@ -7,12 +7,13 @@ boat's own error in speed and compass, which would otherwise pass for a current.
 
 import math
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from seahelm.core.arrays import Array, Points
-from seahelm.estimation.current.sets import Set, condition
+from seahelm.estimation.current.sets import Set, component
 from seahelm.models.sea import Flow
 
 MEMORY_S = 12 * 3_600.0
@@ -20,6 +21,7 @@ MEMORY_S = 12 * 3_600.0
 _UNIFORM_SD_MPS = 0.07
 _BANDS = ((30_000.0, 3, 0.04), (11_000.0, 6, 0.025))  # wavelength in m, directions, sd in m/s
 _BOAT_SD = 0.04  # of the speed, and in radians of the compass
+_OUTLIER_SDS = 2.5
 
 _WAVES_RADPM = np.concatenate(
     [
@@ -74,11 +76,23 @@ class Correction(NamedTuple):
         return Correction(self.mean, prior + decay**2 * (self.covariance - prior), clock_s)
 
     def update(self, boat: int, set_: Set) -> "Correction":
-        row = np.zeros_like(self.mean)
+        """An outlier is taken for a change in the constant, as a forecast can be wildly wrong."""
+        mean, covariance, noise_m2ps2 = self.mean, self.covariance, set_.variance_m2ps2
+        row = np.zeros_like(mean)
         row[:SHAPES], row[SHAPES + boat] = shapes(set_.position_m), set_.through_water_mps
-        constant = np.arange(len(row)) == 0
-        return Correction(*condition(self.mean, self.covariance, row, set_, constant), self.clock_s)
+        for direction in set_.directions:
+            innovation_mps = ((set_.unexplained_mps - row @ mean) / direction).real
+            along = component(row, direction)
+            if innovation_mps**2 > _OUTLIER_SDS**2 * (along @ covariance @ along + noise_m2ps2):
+                constant = np.arange(len(along)) % len(row) == 0
+                covariance = covariance + np.diag(innovation_mps**2 * constant)
+            cross = covariance @ along
+            gain = cross / (along @ cross + noise_m2ps2)
+            real, imaginary = (gain * innovation_mps).reshape(2, -1)
+            mean, covariance = mean + real + 1j * imaginary, covariance - np.outer(gain, cross)
+        return Correction(mean, (covariance + covariance.T) / 2, self.clock_s)
 
 
+@cache
 def _prior(boats: int) -> Array:
     return np.diag(np.tile(np.append(_SDS_MPS, [_BOAT_SD] * boats), 2) ** 2)

@@ -15,7 +15,6 @@ _LONGEST_GAP_S = 60.0
 _SET_SD_MPS = 0.03
 _TURN_SD = 0.3  # of the turning circle
 _HELM_DELAY_SD_S = 0.5
-_OUTLIER_SDS = 2.5
 
 
 class Reckoning(NamedTuple):
@@ -71,30 +70,18 @@ class Set(NamedTuple):
     across_only: bool = False
     turning_sd_mps: float = 0.0
 
+    @property
+    def directions(self) -> Points:
+        """Those in which it is measured."""
+        ahead = cmath.rect(1, cmath.phase(self.through_water_mps))
+        return np.array([1j * ahead] if self.across_only else [1j * ahead, ahead])
 
-def condition(
-    mean: Points, covariance: Array, row: Points, set_: Set, may_jump: Array
-) -> tuple[Points, Array]:
-    """The Kalman update for `unexplained = row @ mean`. The covariance has real parts first.
-
-    An outlier is taken for a sudden change in the states, whose variances grow by its square times
-    `may_jump`: a forecast can be wildly wrong, and a boat can sail into a race.
-    """
-    ahead = cmath.rect(1, cmath.phase(set_.through_water_mps))
-    noise_m2ps2 = _SET_SD_MPS**2 + set_.turning_sd_mps**2
-    for direction in (1j * ahead,) if set_.across_only else (1j * ahead, ahead):
-        innovation_mps = ((set_.unexplained_mps - row @ mean) / direction).real
-        along = component(row, direction)
-        if innovation_mps**2 > _OUTLIER_SDS**2 * (along @ covariance @ along + noise_m2ps2):
-            covariance = covariance + np.diag(innovation_mps**2 * np.tile(may_jump, 2))
-        cross = covariance @ along
-        gain = cross / (along @ cross + noise_m2ps2)
-        real, imaginary = (gain * innovation_mps).reshape(2, -1)
-        mean, covariance = mean + real + 1j * imaginary, covariance - np.outer(gain, cross)
-    return mean, (covariance + covariance.T) / 2
+    @property
+    def variance_m2ps2(self) -> float:
+        return _SET_SD_MPS**2 + self.turning_sd_mps**2
 
 
-def component(row: Points, direction: complex) -> Array:
+def component(row: Points, direction: Points) -> Array:
     """The real row that gives `row @ mean` along a unit direction."""
     turned = row / direction
     return np.concatenate([turned.real, -turned.imag], axis=-1)

@@ -6,6 +6,9 @@ A Kalman filter estimates these three vectors, and the vehicle's own error in sp
 quadrature is the stream's trend, and shows within half an hour. Whether today's stream is steady or
 tidal takes hours to tell, and until then the covariance allows for both. Priors are shares of the
 vehicle's speed, since that is what makes a stream matter.
+
+A vehicle may be fouled, or may sail into a race. On one heading the two look alike, yet they have
+opposite effects on the way back. So the filter keeps both as hypotheses, until a turn tells.
 """
 
 import math
@@ -14,77 +17,94 @@ from typing import NamedTuple
 import numpy as np
 
 from seahelm.core.arrays import Array, Points
-from seahelm.estimation.current.sets import Set, component, condition
+from seahelm.estimation.current.hypotheses import Hypotheses
+from seahelm.estimation.current.sets import LONG_ENOUGH_S, Set, component
 
 PERIOD_S = 44_712.0
 """Of the principal lunar tide. Others are followed as a drift in its trend."""
 
 STEADY, PHASE, QUADRATURE, VEHICLE = range(4)
 _TIDAL = slice(PHASE, VEHICLE)
-_PRIOR_SDS = np.array([0.2, 0.5, 0.8, 0.05])
-_HOURLY_SDS = np.array([0.04, 0.0, 0.12, 0.03])
-_STREAM_JUMPS, _VEHICLE_JUMPS = np.array([[1.0, 0.0, 0.0, 0.1], [0.02, 0.0, 0.0, 1.0]])
-_SLOWED_SHARE = 0.85
+# Real parts, then imaginary. The vehicle's are its speed and its compass.
+_PRIOR_SDS = np.tile([0.2, 0.5, 1.2, 0.05], 2)
+_HOURLY_SDS = np.tile([0.04, 0.0, 0.12, 0.03], 2)
+_RACE_SDS, _WEED_SDS = np.tile([0.3, 0.0, 0.0, 0.0], 2), 0.35 * np.eye(8)[VEHICLE]
+_WEED_LOSS = 0.45
+_RACE_CHANCE, _WEED_CHANCE = 0.002, 0.005  # from one set to the next
+_MOST_CHANCES = 10.0  # over a gap between sets
+_FASTEST, _TOO_FAST_ODDS = 0.05, 0.01  # weed may fall away, but seldom leaves a vehicle faster
+_HYPOTHESES = 6
 _SIGNIFICANT_SDS = 2.0
 
 
 class Tide(NamedTuple):
     """As of `clock_s`. Every state is in m/s; the vehicle's error is so at its cruising speed.
 
+    `mean` and `covariance` sum up the `hypotheses`, which rest on so many `sets`.
     `significant_mps` is the phase and the quadrature, each shrunk to nothing if it could be noise.
     """
 
+    hypotheses: Hypotheses
     mean: Points
     covariance: Array
     clock_s: float = 0.0
+    sets: int = 0
     significant_mps: tuple[complex, complex] = (0j, 0j)
 
     @classmethod
     def unknown(cls, speed_mps: float) -> "Tide":
-        return cls(np.zeros(4, complex), np.diag(np.tile(speed_mps * _PRIOR_SDS, 2) ** 2))
+        covariance = np.diag(speed_mps * _PRIOR_SDS) ** 2
+        only = Hypotheses(np.ones(1), np.zeros((1, 8)), covariance[None])
+        return cls(only, np.zeros(4, complex), covariance)
 
-    def predict(self, clock_s: float, speed_mps: float) -> "Tide":
+    def update(self, clock_s: float, set_: Set, speed_mps: float) -> "Tide":
         elapsed_s = max(clock_s - self.clock_s, 0.0)
-        cos, sin = _rows(np.float64(elapsed_s), 0j).real[_TIDAL]
-        transition = np.eye(4)
-        transition[_TIDAL, _TIDAL] = [[cos, sin], [-sin, cos]]
-        both = np.kron(np.eye(2), transition)
-        growth = np.tile(speed_mps * _HOURLY_SDS, 2) ** 2 * min(elapsed_s, PERIOD_S) / 3_600
-        covariance = both @ self.covariance @ both.T + np.diag(growth)
-        return Tide(transition @ self.mean, covariance, clock_s)
-
-    def update(self, set_: Set, speed_mps: float) -> "Tide":
-        """A sudden loss of way is put down to the vehicle, until a turn shows otherwise.
-
-        If it were taken for a foul stream, the way home would seem quicker when it is slower.
-        """
-        heading = set_.through_water_mps / speed_mps
-        row = _rows(np.float64(0), heading)
-        slower = ((set_.unexplained_mps - row @ self.mean) * heading.conjugate()).real < 0
-        was_slow = self.speed_share(speed_mps) < _SLOWED_SHARE
-        may_jump = _VEHICLE_JUMPS if slower or was_slow else _STREAM_JUMPS
-        mean, covariance = condition(self.mean, self.covariance, row, set_, may_jump)
+        growth = (speed_mps * _HOURLY_SDS) ** 2 * min(elapsed_s, PERIOD_S) / 3_600
+        same = self.hypotheses.predict(_transition(elapsed_s), growth)
+        chances = min(max(elapsed_s / LONG_ENOUGH_S, 1), _MOST_CHANCES)
+        race, weed = (speed_mps * _RACE_SDS) ** 2, (speed_mps * _WEED_SDS) ** 2
+        same_speed = Hypotheses.joined(same, same.widened(chances * _RACE_CHANCE, race))
+        new_speed = same_speed.redrawn(
+            chances * _WEED_CHANCE, VEHICLE, -_WEED_LOSS * speed_mps, weed[VEHICLE]
+        )
+        row, directions = _rows(np.float64(0), set_.through_water_mps / speed_mps), set_.directions
+        found = Hypotheses.joined(same_speed, new_speed).update(
+            component(row, directions[:, None]),
+            (set_.unexplained_mps / directions).real,
+            set_.variance_m2ps2,
+        )
+        jumps = np.repeat([0 * race, race, weed, race + weed], len(same.weights), axis=0)
+        too_fast = (jumps[:, VEHICLE] > 0) & (found.means[:, VEHICLE] > _FASTEST * speed_mps)
+        found = found._replace(weights=np.where(too_fast, _TOO_FAST_ODDS, 1) * found.weights)
+        # A jump that came part of the way through this set shows in full only in the next.
+        hypotheses = found.widened(1.0, jumps).pruned(_HYPOTHESES)
+        parts, covariance = found.moments()
+        mean = parts[:4] + 1j * parts[4:]
         noise = _SIGNIFICANT_SDS**2 * covariance.diagonal().reshape(2, -1).mean(axis=0)
-        shrunk = mean * (1 - noise / np.maximum(abs(mean) ** 2, noise))
-        return Tide(mean, covariance, self.clock_s, tuple(shrunk[_TIDAL].tolist()))
+        phase, quadrature = (mean * (1 - noise / np.maximum(abs(mean) ** 2, noise)))[_TIDAL]
+        significant_mps = complex(phase), complex(quadrature)
+        return Tide(hypotheses, mean, covariance, clock_s, self.sets + 1, significant_mps)
 
     def speed_share(self, speed_mps: float) -> float:
         """The vehicle's speed through the water, over the stated one."""
         return float(1 + self.mean[VEHICLE].real / speed_mps)
 
-    def stream_mps(self, clock_s: Array) -> Points:
-        return _rows(clock_s - self.clock_s, 0j) @ self.mean
-
-    def diurnal_stream_mps(self, clock_s: Array) -> Points:
-        """If it has the same trend now, but is of a tide that comes once a day."""
-        angle_rad = math.pi / PERIOD_S * (clock_s - self.clock_s)
-        steady_mps, phase_mps, quadrature_mps, _ = self.mean
-        return steady_mps + phase_mps * np.cos(angle_rad) + 2 * quadrature_mps * np.sin(angle_rad)
+    def stream_mps(self, clock_s: Array, period_s: float = PERIOD_S) -> Points:
+        """With another `period_s`, if it has the same trend now but is of such a tide."""
+        angle_rad = math.tau / period_s * (clock_s - self.clock_s)
+        steady_mps, phase_mps, quadrature_mps, _ = self.mean.tolist()
+        rising_mps = period_s / PERIOD_S * quadrature_mps
+        return steady_mps + phase_mps * np.cos(angle_rad) + rising_mps * np.sin(angle_rad)
 
     def set_sd_mps(self, clock_s: Array, heading: complex) -> Array:
         """Of the stream and the vehicle's own error together, along a heading."""
         rows = component(_rows(clock_s - self.clock_s, heading), np.exp(1j * np.angle(heading)))
         return np.sqrt(((rows @ self.covariance) * rows).sum(axis=-1))
+
+    @property
+    def quadrature_sd_mps(self) -> float:
+        """In the direction, east or north, in which it is less well known."""
+        return math.sqrt(self.covariance.diagonal()[QUADRATURE::4].max())
 
     def change_mps(self, clock_s: Array) -> Points:
         """How far the stream will have changed by then, as far as that is significant."""
@@ -93,6 +113,17 @@ class Tide(NamedTuple):
         return phase_mps * (np.cos(angle_rad) - 1) + quadrature_mps * np.sin(angle_rad)
 
 
+def _transition(elapsed_s: float) -> Array:
+    angle_rad = math.tau / PERIOD_S * elapsed_s
+    cos, sin, transition = math.cos(angle_rad), math.sin(angle_rad), np.eye(8)
+    for part in (transition[:4, :4], transition[4:, 4:]):
+        part[_TIDAL, _TIDAL] = [[cos, sin], [-sin, cos]]
+    return transition
+
+
 def _rows(ahead_s: Array, heading: complex) -> Points:
     angle_rad = math.tau / PERIOD_S * ahead_s
-    return np.stack(np.broadcast_arrays(1 + 0j, np.cos(angle_rad), np.sin(angle_rad), heading), -1)
+    rows = np.ones((*np.shape(ahead_s), 4), complex)
+    rows[..., PHASE], rows[..., QUADRATURE] = np.cos(angle_rad), np.sin(angle_rad)
+    rows[..., VEHICLE] = heading
+    return rows

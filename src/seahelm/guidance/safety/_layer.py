@@ -1,6 +1,7 @@
 """The one gate for waypoints: it screens them in the water, and leads a vehicle back into it."""
 
 import cmath
+import math
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -25,6 +26,7 @@ NO_SAFE_WAY = "no way ahead is safe"
 _SMALLEST_RADIUS_M = 2.0  # a vehicle that pivots still needs waypoints beyond the noise in its fix
 _PIVOTING_RADIUS_M = 1.0
 _BERTH_ROOM = 4.0  # turn radii, beyond the zones' margin
+_TURNED_BACK_RAD = math.radians(45)
 
 
 class SafetyLayer:
@@ -86,9 +88,11 @@ class SafetyLayer:
         A vehicle that is out of the water gets its way back, whatever was wanted.
         """
         motion, goal_m = self._motion(situation), complex(*wanted_m)
-        if not all(map(cmath.isfinite, (goal_m, *motion))):
+        if not all(map(cmath.isfinite, (goal_m, *motion))) or self._is_aground(situation):
             return None
         waypoint_m = self._waypoint_m(motion, goal_m, keep_out)
+        if situation.homeward and _is_turned_back(motion, goal_m, waypoint_m):
+            waypoint_m = self._through_margin_m(motion, goal_m, keep_out) or waypoint_m
         if waypoint_m is None and situation.homeward:
             waypoint_m = self._turn_through_zone_m(motion, keep_out)
         if waypoint_m is None:
@@ -100,6 +104,8 @@ class SafetyLayer:
         motion = self._motion(situation)
         if not all(map(cmath.isfinite, motion)):
             return warnings.NOT_FINITE
+        if self._is_aground(situation):
+            return warnings.AGROUND
         here_m = motion.position_m
         ahead_m = here_m + motion.lead_m * motion.heading
         holds = self._waypoint_m(motion, ahead_m, None) is None
@@ -117,6 +123,11 @@ class SafetyLayer:
     def _recovery(self) -> Recovery:
         return Recovery(self._chart, self._frame, self._water, self._radius_m)
 
+    @property
+    def _margin(self) -> Margin | None:
+        shore = self._without_margin.shore
+        return Margin(shore, self._margin_m) if shore and self._margin_m else None
+
     def _motion(self, situation: Situation) -> Motion:
         can_pivot = self._always_pivots or (self._pivots and situation.at_rest)
         return Motion.of(situation, self._speed_mps, self._radius_m, can_pivot)
@@ -124,20 +135,32 @@ class SafetyLayer:
     def _contains(self, point_m: complex) -> bool:
         return not self._screen.shore or bool(self._screen.shore.contains(point_m))
 
+    def _is_aground(self, situation: Situation) -> bool:
+        """Not merely charted ashore. To drive on would dig it in, or break its propeller."""
+        here_m = complex(*situation.pose.position_m)
+        return situation.stalled and not self._contains(here_m) and self._recovery.is_ashore(here_m)
+
     def _waypoint_m(
         self, motion: Motion, goal_m: complex, traffic: KeepOut | Traffic | None
     ) -> complex | None:
         if not self._contains(motion.position_m):
             return self._way_back_m(motion, goal_m, traffic)
-        shore = self._without_margin.shore
-        margin = Margin(shore, self._margin_m) if shore and self._margin_m else None
-        waypoint_m = self._screen.waypoint_m(motion, goal_m, traffic, margin)
+        waypoint_m = self._screen.waypoint_m(motion, goal_m, traffic, self._margin)
         if waypoint_m is not None or self._without_margin is self._screen:
             return waypoint_m
         if self._screen.alternative_m(motion, motion.heading) is not None:
             return None  # it is waiting for traffic
         # A zone's margin is no wall: a vehicle that faces it may turn through it.
         return self._without_margin.alternative_m(motion, -motion.heading, traffic)
+
+    def _through_margin_m(
+        self, motion: Motion, goal_m: complex, traffic: KeepOut | Traffic | None
+    ) -> complex | None:
+        """The way home runs along the edge of a zone's margin, with no room outside it to turn."""
+        screen, shore = self._without_margin, self._without_margin.shore
+        if screen is self._screen or not (shore and shore.contains(motion.position_m)):
+            return None
+        return screen.waypoint_m(motion, goal_m, traffic, self._margin)
 
     def _turn_through_zone_m(
         self, motion: Motion, traffic: KeepOut | Traffic | None
@@ -167,3 +190,10 @@ class SafetyLayer:
         if 0 < recovery.outside_m(motion.position_m) < FIX_ERROR_M and not motion.can_pivot:
             return self._screen.waypoint_m(motion, goal_m, traffic)
         return recovery.waypoint_m(motion, traffic)
+
+
+def _is_turned_back(motion: Motion, goal_m: complex, waypoint_m: complex | None) -> bool:
+    if waypoint_m is None:
+        return True
+    turn = (waypoint_m - motion.position_m) * (goal_m - motion.position_m).conjugate()
+    return abs(cmath.phase(turn)) > _TURNED_BACK_RAD

@@ -13,13 +13,15 @@ WIDEST_TURN = 1.3
 
 _SPEED_ERROR = 0.15  # share by which the speed through the water may differ from the stated one
 _CURRENT_SDS = 2.0
+_LEAST_SHARE = 0.2  # of the speed: below it, a vehicle is as good as adrift
 
 
 class Situation(NamedTuple):
     """`current_mps` is an estimate. `reaction_s` is the expected time until the next call.
 
     A vehicle is `at_rest` while it makes no way, even if it is turning on the spot. One that is
-    `homeward` may not be left holding for ever.
+    `homeward` may not be left holding for ever. It makes `speed_share` of its stated speed, and
+    is `stalled` if it did not move when it was last driven.
     """
 
     pose: Pose
@@ -28,6 +30,8 @@ class Situation(NamedTuple):
     reaction_s: float
     at_rest: bool = False
     homeward: bool = False
+    speed_share: float = 1.0
+    stalled: bool = False
 
 
 class Motion(NamedTuple):
@@ -45,14 +49,17 @@ class Motion(NamedTuple):
     def of(
         cls, situation: Situation, speed_mps: float, turn_radius_m: float, can_pivot: bool
     ) -> "Motion":
-        drift = complex(*situation.current_mps) / speed_mps
+        made_mps = speed_mps * max(situation.speed_share, _LEAST_SHARE)
+        current_mps = complex(*situation.current_mps)
+        drift = current_mps / made_mps
         return cls(
             complex(*situation.pose.position_m),
             cmath.exp(1j * situation.pose.yaw_rad),
             turn_radius_m,
             drift,
-            _CURRENT_SDS * situation.current_sd_mps / speed_mps + _SPEED_ERROR * abs(drift),
-            (1 + _SPEED_ERROR + abs(drift)) * speed_mps * situation.reaction_s,
+            _CURRENT_SDS * situation.current_sd_mps / made_mps + _SPEED_ERROR * abs(drift),
+            # Weed may fall away at any moment.
+            ((1 + _SPEED_ERROR) * speed_mps + abs(current_mps)) * situation.reaction_s,
             can_pivot,
         )
 

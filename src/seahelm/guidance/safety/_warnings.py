@@ -9,6 +9,11 @@ NOT_FINITE = RunWarning(
 NO_SAFE_WAY = RunWarning(
     "no-safe-way", "No way ahead is safe, so it holds. Take over and move it into open water."
 )
+AGROUND = RunWarning(
+    "aground",
+    "Its fix is on charted land and it did not move when driven, so it holds. If it is aground or "
+    "tied up, free it and then give the order `resume`.",
+)
 CANNOT_TURN = RunWarning(
     "cannot-turn",
     "It faces the shore, the fence or a zone with no room to turn, so it holds. Turn it to face "

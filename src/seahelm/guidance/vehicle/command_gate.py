@@ -94,7 +94,9 @@ def _when_obeyed(own: Ownship) -> Situation:
         pose = chase(pose, _vector(own.vehicle.aim_m), run_m, own.turn_radius_m, drift_m)
     sd_mps = float(navigation.current.sd_mps(settings.speed))
     at_rest = navigation.at_rest(settings.speed)
-    return Situation(pose, current_mps, sd_mps, navigation.interval_s, at_rest)
+    share = own.speed_share if own.is_slowed else 1.0
+    situation = Situation(pose, current_mps, sd_mps, navigation.interval_s, at_rest)
+    return situation._replace(speed_share=share, stalled=own.vehicle.stalled)
 
 
 def _ground_speed_mps(own: Ownship, setpoint: Setpoint) -> float:

@@ -46,6 +46,7 @@ def order_vehicle(own: Ownship, order: Order) -> Ownship:
     supervisor, homing = vehicle.supervisor, vehicle.homing.lapsed()
     if order.order == "resume":  # if the battery still says so, it turns home again at once
         supervisor, homing = supervisor._replace(order=None), Homing()
+        own = own.updated(stalled=False)
     elif order.order == "hold" or order.order == "home":
         supervisor = supervisor._replace(
             order=order.order, ordered_s=own.clock_s, forewarned=bool(homing.reason)

@@ -4,12 +4,13 @@ import cmath
 from typing import Any, NamedTuple
 
 from seahelm.core.settings import VehicleSettings
-from seahelm.estimation.current.correction import Corrected
+from seahelm.estimation.current.correction import Corrected, shapes
 from seahelm.estimation.current.nowcast import Nowcast
 from seahelm.guidance.vehicle.context import Context, Waters
 from seahelm.guidance.vehicle.navigation import Navigation, reckon
 from seahelm.guidance.vehicle.state import FleetState, VehicleState
-from seahelm.models.motion import Pose
+from seahelm.models.motion import LEAST_TURN_RADIUS_M, Pose
+from seahelm.models.sea import Uniform
 
 BERTH_RADIUS_M = 15.0
 SHORTEST_LEAD_M = 30.0
@@ -17,9 +18,9 @@ FIT_TO_SAIL = 0.05
 """The share of the battery, beyond the reserve, that a vehicle needs to leave its berth."""
 SLOW_SHARE = 0.65
 """Below this share of its speed, a vehicle is not moving as commanded."""
-_SETS_TO_CONFIRM = 3
+_FIT_SHARE = 0.9  # of the speed
+_CLOSE_SHARE = 0.15
 _OFF_BERTH_M = 50.0
-_LEAST_TURN_RADIUS_M = 0.01
 
 
 class Ownship(NamedTuple):
@@ -76,14 +77,29 @@ class Ownship(NamedTuple):
 
     @property
     def turn_radius_m(self) -> float:
-        """Never quite zero, so that it may be divided by."""
-        return max(self.settings.turn_radius, _LEAST_TURN_RADIUS_M)
+        return max(self.settings.turn_radius, LEAST_TURN_RADIUS_M)
 
     @property
     def speed_share(self) -> float:
-        """Of the stated speed, to count on. A brief loss may be only a slow start."""
-        least = 0.01 if self.vehicle.slow_sets >= _SETS_TO_CONFIRM else SLOW_SHARE
-        return min(max(self.vehicle.tide.speed_share(self.settings.speed), least), 1.0)
+        """Of the stated speed, to count on."""
+        return min(max(self.vehicle.tide.speed_share(self.settings.speed), 0.01), 1.0)
+
+    @property
+    def speed_mps(self) -> float:
+        return self.settings.speed * self.speed_share
+
+    @property
+    def is_slowed(self) -> bool:
+        """By more than a stated speed may be expected to err."""
+        return self.speed_share < _FIT_SHARE
+
+    @property
+    def forecast_is_borne_out(self) -> bool:
+        """A tide that a forecast lacks would show at any hour, as an error or as a trend."""
+        tide = self.vehicle.tide
+        if isinstance(self.context.forecast, Uniform) or any(tide.significant_mps):
+            return False
+        return bool(abs(tide.stream_mps(self.clock_s)) < _CLOSE_SHARE * self.settings.speed)
 
     @property
     def berth_radius_m(self) -> float:
@@ -101,14 +117,16 @@ class Ownship(NamedTuple):
         return max(SHORTEST_LEAD_M, 4 * self.settings.turn_radius, 3 * run_m)
 
     def current(self) -> Nowcast:
-        navigation = self.navigation
-        mapped = Corrected(self.context.forecast, self.fleet.correction.weights_mps)
-        heading = (
-            cmath.rect(1, navigation.pose.yaw_rad) if self.settings.holds_ground_speed else None
-        )
-        return Nowcast(
-            mapped, self.vehicle.tide, navigation.current, self.position_m, self.clock_s, heading
-        )
+        """Only the tide filter tells a slow vehicle from a current, so it has the last word."""
+        navigation, tide, here_m = self.navigation, self.vehicle.tide, self.position_m
+        weights_mps, unmapped_mps, hidden = self.fleet.correction.weights_mps, 0j, None
+        if self.settings.holds_ground_speed:
+            hidden = cmath.rect(1, navigation.pose.yaw_rad)
+        elif tide.sets and not self.forecast_is_borne_out:
+            unmapped_mps = tide.stream_mps(tide.clock_s) - shapes(here_m) @ weights_mps
+        mapped = Corrected(self.context.forecast, weights_mps)
+        local = None if self.is_slowed else navigation.current
+        return Nowcast(mapped, unmapped_mps, tide, local, here_m, self.clock_s, hidden)
 
     def updated(self, **changes: Any) -> "Ownship":
         """With these fields of its `VehicleState` replaced."""

@@ -4,7 +4,7 @@ A takeover at the autopilot outranks everything. Then come the operator's orders
 last the mission. But holding is safe only for a while, so the battery does end an order to hold.
 """
 
-from seahelm.core.messages import Event, Order
+from seahelm.core.messages import Event, Nav, Order
 from seahelm.guidance.vehicle.homing import check_way_home
 from seahelm.guidance.vehicle.mission import MissionLogic, Setpoint, State
 from seahelm.guidance.vehicle.ownship import Ownship
@@ -58,11 +58,12 @@ def decide(
         own = own.updated(moored=False, homing=Homing())
     ordered_home = own.vehicle.supervisor.order == "home"
     harbour_m = own.home_m if ordered_home else mission.harbour_m(state, own)
-    own = _overrule_hold(check_way_home(own, harbour_m))
+    if isinstance(event, Nav):  # the reply to a range has enough to do
+        own = _overrule_hold(check_way_home(own, harbour_m))
     homing = own.vehicle.homing
     if own.vehicle.supervisor.order == "hold":
         return state, own, _standing_by(mission, state, own)
-    if not (homing.reason or ordered_home):
+    if not (homing.reason or ordered_home or (homing.precaution and own.has_left(harbour_m))):
         state, setpoint = mission.steer(state, own, event)
         if setpoint:
             return state, own.updated(homing=homing._replace(path=None, retracing=False)), setpoint

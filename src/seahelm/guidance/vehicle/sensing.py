@@ -6,6 +6,7 @@ import numpy as np
 
 from seahelm.estimation.current.local import forget_current, observe_current
 from seahelm.estimation.current.sets import LONG_ENOUGH_S, Reckoning, Set
+from seahelm.guidance.vehicle.battery import JUMP
 from seahelm.guidance.vehicle.navigation import LONG_GAP_S, Navigation
 from seahelm.guidance.vehicle.ownship import SLOW_SHARE, Ownship
 from seahelm.guidance.vehicle.trail import extended
@@ -15,6 +16,9 @@ _STRONGEST_CURRENT_MPS = 3.0  # beyond this it is a tow or a fault, and no curre
 _STRAIGHT_SHARE = 0.7
 _SUDDEN_DROP = 0.02  # of the battery or the speed, after which the way home is timed at once
 _SLACK_M = 100.0
+_GETTING_OFF_S = 20.0
+_STALLED_SHARE = 0.4  # of the speed that counts as rest: a boat that stems a stream is not stalled
+_BATTERY_CHANGE_S = 120.0  # the least gap in the fixes that one leaves
 _STANDING_SHARE, _FIT_SHARE = 0.15, 0.8  # of the speed
 
 
@@ -22,9 +26,7 @@ def sense(own: Ownship, before: Navigation, jumped: bool) -> Ownship:
     """`own` has taken the fix that follows `before`."""
     vehicle, after, speed_mps = own.vehicle, own.navigation, own.settings.speed
     elapsed_s, radius_m = after.clock_s - before.clock_s, own.turn_radius_m
-    to_go_m = abs(vehicle.aim_m - complex(*before.pose.position_m)) * vehicle.under_way
-    # Not if it may have reached its waypoint, and stopped.
-    cruising = not jumped and to_go_m > 1.5 * speed_mps * elapsed_s + min(_BRAKING_M, radius_m)
+    cruising = not jumped and _was_cruising(own, before)
     # Over a long gap the vehicle may have gone round in circles, and dead reckoning says nothing.
     if cruising and elapsed_s < max(2 * own.context.interval_s, radius_m / speed_mps):
         made_mps = speed_mps * (own.speed_share if vehicle.slow_sets else 1.0)
@@ -35,13 +37,30 @@ def sense(own: Ownship, before: Navigation, jumped: bool) -> Ownship:
         current = forget_current(before.current, elapsed_s)
     aim_m, poses = vehicle.aim_m if cruising else None, (before.pose, after.pose)
     reckoning = vehicle.reckoning.after(poses, elapsed_s, speed_mps, radius_m, aim_m)
-    own = own.updated(navigation=after._replace(current=current), reckoning=reckoning)
-    sensed = _read_gauge(_extend_trail(own, before, jumped), elapsed_s)
+    stalled = vehicle.stalled and not (vehicle.under_way or vehicle.supervisor.takeover)
+    stalled |= reckoning.cruised_s > _GETTING_OFF_S and after.at_rest(_STALLED_SHARE * speed_mps)
+    navigation = after._replace(current=current)
+    own = own.updated(navigation=navigation, reckoning=reckoning, stalled=stalled)
+    sensed = _read_gauge(_extend_trail(own, before, jumped), before)
     sensed = _measure_set(sensed) if reckoning.elapsed_s >= LONG_ENOUGH_S else sensed
     drained = (vehicle.battery.share or 0.0) - (sensed.vehicle.battery.share or 0.0)
     if max(drained, own.speed_share - sensed.speed_share) > _SUDDEN_DROP:
         return sensed.updated(homing=sensed.vehicle.homing._replace(check_s=-math.inf))
     return sensed
+
+
+def _was_cruising(own: Ownship, before: Navigation) -> bool:
+    """Not if it may have reached its waypoint, and stopped."""
+    if not own.vehicle.under_way:
+        return False
+    run_m = own.settings.speed * (own.navigation.clock_s - before.clock_s)
+    braking_m = min(_BRAKING_M, own.turn_radius_m)
+    to_go_m = own.vehicle.aim_m - complex(*before.pose.position_m)
+    left_m = own.vehicle.aim_m - own.position_m
+    if abs(to_go_m) > 1.5 * run_m + braking_m:
+        return True
+    still_ahead = (left_m * to_go_m.conjugate()).real > 0
+    return still_ahead and abs(left_m) > braking_m + min(run_m, _BRAKING_M)
 
 
 def _extend_trail(own: Ownship, before: Navigation, jumped: bool) -> Ownship:
@@ -65,15 +84,35 @@ def _turned_up_elsewhere(own: Ownship, before: Navigation, jumped: bool) -> bool
     return abs(own.position_m - from_m) > run_m + drift_m + _SLACK_M
 
 
-def _read_gauge(own: Ownship, elapsed_s: float) -> Ownship:
+def _read_gauge(own: Ownship, before: Navigation) -> Ownship:
     vehicle, reading = own.vehicle, own.navigation.fix.battery
+    battery, supervisor = vehicle.battery, vehicle.supervisor
+    elapsed_s = own.navigation.clock_s - before.clock_s
     long_gap = reading is not None and elapsed_s > LONG_GAP_S
     # Unseen for longer than its battery lasts, it has not been running, wherever it is now.
-    laid_up = long_gap and elapsed_s > vehicle.battery.endurance_s
-    tended = (vehicle.supervisor.takeover or long_gap) and own.has_berthed(own.home_m)
-    if vehicle.moored or laid_up or tended:
-        return own.updated(battery=vehicle.battery.at_berth(reading))
-    return own.updated(battery=vehicle.battery.at_sea(elapsed_s, reading, vehicle.working))
+    laid_up = long_gap and elapsed_s > battery.endurance_s
+    tended = (supervisor.takeover or long_gap) and own.has_berthed(own.home_m)
+    driven_off = supervisor.takeover and own.has_left(own.home_m)
+    if laid_up or tended:
+        battery = battery.at_berth(reading)
+    elif driven_off or not vehicle.moored:
+        battery = battery.at_sea(elapsed_s, reading, vehicle.working)
+    elif _has_rebooted(own, before):
+        battery = battery.at_sea(0.0, reading, working=False)
+    else:
+        battery = battery.at_berth(reading)
+    return own.updated(battery=battery)
+
+
+def _has_rebooted(own: Ownship, before: Navigation) -> bool:
+    """Whether the gauge has leapt at the berth, where nothing says that the battery was changed."""
+    vehicle, earlier, reading = own.vehicle, before.fix.battery, own.navigation.fix.battery
+    if earlier is None or reading is None or reading - earlier <= JUMP:
+        return False
+    in_to_recharge = vehicle.homing.reason or own.too_low_to_sail
+    standing_by = vehicle.reply.state == "holding" and not in_to_recharge
+    unbroken = own.navigation.clock_s - before.clock_s < _BATTERY_CHANGE_S
+    return unbroken and bool(vehicle.supervisor.order or standing_by)
 
 
 def _measure_set(own: Ownship) -> Ownship:
@@ -95,7 +134,7 @@ def _measure_set(own: Ownship) -> Ownship:
     # A gap in the forecast gives NaN, which is not plausible either.
     plausible = abs(set_.unexplained_mps) < _STRONGEST_CURRENT_MPS + settings.speed
     if plausible and not (set_.across_only and circling):
-        tide = tide.predict(middle_s, settings.speed).update(set_, settings.speed)
+        tide = tide.update(middle_s, set_, settings.speed)
         if tide.speed_share(settings.speed) > _FIT_SHARE:
             correction = correction.predict(own.clock_s).update(own.number, set_)
     standing = ahead_m < _STANDING_SHARE * settings.speed * elapsed_s

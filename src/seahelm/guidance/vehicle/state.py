@@ -22,14 +22,16 @@ from seahelm.guidance.vehicle.supervisor import Supervisor
 class Homing(NamedTuple):
     """`reason` is why the vehicle has turned home, once it has. The next check is at `check_s`.
 
-    It is `urgent` once even the reserve leaves nothing to spare. On its way, the vehicle either
-    follows a `path` or is `retracing` its trail, back to the point `first`.
+    It is `urgent` once even the reserve leaves nothing to spare. A `precaution` is a reason to head
+    home that may yet pass. On its way, the vehicle either follows a `path` or is `retracing` its
+    trail, back to the point `first`.
     """
 
     spare_s: float = inf
     check_s: float = -inf
     reason: str | None = None
     urgent: bool = False
+    precaution: str | None = None
     path: Path | None = None
     retracing: bool = False
     first: int = 0
@@ -42,8 +44,8 @@ class Homing(NamedTuple):
 class VehicleState(NamedTuple):
     """`clock_s` is that of its latest event. `command` stands, and leads to `aim_m`.
 
-    It has made too little way in each of its last `slow_sets` minutes. `reply` is its last, with
-    its own warnings alone.
+    It has made too little way in each of its last `slow_sets` minutes, and is `stalled` if it
+    made none when it was last driven. `reply` is its last, with its own warnings alone.
     """
 
     tide: Tide
@@ -54,6 +56,7 @@ class VehicleState(NamedTuple):
     supervisor: Supervisor = Supervisor()
     reckoning: Reckoning = Reckoning()
     slow_sets: int = 0
+    stalled: bool = False
     trail_m: Points = np.empty(0, complex)
     homing: Homing = Homing()
     moored: bool = True
