@@ -88,6 +88,14 @@ def test_it_does_not_sail_its_loops_again():
     boat.until(boat.is_home, within_s=350)
 
 
+@pytest.mark.parametrize(("fix_s", "cuts"), [(2, False), (20, True)])
+def test_it_leaves_out_a_loop_that_closed_to_within_its_run_between_fixes(fix_s, cuts):
+    boat = driven(Launch("track", fix_s=fix_s), 300, 300 + 200j, 100 + 200j, 100 + 14j)
+    boat.order("home")
+    left_s = boat.clock_s
+    assert (boat.until(boat.is_home).clock_s - left_s < 300) == cuts
+
+
 def test_a_stated_home_is_made_for_from_the_nearest_water_that_was_crossed():
     boat = driven(Launch("track", home=place(300 + 100j)), 400)
     boat.order("home")

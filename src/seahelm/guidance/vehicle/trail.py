@@ -37,15 +37,21 @@ def extended(trail_m: Points, here_m: complex, spacing_m: float) -> Points:
     return trail_m
 
 
-def retraced(trail_m: Points, here_m: complex, within_m: float) -> Points:
-    """Up to the place nearest a vehicle on its way back, of those `within_m` of the trail's end."""
+def retraced(trail_m: Points, here_m: complex, within_m: float, beside_m: float) -> Points:
+    """Up to the place nearest a vehicle on its way back, of those `within_m` of the trail's end.
+
+    If it is within `beside_m` of an earlier stretch, the loop between the two is left out.
+    """
     if len(trail_m) < 2:
         return trail_m
     to_end_m = np.cumsum(abs(np.diff(trail_m))[::-1])[::-1]
     first = max(int(np.count_nonzero(to_end_m > within_m)) - 1, 0)
-    feet_m = _feet_m(trail_m[first:], here_m)
-    leg = int(np.argmin(abs(feet_m - here_m)))
-    return _distinct(np.append(trail_m[: first + leg + 1], feet_m[leg]))
+    feet_m = _feet_m(trail_m, here_m)
+    offs_m = abs(feet_m - here_m)
+    leg = first + int(offs_m[first:].argmin())
+    if first and offs_m[:first].min() < beside_m:
+        leg = int(offs_m[:first].argmin())
+    return _distinct(np.append(trail_m[: leg + 1], feet_m[leg]))
 
 
 def avoiding(trail_m: Points, zones: Waterway, waterway: Waterway) -> Points:

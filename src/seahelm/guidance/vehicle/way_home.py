@@ -85,7 +85,7 @@ def _retrace(own: Ownship, trail_m: Points) -> tuple[Points, complex]:
     run_m = (own.settings.speed + length(navigation.current.velocity_mps)) * navigation.interval_s
     near_m = max(own.settings.turn_radius, 1.5 * float(run_m), _NEAREST_M)
     lead_m = 2.5 * near_m
-    trail_m = retraced(trail_m, here_m, lead_m)
+    trail_m = retraced(trail_m, here_m, lead_m, own.settings.speed * navigation.interval_s)
     next_m = along(trail_m[::-1].tolist(), near_m)
     if next_m == trail_m[0]:
         return trail_m, up_current(own, next_m)
