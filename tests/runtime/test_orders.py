@@ -6,6 +6,9 @@ import os
 import shutil
 import socket
 import stat
+import subprocess
+import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
@@ -80,14 +83,31 @@ def test_a_copy_of_the_folder_does_not_reach_the_run(run, tmp_path):
     assert not run.taken
 
 
-def test_an_order_to_a_killed_run_is_refused_and_does_not_wait_for_the_next(run):
-    run.listener._server.close()
-    sockets = run.sockets()
-    with pytest.raises(InputError, match="no run that is under way"):
-        send_order(run.folder, HOLD)
-    with closing(Run(run.folder)) as restarted:
-        restarted.serve()
-        assert (restarted.taken, sockets.exists()) == ([], False)
+def killed_run(folder):
+    """The directory that it left behind."""
+    folder.mkdir()
+    program = (
+        "import os, pathlib, sys; from seahelm.runtime import orders; orders.SOCKETS = sys.argv[2];"
+        "kept = orders.OrderListener(pathlib.Path(sys.argv[1])); os._exit(0)"
+    )
+    subprocess.run([sys.executable, "-c", program, folder, orders.SOCKETS], check=True)
+    return Path((folder / ADDRESS_NAME).read_text())
+
+
+def test_a_killed_run_takes_no_order_and_the_next_run_clears_up_after_it(tmp_path, monkeypatch):
+    with tempfile.TemporaryDirectory(dir="/tmp") as sockets:
+        monkeypatch.setattr(orders, "SOCKETS", sockets)
+        with closing(Run(tmp_path / "living")) as living:
+            left = killed_run(tmp_path / "killed")
+            with pytest.raises(InputError, match="no run that is under way"):
+                send_order(tmp_path / "killed", HOLD)
+            assert left.exists()
+            with closing(Run(tmp_path / "another")):
+                assert not left.exists()
+            assert living.order() == HOLDING
+            with closing(Run(tmp_path / "killed")) as restarted:
+                restarted.serve()
+                assert restarted.taken == []
 
 
 def test_a_stalled_run_does_not_obey_an_order_that_was_given_up(run, monkeypatch):

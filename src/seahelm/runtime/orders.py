@@ -3,13 +3,16 @@
 The run listens on a Unix socket, in a new directory that only its owner can enter. That is under
 /tmp, since a run's folder may be shared, or too long for a socket's path. The folder holds the
 directory's name. Nothing is queued on disk, so an order is taken by the living run or not at all.
+
+The run holds a lock on its directory, so the next run can tell, and remove, one that was killed.
 """
 
+import fcntl
 import os
 import socket
 import tempfile
-from collections.abc import Callable
-from contextlib import ExitStack, closing, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from time import monotonic
 
@@ -22,6 +25,7 @@ from seahelm.formats.atomic import write_atomically
 
 ADDRESS_NAME = "orders.address"
 SOCKETS = "/tmp"
+PREFIX = "seahelm-orders-"
 PATIENCE_S = 10.0
 MAX_ORDER_BYTES = 65_536
 MAX_PATH_BYTES = 100
@@ -66,8 +70,9 @@ class OrderListener:
         self.trouble: str | None = None
         self._opened, self._server = ExitStack(), socket.socket(socket.AF_UNIX)
         self._received: dict[socket.socket, bytes] = {}
-        with suppress(OSError, ValueError):
-            _remove(_stated_socket(folder))  # left by a run that was killed
+        for directory in Path(SOCKETS).glob(f"{PREFIX}*"):
+            with suppress(OSError):
+                _remove_if_abandoned(directory)
         try:
             self._listen(folder)
         except OSError as error:
@@ -103,8 +108,9 @@ class OrderListener:
             self._opened.close()
 
     def _listen(self, folder: Path) -> None:
-        directory = tempfile.mkdtemp(prefix="seahelm-", dir=SOCKETS)
+        directory = tempfile.mkdtemp(prefix=PREFIX, dir=SOCKETS)
         path = Path(directory, _socket_name(folder))
+        self._opened.enter_context(_locked(Path(directory), fcntl.LOCK_EX))
         self._opened.callback(_remove, path)
         self._server.setblocking(False)
         self._server.bind(str(path))
@@ -122,6 +128,24 @@ def _socket_name(folder: Path) -> str:
     """The folder's own, so that an order to a copy of it reaches no run."""
     status = folder.stat()
     return f"{status.st_dev:x}-{status.st_ino:x}"
+
+
+@contextmanager
+def _locked(directory: Path, how: int) -> Iterator[None]:
+    descriptor = os.open(directory, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
+    try:
+        fcntl.flock(descriptor, how)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def _remove_if_abandoned(directory: Path) -> None:
+    """An empty one is left alone, since its run may be about to lock it."""
+    if directory.lstat().st_uid == os.geteuid():
+        with _locked(directory, fcntl.LOCK_EX | fcntl.LOCK_NB):
+            for path in filter(Path.is_socket, directory.iterdir()):
+                _remove(path)
 
 
 def _remove(path: Path) -> None:
