@@ -69,20 +69,36 @@ def test_mavsdk_imports_both_kinds_of_mission(itinerary, folder):
         importer.destroy()
 
 
+def rover_speeds_mps(items):
+    """Each leg's, as Rover's `AP_Mission` and `ModeAuto` have it.
+
+    A leg's first speed item runs before the leg begins, and fails if the boat is keeping station.
+    The boat starts at its first waypoint, so that leg is over before a second item can run.
+    """
+    speed_mps, loitering, changes_mps, first = 5.0, True, [], True
+    for item in items:
+        if item.command == CHANGE_SPEED:
+            changes_mps.append(item.param2)
+            continue
+        speed_mps = [speed_mps, *changes_mps[loitering : 1 if first else None]][-1]
+        yield speed_mps
+        loitering, changes_mps, first = first or item.param1 > 0, [], False
+
+
 def test_pymavlink_reads_home_first_and_a_ground_speed_for_each_leg(itinerary, folder):
     loader = mavwp.MAVWPLoader()
     loader.load(str(folder / "boat-1-trip-1.waypoints"))
     home, *items = loader.wpoints
     assert (home.seq, home.command, home.x, home.y) == (0, WAYPOINT, *HOME)
-    assert [item.command for item in items] == [CHANGE_SPEED, WAYPOINT] * 4
-    assert np.allclose(
-        [(item.x, item.y) for item in items[1::2]], places(itinerary.trips[0]), rtol=0, atol=1e-7
-    )
+    found = [(item.x, item.y) for item in items if item.command == WAYPOINT]
+    assert np.allclose(found, places(itinerary.trips[0]), rtol=0, atol=1e-7)
     # With 0.28 m/s to the east: downstream, across, and back on a 3-4-5 triangle's long side.
+    # The plan starts each later leg 12.5 m downstream, where the boat has drifted with its piece.
+    shares = [1, 800 / np.hypot(800, 12.46), 1_000 / np.hypot(800, 612.46)]
     homeward_mps = np.sqrt(1 - (0.8 * 0.28) ** 2) - 0.6 * 0.28
-    speeds_mps = [item.param2 for item in items[2::2]]
-    assert speeds_mps == pytest.approx([1.28, 0.96, homeward_mps], abs=0.005)
-    assert {item.param1 for item in items[::2]} == {1}
+    wanted_mps = np.multiply([1.28, 0.96, homeward_mps], shares)
+    assert list(rover_speeds_mps(items))[1:] == pytest.approx(wanted_mps, abs=0.005)
+    assert {item.param1 for item in items if item.command == CHANGE_SPEED} == {1}
 
 
 def test_gpx_has_a_timed_route_for_each_trip_and_names_stay_text(itinerary, folder):
@@ -111,7 +127,7 @@ def test_geojson_has_the_zones_routes_pickups_and_what_was_left(itinerary, folde
 def test_a_mission_too_long_for_the_autopilot_is_noted():
     places_m = 500 * np.exp(1j * np.linspace(0, 3, 660))
     (note,) = PlanFiles.of(made_up([[places_m]], pickup_time=0)[0]).notes
-    assert "663 mission items" in note
+    assert "666 mission items" in note
 
 
 def test_a_new_plan_clears_the_old_one_and_nothing_else(itinerary, folder):

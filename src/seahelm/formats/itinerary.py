@@ -16,6 +16,9 @@ from seahelm.models.ensemble import spread_m
 from seahelm.planning.problem import Plan, Problem, Reason, Trip
 from seahelm.planning.settings import CollectSettings
 
+MOST_CATCHING_UP = 1.25
+"""The most that a leg's speed is scaled, either way, for the drift that a mission leaves out."""
+
 MEANINGS: dict[Reason, str] = {
     "ashore": "on land by departure",
     "off limits": "outside the fence, in a keep-out zone, or within the margin",
@@ -31,6 +34,8 @@ MEANINGS: dict[Reason, str] = {
 
 class TripStop(NamedTuple):
     """A waypoint. `speed_mps` is over the ground, on the leg that ends here.
+
+    That speed is for an autopilot's mission, which keeps station at a pick-up and does not drift.
 
     The `piece` that is met here lies within `uncertainty_m` with a chance of 95%.
     """
@@ -189,7 +194,8 @@ def _stops(
 ) -> tuple[TripStop, ...]:
     clock_s, points_m = _columns(trip)
     lat, lon = problem.settings.frame().from_point(points_m)
-    speeds_mps = np.append(0, _ground_speeds_mps(problem, clock_s, points_m))
+    cruising_mps = _ground_speeds_mps(problem, clock_s, points_m)
+    speeds_mps = np.append(0, cruising_mps * _catching_up(problem, trip))
     rows = np.column_stack([lat, lon, clock_s, speeds_mps]).tolist()
     return tuple(
         TripStop(*row)
@@ -213,12 +219,27 @@ def _ground_speeds_mps(problem: Problem, clock_s: Array, points_m: Points) -> Ar
     return relative_mps.real + ahead_mps
 
 
+def _catching_up(problem: Problem, trip: Trip) -> Array:
+    """How much longer each leg is from where a piece was met than from where it drifts to."""
+    _, points_m = _columns(trip)
+    whole_m = np.abs(np.diff(points_m))
+    planned_m = np.abs(points_m[1:] - (points_m + _drifts_m(problem, trip))[:-1])
+    ratios = np.divide(whole_m, planned_m, out=np.ones_like(whole_m), where=planned_m > 0)
+    return ratios.clip(1 / MOST_CATCHING_UP, MOST_CATCHING_UP)
+
+
+def _drifts_m(problem: Problem, trip: Trip) -> Points:
+    """How far the boat is carried at each waypoint."""
+    settings, (clock_s, points_m) = problem.settings, _columns(trip)
+    carried_mps = np.nan_to_num(drift_mps(problem.sea, settings.windage, points_m, clock_s))
+    return carried_mps * settings.pickup_time * np.array([mark.piece is not None for mark in trip])
+
+
 def _track(problem: Problem, trip: Trip) -> tuple[Array, Points]:
     settings = problem.settings
     clock_s, points_m = _columns(trip)
     met = np.flatnonzero([mark.piece is not None for mark in trip])
-    carried_mps = np.nan_to_num(drift_mps(problem.sea, settings.windage, points_m, clock_s))
     return (
         np.insert(clock_s, met + 1, clock_s[met] + settings.pickup_time),
-        np.insert(points_m, met + 1, (points_m + carried_mps * settings.pickup_time)[met]),
+        np.insert(points_m, met + 1, (points_m + _drifts_m(problem, trip))[met]),
     )

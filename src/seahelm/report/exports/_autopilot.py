@@ -5,6 +5,7 @@ import math
 from typing import NamedTuple
 
 from seahelm import __version__
+from seahelm.core.geodesy import apart_m
 from seahelm.formats.itinerary import PlannedTrip
 from seahelm.planning.settings import CollectSettings
 from seahelm.report.exports._geofence import Geofence
@@ -17,6 +18,7 @@ _FRAME_GLOBAL, _FRAME_MISSION, _FRAME_RELATIVE_ALTITUDE = 0, 2, 3
 _AUTOPILOT_ARDUPILOT, _TYPE_SURFACE_BOAT = 3, 11
 _GROUND_SPEED, _SAME_THROTTLE = 1, -1
 _LEAST_SPEED_MPS = 0.05  # ArduPilot refuses a lower one, and would keep the last
+_SHORT_LEG_M = 1.0
 _DECIMALS = 7  # MAVLink's own
 
 
@@ -32,14 +34,20 @@ def items(trip: PlannedTrip, settings: CollectSettings) -> list[MissionItem]:
     """The autopilot holds a speed over the ground, so each leg gets the one that was planned.
 
     At its own default speed it would reach each place at another time than the debris does.
+
+    Rover runs a leg's first speed item before it sets off, and drops it if the boat is keeping
+    station, as at the start and at a pick-up. It runs a second one once it is under way.
     """
     listed, commanded_mps = [], None
     for number, stop in enumerate(trip.stops):
         speed_mps = max(round(stop.speed_mps if number else settings.speed, 2), _LEAST_SPEED_MPS)
+        before = trip.stops[max(number - 1, 0)]
         if speed_mps != commanded_mps:
+            at_rest = number <= 1 or before.piece is not None
             change = (_GROUND_SPEED, speed_mps, _SAME_THROTTLE, 0)
-            listed.append(MissionItem(_DO_CHANGE_SPEED, _FRAME_MISSION, change))
-            commanded_mps = speed_mps
+            listed += [MissionItem(_DO_CHANGE_SPEED, _FRAME_MISSION, change)] * (1 + at_rest)
+            # A very short leg, as the first is, may be over before its second item has run.
+            commanded_mps = speed_mps if apart_m(before[:2], stop[:2]) > _SHORT_LEG_M else None
         # ArduPilot stores a hold in whole seconds.
         hold_s = math.ceil(settings.pickup_time) if stop.piece else 0
         lat, lon = round(stop.lat, _DECIMALS), round(stop.lon, _DECIMALS)
