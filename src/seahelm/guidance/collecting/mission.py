@@ -110,7 +110,10 @@ class Collecting:
     def moor(self, state: CollectingState, own: Ownship) -> tuple[CollectingState, Setpoint]:
         boat = state.boats[own.number]
         idle = boat.trips_left and not (boat.aboard or own.vehicle.homing.reason)
-        if idle and state.planned < boat.revision:  # it came in only for want of a plan
+        unplanned = state.planned < boat.revision or (
+            self._settings.stands_by and not any(boat.trips)
+        )
+        if idle and unplanned:  # it came in only for want of a plan
             return state, Setpoint("waiting")
         trips_left = max(boat.trips_left - 1, 0) if self.harbour_m(state, own) == HOME_M else 0
         state = state.with_boat(
@@ -167,8 +170,8 @@ class Collecting:
             return recharging
         if state.planned < boat.revision:
             return recharging or Setpoint("waiting")
-        at_finish = own.has_berthed(self._context.problem.finish_m)
-        if at_finish or (state.declined and own.has_berthed(HOME_M)):
+        finish_m = self._context.problem.finish_m  # a moored boat may have swung out of its berth
+        if finish_m == HOME_M or state.declined or own.has_berthed(finish_m):
             reason = state.declined or "nothing more is within reach"
             if self._settings.stands_by:
                 return Setpoint("waiting", reason=f"at its berth with a trip left: {reason}")
