@@ -27,7 +27,14 @@ from seahelm.sim.vehicle import Performance, SimulatedVehicle
 
 MISSION_S = 120.0
 STEP_S = 0.5
-FAULT_KINDS = (*KINDS, "position-jump", "full-disk", "power-cut", "bad-pilot")
+# A "go to here" is left out, since the operator may send the boat out of its fence.
+FAULT_KINDS = (
+    *(kind for kind in KINDS if kind != "go-to"),
+    "position-jump",
+    "full-disk",
+    "power-cut",
+    "bad-pilot",
+)
 LEARNED = read_pilot(SHIPPED)
 
 
@@ -67,19 +74,19 @@ class StrictAutopilot(WatchedAutopilot):
         self._told, self._guided_s, self._noisy_s = False, sea.now_s, -math.inf
 
     def receive(self, data, now_s):
-        already = len(self.heard)
+        already, told = len(self.heard), self._told  # these were sent before any heartbeat of now
         super().receive(data, now_s)
         if self.guided:
             self._guided_s = now_s
         if self._sea.faults & {"garbage", "link-down"}:
             self._noisy_s = now_s
         for _, message in self.heard[already:]:
-            self.disobeyed += self._told and is_order(message)
+            self.disobeyed += told and is_order(message)
             if is_order(message):
                 self.longest_lag_s = max(self.longest_lag_s, now_s - self._guided_s)
 
-    def _send_heartbeat(self):
-        super()._send_heartbeat()
+    def _send_heartbeat(self, manual=False):
+        super()._send_heartbeat(manual)
         # Garbage can begin a false frame, which swallows the next few true ones.
         clean = self._sea.now_s - self._noisy_s > 3
         self._told = not self.guided and (self._told or clean)

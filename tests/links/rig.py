@@ -13,7 +13,7 @@ from seahelm.links.connection import Connection
 from seahelm.links.devices import ModemOptions
 from seahelm.links.emulation.emulator import Emulator, ServedDevice
 from seahelm.links.mavlink.driver import ArduPilot
-from seahelm.links.mavlink.emulated import EmulatedArduPilot
+from seahelm.links.mavlink.emulated.autopilot import EmulatedArduPilot
 from seahelm.links.mavlink.wire import Wire, dialect
 from seahelm.links.modems import nanomodem
 from seahelm.links.ports import ReconnectingPort
@@ -24,6 +24,11 @@ from seahelm.runtime.session import Session
 
 START_S = 1_790_000_000.0
 NO_CHART = Chart()
+READING_COMMANDS = dialect.MAV_CMD_SET_MESSAGE_INTERVAL, dialect.MAV_CMD_REQUEST_MESSAGE
+HARMLESS = (
+    *("HEARTBEAT", "PARAM_REQUEST_READ", "STATUSTEXT", "ADSB_VEHICLE"),
+    *("MISSION_REQUEST_LIST", "MISSION_REQUEST_INT", "MISSION_ACK"),
+)
 
 
 def apart_m(one, other):
@@ -52,9 +57,11 @@ def pipe():
 
 
 def is_order(message):
+    """Anything but a heartbeat, a request to read, or a message for the ground station."""
     kind = message.get_type()
-    request = kind == "COMMAND_LONG" and message.command == dialect.MAV_CMD_SET_MESSAGE_INTERVAL
-    return kind != "HEARTBEAT" and not request
+    if kind == "COMMAND_LONG":
+        return message.command not in READING_COMMANDS
+    return kind not in HARMLESS
 
 
 class WatchedAutopilot(EmulatedArduPilot):

@@ -11,6 +11,7 @@ from peers import eventually
 from seahelm.links.emulation.emulator import Lockstep
 from seahelm.links.emulation.ends import serve
 from seahelm.links.emulation.faults import Fault
+from seahelm.links.mavlink.refusals import REPLACED
 from seahelm.links.registry import connect_vehicle
 from seahelm.runtime.journal import Journal
 
@@ -38,12 +39,8 @@ def test_a_mission_is_about_as_accurate_as_over_stdio(
     assert error_m(last, sea) < 1.5 * stdio_accuracy_m
     assert sea.vehicle.waypoint_m is None
     # Nothing that could arm the vehicle or change its mode.
-    assert {(each.get_msgId(), getattr(each, "command", 0)) for _, each in autopilot.heard} == {
-        (0, 0),
-        (76, 511),
-        (76, 178),
-        (86, 0),
-    }
+    orders = {(each.get_msgId(), getattr(each, "command", 0)) for _, each in autopilot.orders}
+    assert orders == {(86, 0), (84, 0) if kind == 12 else (76, 178)}
 
 
 def test_a_dropped_connection_is_made_again():
@@ -68,8 +65,9 @@ def test_a_dropped_connection_is_made_again():
 @pytest.mark.parametrize(
     ("fault", "state", "reason"),
     [
-        ("takeover", "waiting", "the vehicle is not in GUIDED"),
-        ("failsafe", "waiting", "the autopilot is in a failsafe"),
+        ("takeover", "waiting", "the vehicle is in MANUAL, not GUIDED"),
+        ("failsafe", "waiting", "the autopilot is in its radio failsafe, in GUIDED"),
+        ("go-to", "waiting", REPLACED),
         ("no-fix", "holding", "the fixes have stopped"),
         ("link-down", "waiting", "there is no heartbeat from an ArduPilot Rover or Sub"),
         ("silent-modem", "holding", "the target has been silent for too long"),

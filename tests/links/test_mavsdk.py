@@ -13,7 +13,7 @@ from seahelm.core.messages import Reply, Waypoint
 from seahelm.guidance.settings import TrackSettings
 from seahelm.links.emulation.ends import serve
 from seahelm.links.mavlink.driver import ArduPilot
-from seahelm.links.mavlink.emulated import EmulatedArduPilot
+from seahelm.links.mavlink.emulated.autopilot import EmulatedArduPilot
 from seahelm.sim.target_world import TargetWorld
 
 

@@ -6,6 +6,7 @@ from links.rig import WatchedAutopilot, pipe
 
 from seahelm.core.chart import Chart
 from seahelm.core.geodesy import LocalFrame
+from seahelm.core.messages import Sighting
 from seahelm.guidance.settings import TrackSettings
 from seahelm.links.connection import Connection
 from seahelm.links.mavlink.driver import ArduPilot
@@ -88,3 +89,28 @@ def test_an_nmea_boat_is_steered_to_a_piece():
         "done",
     )
     assert harbour.seas[0].vehicle.place() == pytest.approx(HOME, abs=2e-4)
+
+
+def test_a_boat_drifts_with_its_piece_and_then_waits_at_the_berth_for_another():
+    harbour, forecast = Harbour(), Forecast(Uniform(CURRENT_MPS))
+    link = RealTimeLink({"1": harbour.launch("1", 0j, ArduPilot, WatchedAutopilot)}, harbour, 400)
+    stated = {"trips": 2, "recharge_time": 5.0, "pickup_time": 20.0, "stands_by": True}
+    vehicle, picking_m, replies = harbour.seas[0].vehicle, [], []
+
+    def watch(_, reply):
+        replies.append(reply)
+        if reply.piece == "p0" and reply.state == "collecting":
+            picking_m.append(vehicle.position_m)
+
+    def events(own=link.events):
+        for event in own():
+            yield event
+            if sum("with a trip left" in (each.reason or "") for each in replies[-41:]) == 40:
+                yield Sighting(event.time, *place(-25j), "late")
+
+    link.events = events
+    state = sail(context(pieces_at(25j), sea=forecast, **stated), link, watch)
+    assert picking_m[-1] - picking_m[0] == pytest.approx(20 * CURRENT_MPS, abs=0.5)
+    assert list(state.mission.tracks.fate) == ["unconfirmed"] * 2
+    assert replies[-1].state == "done"
+    assert harbour.now_s() < START + 400

@@ -6,7 +6,7 @@ and never goes back, so a driver stamps its events with it and times its own tim
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol, TypeVar
+from typing import Literal, NamedTuple, Protocol, TypeVar, runtime_checkable
 
 from seahelm.core.messages import Reply, VehicleEvent
 
@@ -41,6 +41,22 @@ class VehicleDriver(Driver[VehicleEvent], Protocol):
     @property
     def settled(self) -> bool:
         """Whether the standing command has been delivered, so that the run may end."""
+
+
+class Finding(NamedTuple):
+    """A line of `seahelm check`."""
+
+    verdict: Literal["ok", "note", "FAIL"]
+    subject: str
+    words: str
+
+
+@runtime_checkable
+class Inspectable(Protocol):
+    """A driver that can also judge how its device is set up."""
+
+    def inspect(self) -> Sequence[Finding] | None:
+        """None until it has heard enough."""
 
 
 class PingResult(NamedTuple):

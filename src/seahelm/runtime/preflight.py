@@ -1,30 +1,25 @@
 """A trial of the links at the dock. No reply reaches the vehicle's driver, so nothing moves."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from math import inf
-from typing import Literal, NamedTuple
 
 import numpy as np
 
 from seahelm.core.chart import Chart
 from seahelm.core.geodesy import LocalFrame
-from seahelm.core.messages import Control, Nav, Range, Waypoint
+from seahelm.core.geofence import NOWHERE, AutopilotFence, fenced
+from seahelm.core.messages import Control, Fence, Nav, Range, Waypoint
 from seahelm.guidance.safety import NO_SAFE_WAY, SafetyLayer
 from seahelm.guidance.settings import TrackSettings
 from seahelm.guidance.tracking import Tracker
 from seahelm.links.clock import Clock
 from seahelm.links.connection import Connection, ranges
-from seahelm.links.devices import LinkHealth, ModemDriver, VehicleDriver
+from seahelm.links.devices import Finding, Inspectable, LinkHealth, ModemDriver, VehicleDriver
 
 LISTENING_S = 2.0
 """The least, so that reports which come once a second are all heard."""
 STAND_IN_FIX = Nav(0.0, 36.8, -122.0, 0.0)
-
-
-class Finding(NamedTuple):
-    verdict: Literal["ok", "note", "FAIL"]
-    subject: str
-    words: str
 
 
 @dataclass
@@ -33,6 +28,8 @@ class Reception:
 
     fix: Nav | None = None
     control: Control | None = None
+    fence: AutopilotFence = field(default_factory=AutopilotFence)
+    inspection: Sequence[Finding] | None = ()
     range_m: float | None = None
     health: dict[str, LinkHealth] = field(default_factory=dict)
 
@@ -44,7 +41,7 @@ def listen(
     clock: Clock,
     patience_s: float,
 ) -> Reception:
-    """Until there is a fix and a range. A ping that gets no answer is tried again."""
+    """Until it has a fix, a range and any parameters. A ping that gets no answer is tried again."""
     heard, start_s, ping_due_s = Reception(), clock.now_s(), -inf
     while (vehicle or modem) and (now_s := clock.now_s()) - start_s < patience_s:
         if vehicle:
@@ -53,7 +50,11 @@ def listen(
                     heard.fix = event
                 elif isinstance(event, Control):
                     heard.control = event
+                elif isinstance(event, Fence):
+                    heard.fence = event.limits
             vehicle.flush(now_s)
+            if isinstance(vehicle.driver, Inspectable):
+                heard.inspection = vehicle.driver.inspect()
             heard.health["vehicle"] = vehicle.health(now_s)
         if modem:
             for answer in ranges(modem, now_s, time=now_s):
@@ -64,7 +65,7 @@ def listen(
             modem.flush(now_s)
             heard.health["modem"] = modem.health(now_s)
         lacking = (vehicle and not heard.fix) or (modem and heard.range_m is None)
-        if not lacking and now_s - start_s >= LISTENING_S:
+        if not lacking and heard.inspection is not None and now_s - start_s >= LISTENING_S:
             break
         clock.wait()
     return heard
@@ -76,6 +77,8 @@ def findings(
     found = [_link("vehicle", heard)]
     if vehicle := heard.health.get("vehicle"):
         found += _vehicle(heard, vehicle, settings)
+        unread = [Finding("note", "params", "the autopilot's settings could not be read in time")]
+        found += unread * bool(heard.fix) if heard.inspection is None else heard.inspection
     found.append(_link("modem", heard))
     if modem := heard.health.get("modem"):
         if heard.range_m is None:
@@ -83,7 +86,7 @@ def findings(
         else:
             words = f"target {settings.target} is {heard.range_m:.1f} m away"
             found.append(Finding("ok", "ping", words))
-    return [*found, _fence(heard.fix, settings, chart), _pilot(heard.fix, settings, tracker)]
+    return [*found, _fence(heard, settings, chart), _pilot(heard.fix, settings, tracker)]
 
 
 def _link(role: str, heard: Reception) -> Finding:
@@ -113,15 +116,21 @@ def _vehicle(heard: Reception, link: LinkHealth, settings: TrackSettings) -> lis
     return [*found, Finding("note", "control", "`track` would steer at once")]
 
 
-def _fence(fix: Nav | None, settings: TrackSettings, chart: Chart) -> Finding:
+def _fence(heard: Reception, settings: TrackSettings, stated: Chart) -> Finding:
+    fix, chart = heard.fix, fenced(stated, [heard.fence])
+    whose = "it" if chart == stated else "both fences" if stated.fence else "the autopilot's"
+    if chart.fence == NOWHERE:
+        return Finding("FAIL", "fence", f"there is no water inside {whose}")
     if not (chart.fence or chart.land or chart.keep_out):
         return Finding("note", "fence", "there is none, so the vehicle may go anywhere")
     if fix is None:
         return Finding("note", "fence", "it reads well, but there is no fix to set against it")
     layer = SafetyLayer(chart, LocalFrame(fix.lat, fix.lon), settings.speed, settings.turn_radius)
     if layer.contains(np.zeros(2)):
-        return Finding("ok", "fence", "the vehicle is inside it, and clear of land and zones")
-    return Finding("FAIL", "fence", "the vehicle is outside it, on charted land or in a zone")
+        return Finding("ok", "fence", f"the vehicle is inside {whose}, and clear of land and zones")
+    return Finding(
+        "FAIL", "fence", f"the vehicle is not inside {whose}, or is on land or in a zone"
+    )
 
 
 def _pilot(fix: Nav | None, settings: TrackSettings, tracker: Tracker) -> Finding:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from seahelm.core.errors import InputError
 
-AUTOPILOT_FAULTS = ("takeover", "failsafe", "low-battery")
+AUTOPILOT_FAULTS = ("takeover", "failsafe", "low-battery", "go-to")
 LINK_FAULTS = ("no-fix", "link-down", "silent-modem", "garbage")
 KINDS = AUTOPILOT_FAULTS + LINK_FAULTS
 

@@ -16,12 +16,16 @@ class DeviceEmulator(Protocol):
 class Steerable(Protocol):
     """A vehicle that keeps station with no waypoint. Complex numbers are east + north j."""
 
+    yaw_rad: float
+    adrift: bool
     velocity_mps: complex
     waypoint_m: complex | None
 
     def steer_to(self, lat: float, lon: float) -> None: ...
 
     def steer_heading(self, heading_deg: float) -> None: ...
+
+    def place(self, offset_m: complex = 0j) -> tuple[float, float]: ...
 
     def offset_m(self, lat: float, lon: float) -> complex: ...
 

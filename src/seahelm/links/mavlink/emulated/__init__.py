@@ -1,0 +1,1 @@
+"""An autopilot that behaves as ArduPilot does, on a simulated sea."""
