@@ -17,7 +17,7 @@ from seahelm.core.messages import CollectEvent, TrackEvent
 from seahelm.core.settings import VehicleSettings
 from seahelm.formats.atomic import write_atomically
 from seahelm.formats.folders import new_run_folder
-from seahelm.links.clock import SteadyClock
+from seahelm.links.clock import Clock, SteadyClock
 from seahelm.links.connection import Connection
 from seahelm.links.devices import ModemDriver
 from seahelm.links.interface import Link
@@ -82,8 +82,12 @@ def run_mission(
     mission: MissionSetup,
     say: Callable[[str], None] = lambda line: None,
     stoppable: Stoppable = nullcontext,
+    clock: Clock | None = None,
 ) -> RunResult:
-    """Nothing is written until the link and the displays have opened."""
+    """Nothing is written until the link and the displays have opened.
+
+    A real-time link runs on the machine's clock, unless it is given a simulator's.
+    """
     flags, header = mission.flags, mission.header
     if flags.resume and not flags.out:
         raise InputError("--resume needs --out, to say which run")
@@ -94,7 +98,7 @@ def run_mission(
         umask = os.umask(OTHERS_WRITE)
         opened.callback(os.umask, umask)
         os.umask(umask | OTHERS_WRITE)
-        link = _open_link(opened, mission)
+        link = _open_link(opened, mission, clock or SteadyClock(flags.time_scale))
         observers, recall = open_displays(
             opened, header, mission.commentary, mission.advisory, flags.live, say
         )
@@ -116,7 +120,7 @@ def run_mission(
     return RunResult(folder, session.run, link)
 
 
-def _open_link(opened: ExitStack, mission: MissionSetup) -> Link:
+def _open_link(opened: ExitStack, mission: MissionSetup, clock: Clock) -> Link:
     """Nothing is sent until the link is asked for events."""
     flags, settings = mission.flags, mission.header.settings
     names, boats = settings.boat_names(), {}
@@ -138,7 +142,7 @@ def _open_link(opened: ExitStack, mission: MissionSetup) -> Link:
     for name, address in zip(names, flags.vehicle, strict=True):
         vehicle = connect_vehicle(address, settings, f"link {name}" if names[1:] else "vehicle")
         boats[name] = VehicleEndpoint(opened.enter_context(closing(vehicle)), modem())
-    return RealTimeLink(boats, SteadyClock(flags.time_scale), flags.duration or inf)
+    return RealTimeLink(boats, clock, flags.duration or inf)
 
 
 def _open_journal(opened: ExitStack, mission: MissionSetup, folder: Path) -> JournalWriter:
