@@ -66,6 +66,7 @@ def hold(sail, _):
     for hull, count, current_mps in cases:
         furthest_m = sail(hull, tracking.holds, count, current_mps)
         figures = {"median (m)": statistics.median(furthest_m), "worst (m)": max(furthest_m)}
+        figures["over 2 m"] = sum(each_m > 2 for each_m in furthest_m)
         show(f"{count} holds, {hull}, current {current_mps}", figures)
 
 

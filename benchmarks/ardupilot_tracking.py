@@ -133,28 +133,29 @@ def holds(simulator, count, current_mps=0j):
     return furthest_m
 
 
-def go_to_here(simulator):
-    seen = {}
+def go_to_here(simulator, count=20):
+    """At times that fall all through the cycle of Seahelm's own waypoints."""
+    seen, off_m, resumed_m = {}, [], []
 
     def script():
         simulator.choose("GUIDED")
-        yield 30
-        there_m, told, sent_s = (
-            simulator.position_m - 15j,
-            simulator.says("hand back"),
-            simulator.now_s(),
-        )
-        simulator.go_to(there_m)
-        yield told
-        seen["told after (s)"] = simulator.now_s() - sent_s
-        yield 40
-        seen["from the operator's place (m)"] = abs(simulator.position_m - there_m)
-        simulator.choose("HOLD")
-        yield 0.3
-        simulator.choose("GUIDED")
-        yield 20
-        seen["20 s after the handback (m)"] = abs(simulator.position_m - there_m)
+        for number in range(count):
+            handed_m = simulator.position_m
+            yield 10 + 0.27 * number
+            resumed_m.append(abs(track_since(simulator, simulator.now_s() - 10) - handed_m).max())
+            there_m, told = simulator.position_m - 8j * (-1) ** number, simulator.says("hand back")
+            simulator.go_to(there_m)
+            yield 2
+            if told():
+                yield 14
+                off_m.append(abs(simulator.position_m - there_m))
+                simulator.choose("HOLD")
+                yield 0.3
+                simulator.choose("GUIDED")
         mark = simulator.latest["ADSB_VEHICLE"]
+        seen[f"told within 2 s, of {count}"] = len(off_m)
+        seen["furthest from the operator's place (m)"] = max(off_m)
+        seen["least sailed after a handback (m)"] = min(resumed_m)
         seen["map's mark from the target (m)"] = apart_m(place_of(mark.lat, mark.lon), sea.path[-1])
 
     with tracking(simulator, FLAGS[simulator.name] | {"target_speed": 0.0}) as (mission, sea):

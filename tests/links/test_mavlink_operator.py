@@ -46,6 +46,12 @@ def test_a_go_to_is_noticed_where_an_earlier_waypoint_was(sailing):
     assert shown(sailing, THERE) == ([False], [])
 
 
+@pytest.mark.parametrize(("result", "changes"), [(0, [False]), (2, [])])
+def test_a_go_to_that_our_target_erased_is_noticed_by_its_acknowledgement(sailing, result, changes):
+    sailing.far.out.command_ack_send(192, result)
+    assert shown(sailing, THERE)[0] == changes
+
+
 def test_a_go_to_is_noticed_during_a_hold(sailing):
     sailing.command(Hold())
     assert shown(sailing, None, 12)[0] == shown(sailing, BESIDE)[0] == []

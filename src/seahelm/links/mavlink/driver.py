@@ -33,6 +33,7 @@ STEADY_S = 5.0
 """A position is a place to hold once guidance has taken every fix for this long."""
 USUAL_SYSTEM = 1
 """Ours until the vehicle is heard. A `udpout` peer says nothing until it is spoken to."""
+GO_TO_ACCEPTED = dialect.MAV_CMD_DO_REPOSITION, dialect.MAV_RESULT_ACCEPTED
 
 STREAMS_HZ = {"GLOBAL_POSITION_INT": 4, "GPS_RAW_INT": 2, "EKF_STATUS_REPORT": 2, "SYS_STATUS": 1}
 ROVER_STREAMS_HZ = STREAMS_HZ | {"POSITION_TARGET_GLOBAL_INT": 4}
@@ -146,6 +147,8 @@ class ArduPilot:
                 self._watch.note_shown_when_lost(place_of(message.lat_int, message.lon_int))
             case "NAV_CONTROLLER_OUTPUT" if fix and dives:
                 self._watch.note_shown(*_end_of_leg(message, fix), fix, now_s)
+            case "COMMAND_ACK" if (message.command, message.result) == GO_TO_ACCEPTED:
+                self._watch.note_go_to()
             case "COMMAND_ACK" if isinstance(self._sender, RoverSender):
                 self._sender.note_acknowledgement(message, now_s)
         return []

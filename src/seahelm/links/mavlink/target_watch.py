@@ -68,6 +68,10 @@ class TargetWatch:
         if self._guided:
             self._accepted = shown, SAME_PLACE_M
 
+    def note_go_to(self) -> None:
+        """The autopilot has accepted one. Only a link that is shared with its sender shows that."""
+        self.replaced |= self._guided
+
     def note_fix(self, should_show: bool, now_s: float) -> None:
         """Rover stops showing a target when it is given a velocity or a heading instead."""
         self._silent_fixes = self._silent_fixes + 1 if should_show else 0
