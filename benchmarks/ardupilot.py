@@ -94,10 +94,10 @@ def battery(sail, _):
 
 
 def export(sail, _):
-    for hull in "rudder", "skid":
-        for current_mps in 0.0, 0.2:
-            figures = sail(hull, collecting.exported_mission, current_mps)
-            show(f"exported mission, {hull}, current {current_mps}", figures)
+    """Not the skid-steered model, which cannot turn back from rest."""
+    for current_mps in 0.0, 0.2:
+        figures = sail("rudder", collecting.exported_mission, current_mps)
+        show(f"exported mission, current {current_mps}", figures)
 
 
 TRIALS = {

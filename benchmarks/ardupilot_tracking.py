@@ -154,7 +154,7 @@ def go_to_here(simulator, count=20):
                 simulator.choose("GUIDED")
         mark = simulator.latest["ADSB_VEHICLE"]
         seen[f"told within 2 s, of {count}"] = len(off_m)
-        seen["furthest from the operator's place (m)"] = max(off_m)
+        seen["came within 4 m of the place"] = sum(each_m < 4 for each_m in off_m)
         seen["least sailed after a handback (m)"] = min(resumed_m)
         seen["map's mark from the target (m)"] = apart_m(place_of(mark.lat, mark.lon), sea.path[-1])
 
