@@ -65,6 +65,9 @@ class Boat:
         self.origin, self.current, self.random = origin, current, np.random.default_rng(5)
         self.state, self.time_s, self.place, self.heading, self.waypoint = None, 0.0, 0j, 1j, None
         self.track, self.replies = [], []
+        # What a test may spoil: the fixes, the compass, and each range.
+        self.fix_error, self.fix_sd, self.compass_deg, self.depth_m = 0j, 0.0, 0.0, None
+        self.spoil, self.sends_depth, self.antenna_ahead_m = lambda range_m: range_m, False, 0.0
 
     def geodetic(self, point):
         line = Geodesic.WGS84.Direct(
@@ -77,9 +80,11 @@ class Boat:
         return cmath.rect(line["s12"], math.radians(90 - line["azi1"]))
 
     def fix(self):
-        lat, lon, convergence_deg = self.geodetic(self.place)
+        antenna = self.place + self.antenna_ahead_m * self.heading
+        lat, lon, convergence_deg = self.geodetic(antenna + self.fix_error)
         heading = (90 - math.degrees(cmath.phase(self.heading)) + convergence_deg) % 360
-        return Nav(EPOCH_S + self.time_s, lat, lon, heading)
+        heading = (heading + self.compass_deg) % 360
+        return Nav(EPOCH_S + self.time_s, lat, lon, heading, self.depth_m, sd=self.fix_sd)
 
     def tell(self, event):
         self.state, reply = self.tracker.step(self.state, event)
@@ -89,20 +94,35 @@ class Boat:
         return reply
 
     def sail(self, pings, target, depth_m=30.0):
-        """`target` is a point, a function of time, or None for a silent one."""
+        """`target` is a point, a function of time, or None for a silent one.
+
+        `depth_m` may be a function of time too.
+        """
         for _ in range(3 * pings):
             if self.tell(self.fix()).ping:
-                self.tell(Range(EPOCH_S + self.time_s, "1", self._range_m(target, depth_m)))
+                now_m = depth_m(self.time_s) if callable(depth_m) else depth_m
+                range_m, sent_m = self._range_m(target, now_m), now_m if self.sends_depth else None
+                self.tell(Range(EPOCH_S + self.time_s, "1", range_m, target_depth=sent_m))
             self._move(self.settings.ping_interval / 3)
         return self.replies[-1]
+
+    def miss(self, target):
+        """How far the last estimate is from a point, and whether its ellipse holds that."""
+        estimate = self.replies[-1].targets[0]
+        off = self.local(estimate) - target
+        off_m = np.array([off.real, off.imag])
+        return abs(off), off_m @ np.linalg.solve(estimate.cov, off_m) < 5.99
+
+    def warned(self):
+        return {warning.code: warning.text for warning in self.replies[-1].warnings}
 
     def _range_m(self, target, depth_m):
         if target is None:
             return None
         place = target(self.time_s) if callable(target) else target
-        slant_m = math.hypot(abs(place - self.place), depth_m)
+        slant_m = math.hypot(abs(place - self.place), depth_m - (self.depth_m or 0.0))
         noise_m = self.random.normal(0, self.settings.range_noise)
-        return slant_m + noise_m if slant_m <= self.settings.max_range else None
+        return self.spoil(slant_m + noise_m) if slant_m <= self.settings.max_range else None
 
     def _move(self, elapsed_s):
         self.time_s += elapsed_s

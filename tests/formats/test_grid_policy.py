@@ -22,7 +22,7 @@ def test_a_version_1_run_opens(name):
     training = GridTraining.read(str(STORED / name / "settings.toml"))
     learner = training.learner()
     like = jax.eval_shape(learner.start, jax.random.key(0))
-    state, _ = read_checkpoint(STORED / name / "checkpoint.safetensors", like)
+    state, _ = read_checkpoint(STORED / name / "checkpoint.safetensors", like, pytest.fail)
     agent = read_grid_policy(STORED / name / "policy.safetensors")
     episodes = begin(training.scenario.boards(20, seed=0))
     assert np.array_equal(agent(episodes), learner.agent(state)(episodes))

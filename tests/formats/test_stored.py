@@ -5,7 +5,9 @@ from pathlib import Path
 
 import jax
 import msgspec
+import numpy as np
 import pytest
+from safetensors.numpy import load_file
 
 from seahelm.formats.policy import read_pilot
 from seahelm.formats.profiles import read_profile
@@ -14,6 +16,7 @@ from seahelm.learn.checkpoint import read_checkpoint
 from seahelm.runtime.journal import Journal
 from seahelm.runtime.reducer.history import RunHistory
 from seahelm.runtime.snapshots import read_snapshot
+from seahelm.sim.faults import Faults
 from seahelm.sim.training import TrackingTraining
 
 STORED = Path(__file__).parent / "stored"
@@ -22,6 +25,8 @@ STORED = Path(__file__).parent / "stored"
 def holds_all_of(read, written):
     if isinstance(written, dict):
         return all(holds_all_of(read[key], value) for key, value in written.items())
+    if isinstance(written, list):
+        return len(read) == len(written) and all(map(holds_all_of, read, written))
     return read == written
 
 
@@ -46,14 +51,26 @@ def test_a_version_1_profile_opens():
     assert TrackSettings(**read_profile(str(STORED / "profile-1.toml"))).ping_interval == 5
 
 
-@pytest.mark.parametrize("name", ["sac-1", "ppo-1"])
-def test_a_version_1_training_run_opens(name):
+@pytest.mark.parametrize("name", ["sac-1", "ppo-1", "ppo-2"])
+def test_a_training_run_of_each_version_opens(name):
     learner = TrackingTraining.read(str(STORED / name / "settings.toml")).learner()
     like = jax.eval_shape(learner.start, jax.random.key(0))
-    state, curve = read_checkpoint(STORED / name / "checkpoint.safetensors", like)
+    state, curve = read_checkpoint(STORED / name / "checkpoint.safetensors", like, lambda: like)
     assert [row["steps"] for row in curve] == [8]
     pilot = read_pilot(STORED / name / "policy.safetensors")
     assert (pilot.actor.layers[0].weights == learner.actor(state).layers[0].weights).all()
+
+
+def test_a_version_1_training_run_goes_on_with_its_own_scenario_and_all_that_it_learned():
+    training = TrackingTraining.read(str(STORED / "ppo-1" / "settings.toml"))
+    assert (training.scenario.faults, training.scenario.hypotheses) == (Faults(), 3)
+    like = jax.eval_shape(training.learner().start, jax.random.key(0))
+    fresh = jax.tree.map(lambda leaf: np.full(leaf.shape, 7, leaf.dtype), like)
+    path = STORED / "ppo-1" / "checkpoint.safetensors"
+    state, _ = read_checkpoint(path, like, lambda: fresh)
+    assert jax.tree.all(jax.tree.map(np.array_equal, state.episodes, fresh.episodes))
+    assert state.rounds == 1
+    assert state.optimiser[0].count == load_file(path)["optimiser.0.count"]
 
 
 def test_a_version_1_snapshot_opens():

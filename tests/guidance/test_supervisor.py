@@ -133,7 +133,8 @@ def test_an_estimate_that_is_not_finite_is_dropped_and_begun_again(monkeypatch):
             "belief",
             lambda *arguments: sound(*arguments)._replace(position_m=np.full(2, np.nan)),
         )
-        reply = guidance(fix(11))
+        guidance(fix(11))
+        reply = guidance(Range(11, "1", 195.0))
     assert (reply.command, reply.targets) == (Hold(), [])
     assert guidance(fix(12)).targets == []
     reply = guidance(Range(12, "1", 190.0))

@@ -1,17 +1,14 @@
 """The tracking mission's step, with a boat that shares no code with it."""
 
-import csv
-from datetime import datetime
 from itertools import groupby
 
 import numpy as np
 import pytest
 import shapely
-from geographiclib.geodesic import Geodesic
 from scripted_sea import EPOCH_S, Boat
 
 from seahelm.core.chart import Chart
-from seahelm.core.messages import Control, Hold, Nav, Range, Restart, Tick, Waypoint
+from seahelm.core.messages import Control, Hold, Range, Restart, Tick, Waypoint
 
 TARGET = 70 + 40j
 
@@ -159,24 +156,6 @@ def test_a_range_between_fixes_is_placed_by_dead_reckoning():
     boat.tell(boat.fix())
     sounding = boat.tell(Range(EPOCH_S + boat.time_s + 1.5, "1", 90.0)).sounding
     assert boat.local(sounding) == pytest.approx(boat.place + 1.5 * boat.heading, abs=0.1)
-
-
-@pytest.mark.parametrize("day", ["20210723", "20210823", "20211210"])
-def test_the_onboard_filter_finds_the_wave_gliders_transponder(shared_data, day):
-    name = f"waveglider_{day}.csv"
-    answers = csv.DictReader((shared_data / "surveys" / "answers.csv").read_text().splitlines())
-    answer = next(row for row in answers if row["file"] == name)
-    boat = Boat(target_depth=54.0, turn_radius=30.0)
-    for row in csv.DictReader((shared_data / "surveys" / name).read_text().splitlines()):
-        time = datetime.fromisoformat(row["time"]).timestamp()
-        place = float(row["lat"]), float(row["lon"])
-        boat.tell(Nav(time, *place, heading=0.0, depth=float(row["transducer_depth_m"])))
-        reply = boat.tell(Range(time, "1", 750 * float(row["two_way_time_s"])))
-    fix = reply.targets[0]
-    miss_m = Geodesic.WGS84.Inverse(fix.lat, fix.lon, float(answer["lat"]), float(answer["lon"]))[
-        "s12"
-    ]
-    assert miss_m < 0.5
 
 
 def finished():

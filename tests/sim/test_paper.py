@@ -73,9 +73,9 @@ def test_the_vehicle_turns_0_3_rad_in_30_m(circling):
 
 
 def test_ranges_are_biased_noisy_and_sometimes_lost(circling):
-    conditions, world, ping, _ = circling
+    _, world, ping, _ = circling
     level_m = np.linalg.norm(world.vehicle.position_m - world.target.position_m, axis=1)
-    slant_m = np.hypot(level_m, conditions.target_depth_m)
+    slant_m = np.hypot(level_m, world.target_depth_m)
     noise_m = (ping.range_m - 1.01 * slant_m)[ping.heard]
     assert (noise_m.mean(), noise_m.std()) == pytest.approx((0, 1), abs=0.02)
     assert ping.heard[slant_m < 900].mean() == pytest.approx(0.9, abs=0.01)

@@ -14,6 +14,7 @@ from seahelm.guidance.tracking import Tracker
 from seahelm.learn.networks import init_network
 from seahelm.learn.speedups import compiled
 from seahelm.pilots.learned import PAPER_OBSERVATION, Learned
+from seahelm.sim.faults import Faults
 from seahelm.sim.paper import PaperScenario
 from seahelm.sim.randomised import RandomisedScenario
 from seahelm.sim.rollout import rollout
@@ -36,6 +37,7 @@ CASES = {
             depth_m=(10.0, 800.0),
             start_reach_share=(0.0, 0.5),
             dropout_chance=(0.0, 0.2),
+            faults=Faults(unknown_depth=0.5, fix_error=0.5, delay=0.3, adrift=0.3),
         ),
         lambda: read_pilot(SHIPPED),
     ),
@@ -69,7 +71,8 @@ def replayed_m(records, estimator, pilot):
         max_range=stated.max_range_m,
         range_noise=stated.range_noise_m,
         target_speed=stated.target_speed_mps,
-        target_depth=stated.target_depth_m,
+        target_depth=stated.target_depth_m if stated.knows_depth else None,
+        position_error=float(records.ping.fix_sd_m[0]),
         estimator=estimator,
     )
     tracker, state, frame, waypoints_m = (

@@ -6,6 +6,7 @@ from seahelm.estimation.filters import LeastSquares, MultiHypothesis
 from seahelm.learn.speedups import compiled
 from seahelm.pilots.orbit import Orbit
 from seahelm.sim.bound import error_bound_m
+from seahelm.sim.faults import Faults
 from seahelm.sim.paper import PaperScenario
 from seahelm.sim.randomised import RandomisedScenario, Targets
 from seahelm.sim.rollout import rollout
@@ -25,8 +26,9 @@ def test_the_filter_comes_close_to_the_cramer_rao_bound():
         target_wander_rad2ps=(1e-4, 1e-3),
         late_echo_chance=(0.0, 0.0),
         targets=Targets(moored=1, turning=1),
+        faults=Faults(),
     )
-    trial = run_trial(scenario, MultiHypothesis(12), Orbit(), missions=192, seed=0)
+    trial = run_trial(scenario, MultiHypothesis(explanations=2), Orbit(), missions=192, seed=0)
     moored = (trial.target_m[0] == trial.target_m[-1]).all(axis=0)
     for kind, most in ((moored, 1.25), (~moored, 1.5)):
         efficiency = np.sqrt(np.mean((trial.error_m[100:, kind] / trial.bound_m[100:, kind]) ** 2))

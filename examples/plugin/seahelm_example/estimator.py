@@ -25,8 +25,7 @@ class PointMass:
     def start(self, mission):
         xp, zero = namespace(mission.speed_mps), 0 * mission.speed_mps
         bearings_rad = column(xp.arange(POINTS) * 2 * xp.pi / POINTS, zero) + zero
-        depth_m = zero if mission.target_depth_m is None else mission.target_depth_m
-        return Ring(unit(bearings_rad), 0 * bearings_rad, depth_m, zero)
+        return Ring(unit(bearings_rad), 0 * bearings_rad, mission.target_depth_m, zero)
 
     def predict(self, state, mission, elapsed_s):
         return state

@@ -83,6 +83,9 @@ class PolicyFlags(Settings, frozen=True, kw_only=True):
 
 
 class TrackFlags(PolicyFlags, frozen=True, kw_only=True):
+    sound_profile: Annotated[
+        File, Flag("A CSV of depth_m and sound_speed_mps, through which rays are bent.")
+    ] = None
     pings: Annotated[int, Flag("The length of a simulated mission.", 1, 1e9)] = 200
     advisory: Annotated[bool, Flag("Show a crew the course to steer, in the terminal.")] = False
 

@@ -4,6 +4,8 @@ import hashlib
 import time
 from functools import partial
 
+from msgspec.structs import replace
+
 from seahelm import __version__
 from seahelm.api.flags import Flags, RunFlags, SiteFlags, TrackFlags, read_group
 from seahelm.api.runner import MissionSetup, read_settings
@@ -19,6 +21,11 @@ from seahelm.runtime.journal import TrackHeader
 def set_up_tracking(flags: Flags) -> MissionSetup:
     run, own = read_group(RunFlags, flags), read_group(TrackFlags, flags)
     settings = read_settings(TrackSettings, flags, run)
+    if own.sound_profile:
+        from seahelm.formats.sound_profile import read_sound_profile
+
+        depths_m, speeds_mps = (column.tolist() for column in read_sound_profile(own.sound_profile))
+        settings = replace(settings, sound_speeds=tuple(zip(depths_m, speeds_mps, strict=True)))
     modem, chart = read_group(ModemFlags, flags), read_group(SiteFlags, flags).chart()
     if own.policy and settings.pilot != "learned":
         raise InputError(f"--policy is for the learned pilot, not the {settings.pilot} one")

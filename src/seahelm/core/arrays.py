@@ -7,9 +7,11 @@ reason, which also keeps a GPU from multiplying them in reduced precision.
 """
 
 from collections.abc import Sequence
-from functools import reduce
+from functools import cache, reduce
 from operator import add
 from typing import Annotated, Any, TypeAlias, TypeVar
+
+import numpy as np
 
 # NumPy and JAX arrays share no static type, so annotations document the axes instead.
 Array: TypeAlias = Any
@@ -38,6 +40,18 @@ def column(values: Sequence[Any] | Array, like: Array) -> Array:
     return xp.reshape(constants, constants.shape + (1,) * like.ndim)
 
 
+def table(values: tuple[Any, ...], like: Array) -> Array:
+    """A `column` of fixed values, made only once. It is NumPy's, which JAX takes as a constant."""
+    return _table(values, like.dtype, like.ndim)
+
+
+@cache
+def _table(values: tuple[Any, ...], dtype: Any, ndim: int) -> Array:
+    constants = column(values, np.zeros((1,) * ndim, dtype))
+    constants.flags.writeable = False
+    return constants
+
+
 def choose(mask: Mask, chosen: Record, otherwise: Record) -> Record:
     """`where` over arrays, or over nested named tuples of them."""
     if chosen is None:
@@ -62,4 +76,6 @@ def clamp(value: Array, lowest: Array, highest: Array) -> Array:
 
 def unrolled_sum(terms: Array, axis: int) -> Array:
     """A sum as additions, for terms too intricate for XLA to vectorise a `sum` of them."""
+    if isinstance(terms, np.ndarray):
+        return terms.sum(axis=axis)
     return reduce(add, namespace(terms).unstack(terms, axis=axis))

@@ -60,7 +60,7 @@ class Nav(Timed, frozen=True, tag="nav", omit_defaults=True):
     """A position fix. `heading` is clockwise from true north.
 
     `sd` is the receiver's figure for the fix's slowly varying error: one standard deviation,
-    each way.
+    each way. `pitch` is in degrees bow up, and `roll` starboard down.
     """
 
     lat: float
@@ -71,6 +71,8 @@ class Nav(Timed, frozen=True, tag="nav", omit_defaults=True):
     battery: float | None = None
     boat: str | int = FIRST_BOAT
     sd: float | None = None
+    pitch: float | None = None
+    roll: float | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -81,6 +83,8 @@ class Nav(Timed, frozen=True, tag="nav", omit_defaults=True):
         require_within("speed", self.speed, -MAX_SPEED_MPS, MAX_SPEED_MPS)
         require_within("battery", self.battery, 0, 1)
         require_within("sd", self.sd, 0, MAX_RANGE_M)
+        require_within("pitch", self.pitch, -90, 90)
+        require_within("roll", self.roll, -180, 180)
 
 
 class Range(Timed, frozen=True, tag="range", omit_defaults=True):

@@ -12,7 +12,8 @@ from seahelm.core.errors import InputError
 from seahelm.core.settings import ALIASES, Pair, Settings, flags_of
 from seahelm.formats.sighting_times import parse_time
 
-PAIRS = {"home": "LAT,LON", "finish": "LAT,LON", "current": "EAST,NORTH", "wind": "EAST,NORTH"}
+PAIRS = dict.fromkeys(["home", "finish", "near"], "LAT,LON")
+PAIRS |= dict.fromkeys(["current", "wind"], "EAST,NORTH")
 
 
 def read_values(kind: type[Settings], stated: Mapping[str, Any]) -> dict[str, Any]:

@@ -22,7 +22,7 @@ def read_profile(platform: str, kind: type[VehicleSettings] = TrackSettings) -> 
         raise InputError(f"platform {platform!r} is no file, nor one of {', '.join(shipped)}")
     table = read_toml(path, VERSION)
     if unknown := sorted(
-        table.keys() - {*flags_of(TrackSettings), *flags_of(RunSettings), *ALIASES}
+        table.keys() - {*flags_of(TrackSettings), *flags_of(RunSettings), *ALIASES, "version"}
     ):
         raise InputError(f"{path}: unknown field `{unknown[0]}`")
     # Each mission has its own pilots. Both have a greedy one, and that means tracking's.

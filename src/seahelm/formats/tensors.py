@@ -53,10 +53,10 @@ def read_tensors(
         raise InputError(f"{path}: damaged, or not a Seahelm {kind.name} ({error})") from None
     if label.format != f"seahelm-{kind.name}":
         raise InputError(f"{path}: this is a {label.format}, not a {kind.name}")
-    if label.version != kind.version:
+    if not 1 <= label.version <= kind.version:
         raise InputError(
             f"{path}: the {kind.name} has format version {label.version}, "
-            f"and this Seahelm reads version {kind.version}"
+            f"and this Seahelm reads up to {kind.version}"
         )
     if label.sha256 != _digest(arrays, bytes(label.about)):
         raise InputError(f"{path}: the {kind.name} is damaged (its checksum does not match)")

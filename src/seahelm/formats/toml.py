@@ -13,10 +13,10 @@ Settings = TypeVar("Settings")
 MAX_BYTES = 2**20
 
 
-def read_toml(path: Path, version: int) -> dict[str, Any]:
+def read_toml(path: Path, newest: int) -> dict[str, Any]:
     """The file's tables, with keys in lower snake case however they were typed.
 
-    A file that states no `version` is of the first.
+    `version` is among them, as a number, if the file states it.
     """
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path}: a settings file may be at most {MAX_BYTES // 2**20} MiB")
@@ -26,11 +26,9 @@ def read_toml(path: Path, version: int) -> dict[str, Any]:
         raise InputError(f"{path}: {error}") from None
     if not table:
         raise InputError(f"{path}: the file holds no settings")
-    if (stated := table.pop("version", 1)) not in (version, str(version)):
-        raise InputError(
-            f"{path}: format version {stated}, but this Seahelm reads version {version}"
-        )
-    return table
+    if (stated := str(table.get("version", 1))) not in map(str, range(1, newest + 1)):
+        raise InputError(f"{path}: format version {stated}, but this Seahelm reads up to {newest}")
+    return table | {"version": int(stated)} if "version" in table else table
 
 
 def checked(table: dict[str, Any], kind: type[Settings], source: object) -> Settings:

@@ -6,9 +6,10 @@ import numpy as np
 
 from seahelm.core.errors import InputError
 from seahelm.core.messages import MAX_DEPTH_M, MAX_RANGE_M, MAX_SPEED_MPS
-from seahelm.core.settings import Flag, VehicleSettings
+from seahelm.core.settings import Flag, Pair, VehicleSettings, require_place
 from seahelm.models.mission import Mission
 from seahelm.models.ranging import MAX_LEVER_M
+from seahelm.models.refraction import SoundProfile
 
 HOLD_AFTER_INTERVALS = 60
 LEAST_TURN_RADIUS_M = 0.1
@@ -36,6 +37,24 @@ class TrackSettings(VehicleSettings, frozen=True, kw_only=True):
             MAX_SPEED_MPS,
         ),
     ] = None
+    near: Annotated[
+        Pair | None, Flag("Roughly where it is. The vehicle goes there, and searches from there.")
+    ] = None
+    turnaround: Annotated[
+        float, Flag("Seconds before it answers, if the ranges still include that.", 0, 10)
+    ] = 0.0
+    position_error: Annotated[
+        float | None,
+        Flag(
+            "The fixes' slow error in m, as one standard deviation each way, unless the receiver "
+            "gives it. Default 1.5, for ordinary GNSS.",
+            0,
+            1_000,
+        ),
+    ] = None
+    reckoning_error: Annotated[
+        float, Flag("That error's growth under water, as a share of the distance run.", 0, 1)
+    ] = 0.02
     estimator: Annotated[str, Flag("Or the paper's least-squares or particle, or a plug-in.")] = (
         "multi-hypothesis"
     )
@@ -71,26 +90,32 @@ class TrackSettings(VehicleSettings, frozen=True, kw_only=True):
     ] = 0.0
     lever_starboard: Annotated[float, Flag("Likewise, to starboard.", *LEVER_M)] = 0.0
     lever_down: Annotated[float, Flag("Likewise, below: on a boat, its depth.", *LEVER_M)] = 0.0
+    sound_speeds: tuple[Pair, ...] = ()
+    """Depths, and the speed of sound at each."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        require_place("near", self.near)
         if not self.target:
             raise InputError("target must not be empty")
 
     def mission(self) -> Mission:
         # A target that is faster than the vehicle could not be followed in any case.
         target_speed = self.speed if self.target_speed is None else self.target_speed
-        stated = (
-            self.speed,
-            max(self.turn_radius, LEAST_TURN_RADIUS_M),
-            self.ping_interval,
-            self.max_range,
-            self.range_noise,
-            target_speed,
-            self.target_depth,
-            self.scale,
+        return Mission(
+            speed_mps=np.float64(self.speed),
+            turn_radius_m=np.float64(max(self.turn_radius, LEAST_TURN_RADIUS_M)),
+            ping_interval_s=np.float64(self.ping_interval),
+            max_range_m=np.float64(self.max_range),
+            range_noise_m=np.float64(self.range_noise),
+            target_speed_mps=np.float64(target_speed),
+            target_depth_m=np.float64(self.target_depth or 0.0),
+            knows_depth=np.bool_(self.target_depth is not None),
+            scale=None if self.scale is None else np.float64(self.scale),
         )
-        return Mission(*(None if value is None else np.float64(value) for value in stated))
+
+    def profile(self) -> SoundProfile | None:
+        return SoundProfile(*np.transpose(self.sound_speeds)) if self.sound_speeds else None
 
     def hold_after_s(self) -> float:
         return self.hold_after or HOLD_AFTER_INTERVALS * self.ping_interval

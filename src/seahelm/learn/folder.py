@@ -105,7 +105,6 @@ def read_curve(folder: Path) -> Curve:
 def _made_by(training: Training, policy: Path) -> bool:
     try:
         table = tomllib.loads(read_tensors(training.policy_format, policy, _TrainedBy)[1].training)
-        table.pop("version", None)
         return training.from_table({"scenario": {}} | table, str(policy)) == training
     except (InputError, tomllib.TOMLDecodeError):
         return False

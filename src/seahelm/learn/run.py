@@ -64,7 +64,7 @@ def _train(training: Training, folder: Path, watch: Watcher | None, probe: Probe
     start, train_round = _compiled(training)
     like = jax.eval_shape(start, seed_key)
     if (folder / CHECKPOINT).exists():
-        state, curve = read_checkpoint(folder / CHECKPOINT, like)
+        state, curve = read_checkpoint(folder / CHECKPOINT, like, lambda: start(seed_key))
     else:
         # Compiling begins on one core, so another is free to make the start.
         with ThreadPoolExecutor(1) as beside:

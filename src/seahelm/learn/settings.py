@@ -16,7 +16,8 @@ from seahelm.formats.toml import read_toml
 if TYPE_CHECKING:
     from seahelm.learn.learner import Learner
 
-VERSION = 1
+NEWEST_VERSION = 2
+"""Of any task's settings."""
 
 Table: TypeAlias = dict[str, Any]
 """Settings as a TOML file holds them. It has a [scenario], which may be empty."""
@@ -36,6 +37,7 @@ class SettingsTable(Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
 class Training(SettingsTable, frozen=True, kw_only=True):
     """All that a run's result depends on. Each task adds its own settings, and its learner."""
 
+    version: Annotated[int, Meta(ge=1, le=1)] = 1
     steps: Annotated[int, Meta(ge=1, le=10**12)] = 1
     seed: Annotated[int, Meta(ge=0, lt=2**32)] = 0
     checkpoint_every_s: Amount = 20.0
@@ -68,7 +70,7 @@ class Training(SettingsTable, frozen=True, kw_only=True):
 
     def to_toml(self) -> str:
         """A file that `read` turns back into these settings."""
-        return f"version = {VERSION}\n{msgspec.toml.encode(self).decode()}"
+        return msgspec.toml.encode(self).decode()
 
     def changed(self, stated: Table, source: str) -> Self:
         """These settings, but for the keys that are `stated`."""
@@ -108,7 +110,7 @@ def settings_table(
     elif source.lower() in scenarios:
         table = {"scenario": {"base": source.lower()}}
     elif Path(source).is_file():
-        table = read_toml(Path(source), VERSION)
+        table = read_toml(Path(source), NEWEST_VERSION)
     elif re.fullmatch(r"[\w-]+|[\w.]+:[\w.]+", source):
         table = {"scenario": {"base": source}}
         plugins.allow(source)

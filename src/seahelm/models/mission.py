@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from seahelm.core.arrays import Scalar, namespace
+from seahelm.core.arrays import Mask, Scalar, namespace
 
 OPEN_SEA_UNIT_M = 100.0
 """A pilot's unit of length at scale 1: the turning radius of the paper's Wave Glider."""
@@ -13,7 +13,8 @@ SHORTEST_STRIDE_UNITS = 0.02
 class Mission(NamedTuple):
     """`target_speed_mps` is the most the target can move.
 
-    `target_depth_m` is None where it is unknown, and `scale` where it follows from the rest.
+    `target_depth_m` counts only if `knows_depth`. `scale` is None where it follows from the rest.
+    A scenario may mark as `doubted` the missions that are misstated, for training's lighter filter.
     """
 
     speed_mps: Scalar
@@ -22,8 +23,10 @@ class Mission(NamedTuple):
     max_range_m: Scalar
     range_noise_m: Scalar
     target_speed_mps: Scalar
-    target_depth_m: Scalar | None
+    target_depth_m: Scalar
+    knows_depth: Mask
     scale: Scalar | None = None
+    doubted: Mask = None
 
 
 class Lengths(NamedTuple):

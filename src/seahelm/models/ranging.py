@@ -16,6 +16,8 @@ RANGE_PER_TWO_WAY_TIME_MPS = NOMINAL_SOUND_SPEED_MPS / 2
 MAX_LEVER_M = 500.0
 TURNAROUND_SD_S = 0.15
 """For a delay that nobody stated. Releases wait about 13 ms, and survey beacons 20 to 440 ms."""
+GNSS_SD_M = 1.5
+"""The slow error of ordinary satellite fixes, each way."""
 
 
 class LeverArm(NamedTuple):

@@ -111,7 +111,7 @@ def features(view: PilotInput) -> Annotated[Array, "*batch feature"]:
         2 * sight.abeam_turn_rad / sight.authority_rad,
         *resolved(3 * belief.velocity_mps / mission.speed_mps),
         *resolved(3 * (belief.velocity_mps - view.current_mps) / mission.speed_mps),
-        2 * log(position_sd_m / mission.range_noise_m, 0.05, 1000.0),
+        2 * log(position_sd_m / view.range_noise_m, 0.05, 1000.0),
         2 * position_sd_m / (position_sd_m + 0.3 * sight.distance_m) - 0.5,
         *position_shape,
         log(velocity_sd_mps / mission.speed_mps, 1e-3, 1.0),
@@ -122,7 +122,7 @@ def features(view: PilotInput) -> Annotated[Array, "*batch feature"]:
         log(lengths.stride_m / unit_m, 0.02, 1.0),
         log(lengths.vertical_m / unit_m, 0.1, 3.0),
         log(lengths.reach_m / unit_m, 2.0, 40.0),
-        log(mission.range_noise_m / unit_m, 2e-4, 0.1),
+        log(view.range_noise_m / unit_m, 2e-4, 0.1),
         2 * xp.minimum(mission.target_speed_mps / mission.speed_mps, 1.0) - 1,
         xp.where(mission.target_speed_mps > 0, 1.0, -1.0),
     )

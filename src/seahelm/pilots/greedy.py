@@ -1,12 +1,11 @@
 """Try a fan of short plans on the belief, and start on the one that would teach the most."""
 
 from dataclasses import dataclass
-from functools import partial
 from itertools import product
 
 from seahelm.core.arrays import TINY, Array, Scalar, column, namespace, outer
-from seahelm.core.plane import dot, length, to_port
-from seahelm.estimation.filters.gaussians import congruence
+from seahelm.core.plane import dot, length
+from seahelm.estimation.filters.motion_models import coast
 from seahelm.models.acoustics import slant_m
 from seahelm.models.motion import passage
 from seahelm.pilots.interface import Decision, PilotInput, turn_limit_rad
@@ -39,29 +38,24 @@ class Greedy:
         leg_s, limit_rad = leg_m / mission.speed_mps, turn_limit_rad(mission, leg_m)
         first_rad = column(_FIRST_TURNS, limit_rad) * limit_rad
         later_rad = column(_LATER_TURNS, limit_rad) * limit_rad
-        noise_m2 = mission.range_noise_m**2 * lengths.stride_m / leg_m
+        noise_m2 = view.range_noise_m**2 * lengths.stride_m / leg_m
         units = xp.where(mission.target_speed_mps > 0, self.moving_units, self.moored_units)
         useful_m = xp.minimum(units * lengths.unit_m, 0.6 * lengths.reach_m)
 
         offset_m = (belief.position_m - view.pose.position_m)[:, None]
         drift_m = ((belief.velocity_mps - view.current_mps) * leg_s)[:, None]
-        swerve = xp.concat([leg_s / 2 * to_port(belief.velocity_mps), to_port(belief.velocity_mps)])
-        process_noise = (belief.wander_rad2ps * leg_s * outer(swerve, swerve))[:, :, None]
         covariance, yaw_rad, cost = belief.covariance[:, :, None], view.pose.yaw_rad[None], 0.0
+        planned = belief._replace(position_m=offset_m, velocity_mps=belief.velocity_mps[:, None])
         for turn_rad in [first_rad] + [later_rad] * (self.legs - 1):
             offset_m = offset_m + drift_m - passage(yaw_rad, turn_rad, leg_m, mission.turn_radius_m)
             yaw_rad = yaw_rad + turn_rad
-            covariance = congruence(partial(_coast, leg_s), covariance) + process_noise
+            covariance = coast(planned._replace(covariance=covariance), leg_s).covariance
             covariance = _after_range(covariance, offset_m, lengths.vertical_m, noise_m2)
             radius_error = xp.log(length(offset_m) / useful_m + 0.1)
             variance_m2 = xp.maximum(covariance[0, 0] + covariance[1, 1], TINY)
             cost = cost + xp.log(variance_m2) + self.distance_cost * radius_error**2
             cost = cost + 10 * xp.maximum(length(offset_m) / lengths.reach_m - 0.7, 0.0)
         return Decision(xp.take_along_axis(first_rad, xp.argmin(cost, axis=0)[None], axis=0)[0])
-
-
-def _coast(elapsed_s: Scalar, rows: Array) -> Array:
-    return namespace(rows).concat([rows[:2] + elapsed_s * rows[2:], rows[2:]])
 
 
 def _after_range(covariance: Array, offset_m: Array, vertical_m: Scalar, noise_m2: Scalar) -> Array:

@@ -27,6 +27,12 @@ class PilotInput(NamedTuple):
     def lengths(self) -> Lengths:
         return lengths(self.mission, self.belief.depth_m - self.depth_m)
 
+    @property
+    def range_noise_m(self) -> Scalar:
+        """As the ranges show it, if the estimator learns that."""
+        learned_m = self.belief.range_noise_m
+        return self.mission.range_noise_m if learned_m is None else learned_m
+
 
 class Decision(NamedTuple):
     """The change of heading wanted by the next decision, positive to port."""

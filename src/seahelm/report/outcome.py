@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from seahelm.core.geodesy import apart_m
 from seahelm.report.run_wording import battery_text, is_out, place_text, warning_text
-from seahelm.report.wording import Row, columns
+from seahelm.report.wording import Row, columns, target_depth
 from seahelm.runtime.reducer.debris import TAKEN, DebrisLayer, worth
 from seahelm.runtime.reducer.state import RunState, VehicleRecord
 from seahelm.runtime.reducer.target import TargetLayer
@@ -25,7 +25,7 @@ def _target(layer: TargetLayer) -> Iterator[Row]:
     if not (fix := layer.estimate):
         yield "Fix", "none, as no range was heard"
         return
-    yield "Fix", f"{fix.lat:.7f}, {fix.lon:.7f}, {fix.depth:.1f} m deep, motion {fix.motion}"
+    yield "Fix", f"{fix.lat:.7f}, {fix.lon:.7f}, {target_depth(fix)} deep, motion {fix.motion}"
     yield "Accuracy", f"{fix.accuracy:.2f} m (95%)"
     if layer.truth:
         yield "Error", f"{apart_m((fix.lat, fix.lon), layer.truth):.2f} m from the simulated target"

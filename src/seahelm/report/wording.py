@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import TypeAlias
 
+from seahelm.core.messages import TargetEstimate
 from seahelm.formats.terminal import printable
 from seahelm.formats.utc import utc
 
@@ -22,6 +23,12 @@ def metres(length_m: float) -> str:
     size_m = abs(length_m)
     decimals = 3 if size_m < 0.1 else 2 if size_m < 10 else 1 if size_m < 100 else 0
     return f"{length_m:,.{decimals}f} m"
+
+
+def target_depth(estimate: TargetEstimate) -> str:
+    """With two standard deviations, which like the accuracy hold the truth 19 times in 20."""
+    depth = metres(estimate.depth)
+    return depth if estimate.depth_sd is None else f"{depth} ± {metres(2 * estimate.depth_sd)}"
 
 
 def duration(time_s: float) -> str:

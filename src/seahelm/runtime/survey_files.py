@@ -54,10 +54,16 @@ def _journal_surveys(run: Path) -> list[Survey]:
             )
             for estimate in entry.reply.targets:
                 moving[estimate.id].append(estimate.motion != "still")
+    delay_s = journal.header.settings.turnaround
     return [
-        Survey(target, SurveyPings(*np.array(own).T), warnings=_motion_warnings(moving[target]))
+        Survey(target, _pings(own, delay_s), warnings=_motion_warnings(moving[target]))
         for target, own in rows.items()
     ]
+
+
+def _pings(rows: list[tuple[float, ...]], turnaround_s: float) -> SurveyPings:
+    stated_s = np.full(len(rows), turnaround_s) if turnaround_s else None
+    return SurveyPings(*np.array(rows).T)._replace(turnaround_s=stated_s)
 
 
 def _motion_warnings(moving: list[bool]) -> tuple[RunWarning, ...]:

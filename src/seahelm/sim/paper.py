@@ -10,7 +10,7 @@ from seahelm.core.arrays import Mask, Scalar
 from seahelm.core.plane import length, unit
 from seahelm.estimation.filters import Estimator, ParticleFilter
 from seahelm.learn.settings import Amount, Chance, Positive
-from seahelm.models.acoustics import Channel
+from seahelm.models.channel import Channel
 from seahelm.models.mission import Mission
 from seahelm.models.motion import Pose
 from seahelm.models.tracking_world import Conditions, World
@@ -60,7 +60,7 @@ class PaperScenario(Scenario, frozen=True):
     @property
     def noise_sources(self) -> NoiseSources:
         turns = bool(self.targets.random or self.targets.levy)
-        return NoiseSources(turns, fixes=False, late_echoes=False)
+        return NoiseSources(turns, fixes=False, late_echoes=False, dives=False)
 
     def training_estimator(self) -> Estimator[Any]:
         if self.estimator == "particle":
@@ -78,6 +78,7 @@ class PaperScenario(Scenario, frozen=True):
             range_noise_m=zero + self.range_noise_m,
             target_speed_mps=jnp.where(kind["still"], zero, self.target_speed_mps[1]),
             target_depth_m=depth_m,
+            knows_depth=zero == 0,
         )
         conditions = Conditions(
             mission.speed_mps,
@@ -89,11 +90,11 @@ class PaperScenario(Scenario, frozen=True):
                 mission.max_range_m,
                 mission.range_noise_m,
                 range_scale=zero + 1 + self.range_bias_share,
+                turnaround_s=zero,
                 dropout_chance=zero + self.dropout_chance,
                 late_echo_chance=zero,
                 longest_detour_m=zero,
             ),
-            target_depth_m=depth_m,
             target_speed_mps=~kind["still"] * sampler.uniform(*self.target_speed_mps),
             target_wander_rad2ps=jnp.where(
                 kind["random"], RANDOM_TURN_RAD**2 / self.ping_interval_s, zero
@@ -103,7 +104,7 @@ class PaperScenario(Scenario, frozen=True):
         )
         start_m = sampler.uniform(*self.start_distance_m) * unit(sampler.bearing_rad())
         vehicle = Pose(jnp.zeros((2, batch)), sampler.bearing_rad())
-        world = World(vehicle, Pose(start_m, sampler.bearing_rad()), zero > 0, zero)
+        world = World(vehicle, Pose(start_m, sampler.bearing_rad()), depth_m, zero > 0, zero)
         return InitialState(mission, conditions, world, in_contact=False)
 
     def reward(self, state: EnvState) -> tuple[Scalar, Mask]:

@@ -11,10 +11,11 @@ from seahelm.core.plane import dot, length, unit
 from seahelm.estimation.filters import Estimator, MultiHypothesis
 from seahelm.learn.environment import Observations
 from seahelm.learn.settings import Amount, Chance
-from seahelm.models.acoustics import Channel
+from seahelm.models.channel import Channel
 from seahelm.models.mission import Mission, lengths
 from seahelm.models.motion import Pose
 from seahelm.models.tracking_world import Conditions, World
+from seahelm.sim.faults import Faults, with_faults
 from seahelm.sim.sampler import ChanceSpan, Frequencies, PositiveSpan, Sampler, Span
 from seahelm.sim.scenario import EnvState, InitialState, Scenario
 
@@ -38,11 +39,11 @@ class RandomisedScenario(Scenario, frozen=True):
     Shares of speed are of the vehicle's cruise speed.
     """
 
-    hypotheses: Annotated[int, Meta(ge=3, le=256)] = 6
+    hypotheses: Annotated[int, Meta(ge=3, le=256)] = 4
     speed_mps: PositiveSpan = (0.3, 2.5)
     turn_radius_m: PositiveSpan = (4.0, 130.0)
     ping_interval_s: PositiveSpan = (3.0, 50.0)
-    depth_m: Span = (1.5, 1600.0)
+    depth_m: Span = (1.5, 6000.0)
     range_noise_m: PositiveSpan = (0.1, 2.5)
     reach_turn_radii: PositiveSpan = (5.0, 40.0)
     reach_depths: Span = (0.8, 8.0)
@@ -60,14 +61,24 @@ class RandomisedScenario(Scenario, frozen=True):
     targets: Targets = Targets(
         moored=0.25, still=0.05, straight=0.15, turning=0.45, stop_and_go=0.1
     )
+    faults: Faults = Faults(
+        unknown_depth=0.3,
+        wrong_depth=0.05,
+        delay=0.05,
+        noise=0.05,
+        adrift=0.05,
+        dives=0.2,
+        fix_error=0.35,
+        compass=0.2,
+    )
 
     def training_estimator(self) -> Estimator[Any]:
         if self.estimator == "multi-hypothesis":
-            return MultiHypothesis(self.hypotheses)
+            return MultiHypothesis(self.hypotheses, explanations=1)
         return super().training_estimator()
 
     def draw(self, key: jax.Array, batch: int) -> InitialState:
-        sampler, zero = Sampler(key, batch, count=32), jnp.zeros(batch)
+        sampler, zero = Sampler(key, batch, count=52), jnp.zeros(batch)
         kind = sampler.kinds(self.targets)
         rests = kind["stop_and_go"]
         speed_mps, turn_radius_m = (
@@ -96,6 +107,7 @@ class RandomisedScenario(Scenario, frozen=True):
             range_noise_m=jnp.minimum(sampler.within(self.range_noise_m), 0.01 * reach_m),
             target_speed_mps=jnp.where(kind["moored"], 0.0, stated_speed_mps),
             target_depth_m=depth_m * (1 + self.depth_sd_share * sampler.normal()),
+            knows_depth=zero == 0,
         )
         # An episode decides at every ping, so it pings no faster than guidance would decide.
         stride_m = lengths(mission, depth_m).stride_m
@@ -113,11 +125,11 @@ class RandomisedScenario(Scenario, frozen=True):
                 max_range_m=mission.max_range_m,
                 noise_m=mission.range_noise_m * sampler.uniform(0.8, 1.1),
                 range_scale=1 + self.sound_speed_sd_share * sampler.normal(),
+                turnaround_s=zero,
                 dropout_chance=sampler.within(self.dropout_chance),
                 late_echo_chance=sampler.within(self.late_echo_chance) * (sampler.uniform() < 0.5),
                 longest_detour_m=mission.max_range_m * sampler.uniform(0.1, 0.6),
             ),
-            target_depth_m=depth_m,
             target_speed_mps=~(kind["moored"] | kind["still"]) * target_speed_mps,
             target_wander_rad2ps=(kind["turning"] | rests)
             * sampler.within(self.target_wander_rad2ps),
@@ -130,8 +142,8 @@ class RandomisedScenario(Scenario, frozen=True):
         farthest_m = jnp.minimum(reach_m, 0.3 * self.pings * stride_m)
         start_m = farthest_m * sampler.within(self.start_reach_share) * unit(sampler.bearing_rad())
         vehicle = Pose(jnp.zeros((2, batch)), sampler.bearing_rad())
-        world = World(vehicle, Pose(start_m, sampler.bearing_rad()), zero > 0, zero)
-        return InitialState(mission, conditions, world, in_contact=True)
+        world = World(vehicle, Pose(start_m, sampler.bearing_rad()), depth_m, zero > 0, zero)
+        return with_faults(InitialState(mission, conditions, world, True), self.faults, sampler)
 
     def reward(self, state: EnvState) -> tuple[Scalar, Mask]:
         beyond = jnp.clip((_reach_share(state) - SAFE_REACH_SHARE) / (1 - SAFE_REACH_SHARE), 0, 2)
@@ -166,5 +178,5 @@ def _log_error(state: EnvState) -> Scalar:
 
 def _reach_share(state: EnvState) -> Scalar:
     offset_m = state.world.target.position_m - state.world.vehicle.position_m
-    reach_m2 = state.view.mission.max_range_m**2 - state.conditions.target_depth_m**2
+    reach_m2 = state.view.mission.max_range_m**2 - state.world.target_depth_m**2
     return length(offset_m) / jnp.sqrt(reach_m2)

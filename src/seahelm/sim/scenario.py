@@ -7,6 +7,7 @@ from msgspec import Meta, structs
 
 from seahelm.core.arrays import Mask, Scalar, Vector
 from seahelm.core.errors import InputError
+from seahelm.estimation.current.compass import Compass
 from seahelm.estimation.current.local import Current
 from seahelm.estimation.filters import Estimator, Ping, named_estimator
 from seahelm.learn.environment import Observations
@@ -35,10 +36,14 @@ class NoiseSources(NamedTuple):
     turns: bool = True
     fixes: bool = True
     late_echoes: bool = True
+    dives: bool = True
 
 
 class EnvState(NamedTuple):
-    """A batch of missions under way. `pings` counts those since the first."""
+    """A batch of missions under way. `pings` counts those since the first.
+
+    The `compass` is checked only where the conditions have errors of navigation.
+    """
 
     conditions: Conditions
     world: World
@@ -47,6 +52,7 @@ class EnvState(NamedTuple):
     ping: Ping
     view: PilotInput
     pings: Scalar
+    compass: Compass | None = None
 
     @property
     def error_m(self) -> Vector:

@@ -11,12 +11,15 @@ from seahelm.core.chart import Chart
 from seahelm.core.errors import InputError
 from seahelm.core.geodesy import LocalFrame
 from seahelm.core.messages import FIRST_BOAT
-from seahelm.core.plane import unit
+from seahelm.core.plane import length, unit
 from seahelm.core.water import open_water
 from seahelm.guidance.settings import TrackSettings
-from seahelm.models.acoustics import Channel, ChannelDraws, measure, slant_m
+from seahelm.models.acoustics import slant_m
+from seahelm.models.channel import Channel, ChannelDraws, measure
 from seahelm.models.mission import lengths
 from seahelm.models.motion import Pose
+from seahelm.models.ranging import LeverArm, lever_offset_m
+from seahelm.models.refraction import path_m
 from seahelm.models.tracking_world import Conditions, MotionDraws, World, move_target
 from seahelm.sim.vehicle import Performance, SimulatedVehicle
 
@@ -25,7 +28,10 @@ OPEN_WATER = (36.8, -122.0)
 
 
 class TargetWorld:
-    """The settings' seed fixes it all. The vehicle keeps station until it is steered."""
+    """The settings' seed fixes it all. The vehicle keeps station until it is steered.
+
+    Its fixes have no slow error, and say so, unless the operator states one.
+    """
 
     def __init__(self, settings: TrackSettings, chart: Chart, start_s: float) -> None:
         self.settings, self.now_s, self.ping_interval_s = settings, start_s, settings.ping_interval
@@ -36,6 +42,9 @@ class TargetWorld:
         frame, self._conditions, self._world = _draw(settings, chart, random)
         speed_mps, fix_sd_m = float(self._conditions.speed_mps), float(self._conditions.fix_noise_m)
         performance = Performance(settings, speed_mps, fix_sd_m, settings.endurance or math.inf)
+        if settings.position_error is None:
+            performance = performance._replace(stated_sd_m=0.0)
+        self._fix_error_m = (settings.position_error or 0.0) * random.standard_normal(2)
         berth = 0j, float(self._world.vehicle.yaw_rad)
         self.vehicle = SimulatedVehicle(FIRST_BOAT, performance, frame, berth, fixes)
         self.vehicle.current_mps = complex(*self._conditions.current_mps)
@@ -48,8 +57,15 @@ class TargetWorld:
             self.now_s = now_s
 
     def range_m(self) -> float | None:
-        offset_m = self._world.target.position_m - np.array([self.vehicle.position_m]).view(float)
-        distance_m = slant_m(offset_m, self._conditions.target_depth_m)
+        stated, vehicle, depth_m = self.settings, self.vehicle, self._world.target_depth_m
+        arm = LeverArm(stated.lever_forward, stated.lever_starboard, stated.lever_down)
+        here_m = np.array([vehicle.position_m]).view(float) - self._fix_error_m
+        here_m += lever_offset_m(arm, np.float64(vehicle.yaw_rad))
+        offset_m = self._world.target.position_m - here_m
+        if profile := stated.profile():
+            distance_m = path_m(profile, length(offset_m), arm.down_m, depth_m)
+        else:
+            distance_m = slant_m(offset_m, depth_m - arm.down_m)
         draws = ChannelDraws(self._echoes.standard_normal(), *self._echoes.random(3))
         range_m, heard = measure(self._conditions.channel, distance_m, draws)
         return float(range_m) if heard else None
@@ -79,31 +95,36 @@ def _draw(
             max_range_m=np.float64(settings.max_range),
             noise_m=np.float64(settings.range_noise),
             range_scale=np.float64(random.uniform(0.99, 1.01)),
+            turnaround_s=np.float64(settings.turnaround),
             dropout_chance=np.float64(0.1),
             late_echo_chance=np.float64(0.05),
             longest_detour_m=np.float64(0.3 * settings.max_range),
         ),
-        target_depth_m=np.float64(depth_m),
         target_speed_mps=np.float64(0.75 * (settings.target_speed or 0.0)),
         target_wander_rad2ps=np.float64(2e-4),
         target_switch_rate_hz=np.float64(0.0),
     )
-    mission_lengths = lengths(settings.mission(), conditions.target_depth_m)
+    mission_lengths = lengths(settings.mission(), np.float64(depth_m))
     farthest_m = min(0.7 * mission_lengths.reach_m, 25 * mission_lengths.stride_m)
     room_m = 3 * settings.turn_radius + farthest_m
-    frame = LocalFrame(*settings.home) if settings.home else _launch_site(chart, room_m)
-    water = open_water(chart, frame) & shapely.Point(0, 0).buffer(farthest_m)
+    if settings.home:
+        frame = LocalFrame(*settings.home)
+    else:
+        frame = _launch_site(chart, room_m, settings.near or OPEN_WATER)
+    centre = shapely.Point(frame.to_local(*settings.near) if settings.near else (0, 0))
+    water = open_water(chart, frame) & centre.buffer(farthest_m)
     if water.is_empty:
-        raise InputError("the chart leaves no water near --home for a simulated target")
+        flag = "--near" if settings.near else "--home"
+        raise InputError(f"the chart leaves no water near {flag} for a simulated target")
     target_m = _place_in(water, random)
     vehicle, target = Pose(np.zeros(2), bearings_rad[1]), Pose(target_m, bearings_rad[2])
-    return frame, conditions, World(vehicle, target, np.False_)
+    return frame, conditions, World(vehicle, target, np.float64(depth_m), np.False_)
 
 
-def _launch_site(chart: Chart, room_m: float) -> LocalFrame:
+def _launch_site(chart: Chart, room_m: float, uncharted: tuple[float, float]) -> LocalFrame:
     """The most open spot inside the fence or, with no fence, near the middle of the coast."""
     if not (polygons := chart.fence or chart.land or chart.keep_out):
-        return LocalFrame(*OPEN_WATER)
+        return LocalFrame(*uncharted)
     outline = shapely.Polygon(max((rings[0] for rings in polygons), key=len))
     middle = shapely.shortest_line(outline.exterior, outline.envelope.centroid)
     lon, lat = middle.coords[0]

@@ -12,7 +12,7 @@ from seahelm.learn.actor_critic import Algorithm, OffPolicySettings
 from seahelm.learn.off_policy import OffPolicy
 from seahelm.learn.ppo import PPO, PPOSettings
 from seahelm.learn.sac import SAC
-from seahelm.learn.settings import Table, Training
+from seahelm.learn.settings import NEWEST_VERSION, Table, Training
 from seahelm.learn.td3 import TD3, ddpg
 from seahelm.pilots.learned import named_observation
 from seahelm.sim.paper import PaperScenario
@@ -23,9 +23,11 @@ from seahelm.sim.scenario import Scenario
 SCENARIOS = {"default": RandomisedScenario, "paper": PaperScenario}
 
 _MOST_LIGHT_UNITS, _MOST_LIGHT_BATCH = 96, 256
+_VERSION_1_DEFAULTS = {"faults": {}, "hypotheses": 6, "depth_m": (1.5, 1600.0)}
 
 
 class TrackingTraining(Training, frozen=True, kw_only=True):
+    version: int = NEWEST_VERSION
     algorithm: Literal["sac", "td3", "ddpg", "ppo"]
     lstm: bool = False
     scenario: Scenario
@@ -56,6 +58,8 @@ class TrackingTraining(Training, frozen=True, kw_only=True):
             kind = plugins.find("scenario", str(fields["base"]), SCENARIOS)
             if not (isinstance(kind, type) and issubclass(kind, Scenario)):
                 raise InputError(f"{fields['base']!r} must be a subclass of Scenario")
+            if table.get("version") == 1 and issubclass(kind, RandomisedScenario):
+                fields = _VERSION_1_DEFAULTS | fields
             scenario = checked(fields, kind, "scenario")
             # Look both up now, so that a wrong name is refused before a folder is made.
             scenario.training_estimator()
@@ -63,7 +67,7 @@ class TrackingTraining(Training, frozen=True, kw_only=True):
         except InputError as error:
             raise InputError(f"{source}: {error}") from None
         others = checked(kind.training_defaults | table | {"scenario": {}}, cls, source)
-        return replace(others, scenario=scenario)
+        return replace(others, scenario=scenario, version=NEWEST_VERSION)
 
     def is_based_on(self, stated: dict[str, Any]) -> bool:
         return bool(stated["base"] == self.scenario.base)

@@ -26,6 +26,7 @@ class Performance(NamedTuple):
     fix_sd_m: float
     endurance_s: float = math.inf
     recharge_s: float = math.inf
+    stated_sd_m: float | None = None
 
 
 class SimulatedVehicle:
@@ -87,7 +88,8 @@ class SimulatedVehicle:
         heading_deg = self.frame.to_heading_deg(self.yaw_rad + _HEADING_SD_RAD * yaw, lat, lon)
         battery = round(min(max(self.battery + _GAUGE_SD * gauge, 0.0), 1.0), 2)
         gauged = self._performance.endurance_s < math.inf
-        return Nav(time, lat, lon, heading_deg, battery=battery if gauged else None, boat=self.name)
+        reading, sd_m = battery if gauged else None, self._performance.stated_sd_m
+        return Nav(time, lat, lon, heading_deg, battery=reading, boat=self.name, sd=sd_m)
 
     def advance(self, elapsed_s: float) -> None:
         before_m = self.position_m

@@ -62,5 +62,7 @@ def test_a_compiled_batch_gives_what_numpy_gives_for_each(estimator):
             singles = [step(singles[n], stated, pair[n], noise[..., n]) for n in (0, 1)]
         together = jax.tree.map(np.asarray, compiled(estimator.belief)(both))
     for number, single in enumerate(singles):
-        for one, many in zip(estimator.belief(single), together, strict=True):
+        for one, many in zip(
+            *map(jax.tree.leaves, (estimator.belief(single), together)), strict=True
+        ):
             assert one == pytest.approx(many[..., number], rel=1e-6, abs=1e-6)

@@ -8,7 +8,7 @@ from scripted_sea import circle, follow, mission
 
 from seahelm.core.ellipse import accuracy_m, holds
 from seahelm.estimation.filters import MultiHypothesis
-from seahelm.guidance.tracking.track import TrackFilter
+from seahelm.guidance.tracking import reporting
 
 FILTER = MultiHypothesis()
 TIMES_S = np.arange(150) * 20.0
@@ -33,18 +33,17 @@ def test_it_ends_where_a_batch_fit_of_the_same_ranges_does():
         ranges_m.append(range_m)
         return range_m
 
-    belief, *_ = follow(FILTER, mission(), circle(), moored, TIMES_S, range_scale=1.01, spoil=keep)[
-        -1
-    ]
+    trusting, sea = MultiHypothesis(explanations=1), {"range_scale": 1.01, "spoil": keep}
+    belief, *_ = follow(trusting, mission(), circle(), moored, TIMES_S, **sea)[-1]
 
     def residuals(guess):
-        east, north, range_scale, depth = guess
-        return range_scale * np.hypot(abs(places - complex(east, north)), depth) - ranges_m
+        east, north, range_scale, depth, delay = guess
+        return range_scale * np.hypot(abs(places - complex(east, north)), depth) + delay - ranges_m
 
     def with_priors(guess):
-        return [*residuals(guess), (guess[2] - 1) / 0.015, (guess[3] - 80) / 2.7]
+        return [*residuals(guess), (guess[2] - 1) / 0.015, (guess[3] - 80) / 2.7, guess[4] / 0.2]
 
-    fit = least_squares(with_priors, [0, 0, 1, 80])
+    fit = least_squares(with_priors, [0, 0, 1, 80, 0])
     assert belief.position_m == pytest.approx(fit.x[:2], abs=0.1)
     best_m2 = np.linalg.inv(fit.jac.T @ fit.jac)[:2, :2]
     assert belief.position_covariance_m2 == pytest.approx(best_m2, rel=0.15)
@@ -135,16 +134,19 @@ def test_uneven_ping_times_do_not_matter():
 def test_it_tells_how_the_target_moves(motion, target):
     stated = mission(target_speed=None)
     results = follow(FILTER, stated, escorting(target), target, TIMES_S)
-    follower = TrackFilter("1", stated, FILTER, seed=0)
-    verdicts = [follower.motion(belief) for belief, *_ in results[100:]]
+    verdicts = [reporting.motion(belief, 1.0) for belief, *_ in results[100:]]
     assert verdicts.count(motion) > 0.9 * len(verdicts)
 
 
-@pytest.mark.parametrize("noise_m", [1.0, 3.0])
-def test_the_ellipse_is_honest_even_if_the_modem_is_noisier_than_stated(noise_m):
+@pytest.mark.parametrize(("noise_m", "depth_sd_m", "delay_sd_m"), [(1, 2.7, 0), (3, 25, 20)])
+def test_the_ellipse_is_honest_whether_or_not_the_operator_is_right(
+    noise_m, depth_sd_m, delay_sd_m
+):
     def squared_distance(seed):
-        range_scale, depth_m = np.random.default_rng([1, seed]).normal([1, 80], [0.015, 2.7])
+        random = np.random.default_rng([1, seed])
+        range_scale, depth_m, delay_m = random.normal([1, 80, 0], [0.015, depth_sd_m, delay_sd_m])
         sea = {"range_scale": range_scale, "depth_m": depth_m, "noise_m": noise_m}
+        sea["spoil"] = lambda _, range_m: range_m + delay_m
         belief, miss, _ = follow(
             FILTER, mission(), circle(), moored, TIMES_S[:120], seed=seed, **sea
         )[-1]

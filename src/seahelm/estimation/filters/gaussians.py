@@ -1,13 +1,21 @@
-"""Gaussians over a target's state: east, north, their velocities, the range scale, and depth."""
+"""Gaussians over a target's state, and over what distorts the ranges to it.
+
+The first half is east, north, depth, the range scale, and the transponder's delay as a range. The
+second half fades with time: the rates of the first three, and then the fixes' slow error east and
+north, in units of its standard deviation.
+"""
 
 from collections.abc import Callable
 from typing import Annotated, NamedTuple
 
-from seahelm.core.arrays import TINY, Array, Matrix, column, outer
+import numpy as np
 
-EAST, NORTH, EAST_VELOCITY, NORTH_VELOCITY, RANGE_SCALE, DEPTH = range(SIZE := 6)
-POSITION, VELOCITY, MOTION = slice(0, 2), slice(2, 4), slice(0, 4)
-CONSTANTS = slice(4, SIZE)
+from seahelm.core.arrays import TINY, Array, Matrix, Scalar, Vector, namespace, outer, table
+from seahelm.core.speedups import materialise
+
+EAST, NORTH, DEPTH, RANGE_SCALE, DELAY = range(HALF := 5)
+POSITION, VELOCITY, FIX_ERROR = slice(0, 2), slice(5, 7), slice(8, 10)
+_IDENTITIES = {size: tuple(map(tuple, np.eye(size).tolist())) for size in (HALF, 2 * HALF)}
 
 
 class Gaussians(NamedTuple):
@@ -23,10 +31,29 @@ class Gaussians(NamedTuple):
         return Gaussians(self.mean[:, None], self.covariance[:, :, None])
 
 
-def diagonal(variance: Array, *axes: int) -> Matrix:
-    """A covariance of the state, with one variance on some axes and nothing elsewhere."""
-    chosen = [[row == across and row in axes for across in range(SIZE)] for row in range(SIZE)]
-    return column(chosen, variance) * variance
+def state_vector(
+    zero: Scalar,
+    *,
+    position: Vector = (0.0, 0.0),
+    velocity: Vector = (0.0, 0.0),
+    fix_error: Vector = (0.0, 0.0),
+    depth: Scalar = 0.0,
+    sinking: Scalar = 0.0,
+    range_scale: Scalar = 0.0,
+    delay: Scalar = 0.0,
+) -> Annotated[Array, "state *components *batch"]:
+    """Its parts in order, each broadcast to the shape of `zero`."""
+    parts = *position, depth, range_scale, delay, *velocity, sinking, *fix_error
+    return materialise(namespace(zero).asarray([part + zero for part in parts]))
+
+
+def motion_part(rows: Array) -> Array:
+    """East, north and their velocities."""
+    return namespace(rows).concat([rows[POSITION], rows[VELOCITY]])
+
+
+def diagonal(variances: Annotated[Array, "state *components *batch"]) -> Matrix:
+    return table(_IDENTITIES[len(variances)], variances[0]) * variances
 
 
 def congruence(transform: Callable[[Array], Array], covariance: Matrix) -> Matrix:

@@ -11,7 +11,9 @@ State = TypeVar("State")
 class Ping(NamedTuple):
     """One attempt to range, from the transducer's place. `range_m` counts only if `heard`.
 
-    `place_variance_m2` is any variance of that place beyond an ordinary fix's.
+    `place_variance_m2` is any variance of that place, new at each ping, beyond an ordinary fix's.
+    `fix_sd_m` is the fixes' slow error, each way. `target_depth_m` counts only if `sent_depth`;
+    both are None for a target that never sends one.
     """
 
     position_m: Vector
@@ -19,6 +21,10 @@ class Ping(NamedTuple):
     range_m: Scalar
     heard: Mask
     place_variance_m2: Scalar
+    fix_sd_m: Scalar = 0.0
+    yaw_rad: Scalar = 0.0
+    target_depth_m: Scalar = None
+    sent_depth: Mask = None
 
 
 class Belief(NamedTuple):
@@ -33,6 +39,11 @@ class Belief(NamedTuple):
     """Reported range over true distance, which is the nominal speed of sound over the true."""
     wander_rad2ps: Scalar
     """How fast the variance of the target's course grows."""
+    depth_variance_m2: Scalar = None
+    delay_m: Scalar = None
+    """What the transponder's delay adds to a range."""
+    range_noise_m: Scalar = None
+    """As the ranges show it. These last three are None where they are not estimated."""
 
     @property
     def position_covariance_m2(self) -> Matrix:

@@ -6,8 +6,8 @@ from typing import Annotated, NamedTuple
 from seahelm.core.arrays import TINY, Array, Mask, Matrix, Scalar, Vector, choose, namespace, outer
 from seahelm.core.plane import dot, vector
 from seahelm.core.speedups import materialise, total
+from seahelm.estimation.filters.assumptions import RANGE_SCALE_SD, first_depth_m
 from seahelm.estimation.filters.interface import Belief, Ping
-from seahelm.estimation.filters.ring import RANGE_SCALE_SD, depth_prior
 from seahelm.models.mission import Mission
 
 
@@ -40,7 +40,7 @@ class LeastSquares:
     ) -> tuple[RangeWindow, Mask]:
         xp = namespace(state.filled)
         # A wrong depth shifts every equation alike and drops out, provided that it never changes.
-        depth_m = xp.where(state.filled[0] > 0, state.depth_m, depth_prior(mission, ping)[0])
+        depth_m = xp.where(state.filled[0] > 0, state.depth_m, first_depth_m(mission, ping))
         planar_m2 = ping.range_m**2 - (depth_m - ping.depth_m) ** 2
         shifted = RangeWindow(
             xp.concat([ping.position_m[:, None], state.positions_m[:, :-1]], axis=1),

@@ -5,7 +5,6 @@ import math
 from seahelm.core.arrays import TINY, Array, Scalar, clamp, namespace
 from seahelm.core.plane import length
 from seahelm.estimation.filters.gaussians import VELOCITY, Gaussians
-from seahelm.models.mission import Mission
 
 LATE_ECHO_CHANCE = 0.1
 GARBLED_CHANCE = 0.005
@@ -39,11 +38,11 @@ def of_miss(range_m: Array, sd_m: Array, max_range_m: Scalar, misses: Scalar) ->
     return xp.where(misses < INFORMATIVE_MISSES, 1 + out_of_reach * (1 / MISS_CHANCE - 1), 1.0)
 
 
-def of_speed(gaussians: Gaussians, mission: Mission) -> Array:
+def of_speed(gaussians: Gaussians, fastest_mps: Scalar) -> Array:
     """Mirror images often have to move faster than the target can."""
     xp = namespace(gaussians.mean)
-    excess_mps = xp.maximum(length(gaussians.mean[VELOCITY]) - mission.target_speed_mps, 0.0)
+    excess_mps = xp.maximum(length(gaussians.mean[VELOCITY]) - fastest_mps, 0.0)
     covariance = gaussians.covariance[VELOCITY, VELOCITY]
     variance = abs(covariance[0, 0] + covariance[1, 1])
-    slack = variance + (0.1 * mission.target_speed_mps) ** 2 + TINY
+    slack = variance + (0.1 * fastest_mps) ** 2 + TINY
     return 1 / (1 + 2 * excess_mps**2 / slack)

@@ -6,20 +6,11 @@ diffuses round a circle rather than in every direction. That leaves one unknown 
 
 from typing import NamedTuple
 
-from seahelm.core.arrays import Array, Scalar, column, namespace, outer
-from seahelm.estimation.filters.gaussians import (
-    CONSTANTS,
-    DEPTH,
-    EAST,
-    NORTH,
-    POSITION,
-    RANGE_SCALE,
-    VELOCITY,
-    Gaussians,
-    congruence,
-    diagonal,
-)
-from seahelm.models.mission import Mission
+from seahelm.core.arrays import Array, Mask, Scalar, namespace, outer, table
+from seahelm.core.plane import to_port
+from seahelm.core.speedups import materialise
+from seahelm.estimation.filters.gaussians import HALF, Gaussians, congruence, diagonal
+from seahelm.estimation.filters.interface import Belief
 
 
 class MotionModel(NamedTuple):
@@ -30,6 +21,8 @@ class MotionModel(NamedTuple):
     renewal_hz: float
     """The rate at which it forgets its velocity altogether."""
     prior: float
+    dives: float = 0
+    """1 for a target that changes its depth."""
 
 
 MOTION_MODELS = (
@@ -39,7 +32,9 @@ MOTION_MODELS = (
     MotionModel(moves=1, wander_rad2ps=2.5e-4, renewal_hz=2.5e-6, prior=0.2),  # in 8 minutes
     MotionModel(moves=1, wander_rad2ps=1.5e-3, renewal_hz=1.5e-5, prior=0.15),  # in 80 seconds
     MotionModel(moves=1, wander_rad2ps=0, renewal_hz=2e-3, prior=0.05),  # stopping and starting
+    MotionModel(moves=1, wander_rad2ps=4e-4, renewal_hz=4e-6, prior=0.4, dives=1),
 )
+_MODEL_FIELDS = tuple(zip(*MOTION_MODELS, strict=True))
 
 VELOCITY_SD_SHARE = 0.55
 """Each component's prior standard deviation, as a share of the most the target can move."""
@@ -50,64 +45,106 @@ SWAY_NOISE_SHARE = 0.02
 RANGE_SCALE_DRIFT = 1e-4
 DEPTH_DRIFT_M = 0.03
 
+CLIMB_SHARE, FASTEST_CLIMB_MPS, CLIMB_MEMORY_S = 0.17, 0.2, 800.0
+"""The standard deviation of a dive's rate is a share of the most that the target can move."""
 
-def velocity_variance(mission: Mission) -> Scalar:
-    return (VELOCITY_SD_SHARE * mission.target_speed_mps) ** 2
+FIX_WANDER_SHARE, FIX_WANDER_S = 0.8, 400.0
+"""The part of the fixes' slow error that changes within a mission, and in how long."""
+
+
+def velocity_variance(fastest_mps: Scalar) -> Scalar:
+    return (VELOCITY_SD_SHARE * fastest_mps) ** 2
+
+
+def sinking_variance(fastest_mps: Scalar) -> Scalar:
+    return namespace(fastest_mps).minimum(CLIMB_SHARE * fastest_mps, FASTEST_CLIMB_MPS) ** 2
 
 
 def model_table(like: Scalar) -> MotionModel:
     """`MOTION_MODELS` as arrays that broadcast over (model, hypothesis, *batch)."""
-    return MotionModel(*(column(field, like[None]) for field in zip(*MOTION_MODELS, strict=True)))
+    return MotionModel(*table(_MODEL_FIELDS, like[None]))
 
 
-def predict(gaussians: Gaussians, mission: Mission, elapsed_s: Scalar) -> Gaussians:
-    """Predict Gaussians of shape (model, hypothesis, *batch), for any length of silence."""
-    xp = namespace(gaussians.mean)
-    model = model_table(mission.speed_mps)
-    exponent = (model.wander_rad2ps / 2 + model.renewal_hz) * elapsed_s + 1e-12
-    decay = model.moves * xp.exp(-exponent)
-    coasting_s = model.moves * elapsed_s * -xp.expm1(-exponent) / exponent
+def predict(
+    gaussians: Gaussians,
+    fastest_mps: Scalar,
+    noise_m: Scalar,
+    fixes_wander: Mask,
+    elapsed_s: Scalar,
+) -> Gaussians:
+    """Predict Gaussians of shape (model, hypothesis, *batch), for any length of silence.
 
-    def transition(rows: Array) -> Array:
-        moved = rows[POSITION] + coasting_s * rows[VELOCITY]
-        return xp.concat([moved, decay * rows[VELOCITY], rows[CONSTANTS]])
+    Each state of the second half is an Ornstein-Uhlenbeck process, which its partner in the first
+    half integrates, if it is a velocity that the model has.
+    """
+    xp, (mean, covariance) = namespace(gaussians.mean), gaussians
+    model, zero = model_table(fastest_mps), xp.zeros_like(mean[0, :, :1])
 
-    # Rounding leaves an antisymmetric part that no range corrects, and in float32 it takes over.
-    covariance = (gaussians.covariance + gaussians.covariance.swapaxes(0, 1)) / 2
-    covariance = congruence(transition, covariance)
+    def half(level: Scalar, vertical: Scalar, fourth: Scalar, fifth: Scalar) -> Array:
+        return materialise(
+            xp.asarray([part + zero for part in (level, level, vertical, fourth, fifth)])
+        )
 
-    # An integrated Ornstein-Uhlenbeck process. The position term is right in both limits.
-    velocity_noise = _velocity_noise(gaussians, mission, model, elapsed_s)
-    position_m2 = velocity_noise * (elapsed_s**2 / (3 + exponent / 2))
-    shared = velocity_noise * (coasting_s / (1 + decay))
-    nothing = xp.zeros_like(velocity_noise)
-    rows = [position_m2, shared, nothing], [shared, velocity_noise, nothing], [nothing] * 3
-    noise = xp.concat([xp.concat(row, axis=1) for row in rows])
+    forgetting_hz = model.wander_rad2ps / 2 + model.renewal_hz
+    rates_hz = half(forgetting_hz, 1 / CLIMB_MEMORY_S, *[fixes_wander / FIX_WANDER_S] * 2)
+    exponent, drives = rates_hz * elapsed_s + 1e-12, half(model.moves, model.dives, 0, 0)
+    decay = half(model.moves, 1, 1, 1) * xp.exp(-exponent)
+    coasting_s = drives * elapsed_s * -xp.expm1(-exponent) / exponent
+
+    renewed = -xp.expm1(-2 * exponent) * half(0, sinking_variance(fastest_mps), 1, 1)
+    noise = materialise(
+        _turning_noise(gaussians, fastest_mps, model, elapsed_s) + diagonal(renewed)
+    )
+    drift = half((SWAY_NOISE_SHARE * noise_m) ** 2, DEPTH_DRIFT_M**2, RANGE_SCALE_DRIFT**2, 0)
+    # The integral's variance is right both for short and for long silences.
+    integrated = drives * elapsed_s**2 / (3 + exponent / 2) * noise
+    integrated = integrated + diagonal(drift * elapsed_s / 3600)
+
+    # The lower left block is made from the upper right, as rounding would part them in float32.
+    first, mixed = covariance[:HALF, :HALF], covariance[:HALF, HALF:]
+    second = _symmetric(covariance[HALF:, HALF:])
+    pushed = coasting_s[:, None] * second
+    first = _symmetric(first + (2 * mixed + pushed) * coasting_s) + integrated
+    mixed = (mixed + pushed) * decay + coasting_s / (1 + decay) * noise
+    second = second * outer(decay, decay) + noise
+    first, mixed, second = map(materialise, (first, mixed, second))
+    blocks = [first, mixed], [mixed.swapaxes(0, 1), second]
     return Gaussians(
-        transition(gaussians.mean), covariance + noise + _slow_noise(mission, elapsed_s)
+        xp.concat([mean[:HALF] + coasting_s * mean[HALF:], decay * mean[HALF:]]),
+        xp.concat([xp.concat(row, axis=1) for row in blocks]),
     )
 
 
-def _velocity_noise(
-    gaussians: Gaussians, mission: Mission, model: MotionModel, elapsed_s: Scalar
+def coast(belief: Belief, elapsed_s: Scalar) -> Belief:
+    """A belief a short time later, for far less work than `predict`."""
+    xp, across_mps = namespace(belief.position_m), to_port(belief.velocity_mps)
+
+    def transition(rows: Array) -> Array:
+        return xp.concat([rows[:2] + elapsed_s * rows[2:], rows[2:]])
+
+    swerve = xp.concat([elapsed_s / 2 * across_mps, across_mps])
+    noise = belief.wander_rad2ps * elapsed_s * outer(swerve, swerve)
+    return belief._replace(
+        position_m=belief.position_m + elapsed_s * belief.velocity_mps,
+        covariance=congruence(transition, belief.covariance) + noise,
+    )
+
+
+def _symmetric(matrix: Array) -> Array:
+    return (matrix + matrix.swapaxes(0, 1)) / 2
+
+
+def _turning_noise(
+    gaussians: Gaussians, fastest_mps: Scalar, model: MotionModel, elapsed_s: Scalar
 ) -> Array:
-    """The covariance that a random turn, and then a partial renewal, add to the velocity."""
-    xp = namespace(gaussians.mean)
-    velocity = gaussians.mean[VELOCITY]
-    moment = gaussians.covariance[VELOCITY, VELOCITY] + outer(velocity, velocity)
+    """The covariance that a random turn, and then a partial renewal, add to the second half."""
+    xp, (mean, covariance) = namespace(gaussians.mean), gaussians
+    moment = _symmetric(covariance[HALF:, HALF:]) + outer(mean[HALF:], mean[HALF:])
     turned = -xp.expm1(-model.wander_rad2ps * elapsed_s)
     renewed = -xp.expm1(-2 * model.renewal_hz * elapsed_s)
     along = (1 - renewed) * turned**2 / 2
     across = (1 - renewed) * turned * (1 - turned / 2)
     # Turning a 2 by 2 matrix through a right angle gives its trace less itself.
-    isotropic = across * (moment[0, 0] + moment[1, 1]) + renewed * velocity_variance(mission)
-    return (along - across) * moment + column(xp.eye(2), isotropic) * isotropic
-
-
-def _slow_noise(mission: Mission, elapsed_s: Scalar) -> Array:
-    hours = elapsed_s / 3600
-    return (
-        diagonal((SWAY_NOISE_SHARE * mission.range_noise_m) ** 2 * hours, EAST, NORTH)
-        + diagonal(RANGE_SCALE_DRIFT**2 * hours, RANGE_SCALE)
-        + diagonal(DEPTH_DRIFT_M**2 * hours, DEPTH)
-    )[:, :, None, None]
+    isotropic = across * (moment[0, 0] + moment[1, 1]) + renewed * velocity_variance(fastest_mps)
+    level = table((1, 1, 0, 0, 0), isotropic)
+    return outer(level, level) * (along - across) * moment + diagonal(level * isotropic)

@@ -5,9 +5,9 @@ from typing import Annotated, NamedTuple
 
 from seahelm.core.arrays import TINY, Array, Mask, Scalar, choose, column, namespace, outer
 from seahelm.core.plane import angle, length
+from seahelm.estimation.filters.assumptions import RANGE_SCALE_SD, first_depth_m
 from seahelm.estimation.filters.interface import Belief, Ping
 from seahelm.estimation.filters.motion_models import VELOCITY_SD_SHARE
-from seahelm.estimation.filters.ring import RANGE_SCALE_SD, depth_prior
 from seahelm.models.acoustics import slant_m
 from seahelm.models.mission import Mission
 
@@ -51,7 +51,7 @@ class ParticleFilter:
     ) -> tuple[ParticleSet, Mask]:
         xp = namespace(state.weights)
         started = state.weights[0] > 0
-        depth_m = xp.where(started, state.depth_m, depth_prior(mission, ping)[0])
+        depth_m = xp.where(started, state.depth_m, first_depth_m(mission, ping))
         # With no state for the speed of sound, its error counts as noise.
         sd_m = xp.sqrt(
             mission.range_noise_m**2

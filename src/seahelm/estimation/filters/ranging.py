@@ -1,33 +1,24 @@
-"""The Kalman update for one range, r = range_scale x slant distance + noise.
-
-What ranges leave open is an arc about the vehicle, not a straight line. A plain extended filter
-slides its mean off that arc, sees each new range from a slightly different angle, and takes the
-difference for information. So here a correction moves the mean along the arc and turns the
-covariance with it, which amounts to updating in polar coordinates about the vehicle.
-"""
+"""The Kalman update for one range: `ranging.reported_m` of the slant distance, plus noise."""
 
 from typing import Annotated, NamedTuple
 
-from seahelm.core.arrays import Array, column, namespace, outer
-from seahelm.core.plane import cross, dot, to_port, vector
+from seahelm.core.arrays import Array, namespace, outer
+from seahelm.core.plane import dot, to_port
+from seahelm.estimation.filters.assumptions import Assumptions
 from seahelm.estimation.filters.gaussians import (
+    DELAY,
     DEPTH,
-    EAST,
-    NORTH,
+    FIX_ERROR,
     POSITION,
     RANGE_SCALE,
     Gaussians,
-    congruence,
-    diagonal,
 )
 from seahelm.estimation.filters.interface import Ping
-from seahelm.models import acoustics
+from seahelm.estimation.filters.motion_models import FIX_WANDER_SHARE
+from seahelm.models import acoustics, ranging
 
 CURVATURE_SHARE = 0.02
-"""How much of the second-order variance is left once the update follows the arc."""
-
-FORGETTING = 0.4
-"""Earlier ranges were linearised about the old mean, so a step away from it weakens them."""
+"""How much of the second-order variance is left, where no free depth can take it up."""
 
 
 class MeasurementPrediction(NamedTuple):
@@ -37,24 +28,42 @@ class MeasurementPrediction(NamedTuple):
     variance_m2: Array
     cross_covariance: Annotated[Array, "state *components *batch"]
     offset_m: Annotated[Array, "east_north *components *batch"]
+    down_m: Array
+    slant_m: Array
 
 
-def predict_measurement(gaussians: Gaussians, ping: Ping) -> MeasurementPrediction:
-    mean, covariance = gaussians
-    offset_m = vector(mean[EAST] - ping.position_m[0], mean[NORTH] - ping.position_m[1])
+def predict_measurement(
+    gaussians: Gaussians, ping: Ping, assumed: Assumptions
+) -> MeasurementPrediction:
+    xp, (mean, covariance), lever_m = namespace(gaussians.mean), gaussians, assumed.lever_sd_m
+    # A lever arm turns with the vehicle, and the fixes' own error does not.
+    own_m = xp.where(lever_m > 0, lever_m * xp.cos(ping.yaw_rad), FIX_WANDER_SHARE * ping.fix_sd_m)
+    other_m = lever_m * xp.sin(ping.yaw_rad)
+
+    def apparent(rows: Array) -> Array:
+        """Where the target is, as seen from the fixes."""
+        return rows[POSITION] + own_m * rows[FIX_ERROR] + other_m * to_port(rows[FIX_ERROR])
+
+    apparent_m = apparent(mean)
+    offset_m = xp.asarray([apparent_m[n] - ping.position_m[n] for n in (0, 1)])
     down_m, range_scale = mean[DEPTH] - ping.depth_m, mean[RANGE_SCALE]
     slant_m = acoustics.slant_m(offset_m, down_m, floor_m2=1e-6)
     sight, dip = offset_m / slant_m, down_m / slant_m
 
     def along_gradient(rows: Array) -> Array:
-        return range_scale * (dot(rows, sight) + rows[DEPTH] * dip) + slant_m * rows[RANGE_SCALE]
+        level = dot(apparent(rows), sight)
+        return range_scale * (level + rows[DEPTH] * dip) + slant_m * rows[RANGE_SCALE] + rows[DELAY]
 
     cross_covariance = along_gradient(covariance)
     along_m2 = dot(dot(covariance[POSITION, POSITION], sight), sight)
     across_m2 = abs(gaussians.position_variance_m2 - along_m2)
     curvature_m2 = across_m2**2 / (2 * (slant_m**2 + across_m2))
-    variance_m2 = abs(along_gradient(cross_covariance)) + CURVATURE_SHARE * curvature_m2
-    return MeasurementPrediction(range_scale * slant_m, variance_m2, cross_covariance, offset_m)
+    variance_m2 = (
+        abs(along_gradient(cross_covariance))
+        + ~assumed.frees_depth * CURVATURE_SHARE * curvature_m2
+    )
+    range_m = ranging.reported_m(slant_m, range_scale) + mean[DELAY]
+    return MeasurementPrediction(range_m, variance_m2, cross_covariance, offset_m, down_m, slant_m)
 
 
 def kalman_update(
@@ -72,38 +81,5 @@ def kalman_update(
     shrink = direct_probability * (1 - (1 - direct_probability) * innovation**2)
     return Gaussians(
         gaussians.mean + direct_probability * innovation * gain,
-        gaussians.covariance - shrink * outer(gain, gain),
-    )
-
-
-def follow_arc(before: Gaussians, after: Gaussians, predicted: MeasurementPrediction) -> Gaussians:
-    """Redo a linear update's sideways step as a turn about the vehicle."""
-    xp, offset_m = namespace(after.mean), predicted.offset_m
-    step = after.mean - before.mean
-    # Where the Gaussian covers the vehicle there is no arc, and the turn fades out.
-    lever_m2 = dot(offset_m, offset_m) + 0.1 * before.position_variance_m2 + 1e-12
-    turn_rad = cross(offset_m, step) / lever_m2
-    # Cayley's rotation: exact in length, and right in angle to second order.
-    cos, sin = (4 - turn_rad**2) / (4 + turn_rad**2), 4 * turn_rad / (4 + turn_rad**2)
-
-    def turned(pair: Array) -> Array:
-        return cos * pair + sin * to_port(pair)
-
-    def turned_state(rows: Array) -> Array:
-        """Turns position and velocity, and leaves the third pair, range scale and depth, alone."""
-        pairs = rows.reshape(3, 2, *rows.shape[1:])
-        own = 1 + column([[[1]], [[1]], [[0]]], cos) * (cos - 1)
-        other = column([[[-1], [1]], [[-1], [1]], [[0], [0]]], sin) * sin
-        return (own * pairs + other * pairs[:, ::-1]).reshape(rows.shape)
-
-    moved_m = turned(offset_m + step[POSITION] - turn_rad * to_port(offset_m)) - offset_m
-    slack_m2 = (
-        FORGETTING
-        * (dot(step, step) + step[DEPTH] ** 2)
-        * abs(after.position_variance_m2)
-        / (predicted.range_m**2 + before.position_variance_m2)
-    )
-    return Gaussians(
-        xp.concat([before.mean[POSITION] + moved_m, after.mean[2:]]),
-        congruence(turned_state, after.covariance) + diagonal(slack_m2, EAST, NORTH, DEPTH),
+        gaussians.covariance - outer(shrink * gain, gain),
     )

@@ -8,7 +8,7 @@ from seahelm.core.arrays import Array, Matrix
 from seahelm.core.errors import InputError
 from seahelm.core.messages import MAX_DEPTH_M, RunWarning, require_within
 from seahelm.models.acoustics import NOMINAL_SOUND_SPEED_MPS
-from seahelm.models.ranging import MAX_LEVER_M, LeverArm
+from seahelm.models.ranging import GNSS_SD_M, MAX_LEVER_M, LeverArm
 from seahelm.models.refraction import SoundProfile
 
 FixInstant: TypeAlias = Literal["send", "midway", "receive"]
@@ -55,7 +55,7 @@ class Known:
 
     depth_m: float | None = None
     sound_speed_mps: float | None = None
-    position_error_m: float = 1.5
+    position_error_m: float = GNSS_SD_M
     depth_tolerance_m: float = 0.0
     turnaround_s: float | None = None
     lever_forward_m: float | None = None

@@ -131,6 +131,9 @@ class Collecting:
     def is_done(self, state: CollectingState, own: Ownship) -> bool:
         return own.vehicle.moored and not state.boats[own.number].trips_left
 
+    def warnings(self, state: CollectingState, own: Ownship) -> tuple[RunWarning, ...]:
+        return ()
+
     def describe(
         self, state: CollectingState, own: Ownship, event: Event | None, reply: Reply
     ) -> Reply:

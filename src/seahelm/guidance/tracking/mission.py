@@ -6,12 +6,17 @@ import numpy as np
 from msgspec.structs import replace
 
 from seahelm.core.errors import InputError
-from seahelm.core.messages import Event, Nav, Order, Range, Reply
+from seahelm.core.messages import Event, Nav, Order, Range, Reply, RunWarning
 from seahelm.estimation.filters import named_estimator
 from seahelm.guidance.settings import TrackSettings
+from seahelm.guidance.tracking.placeholders import Repeats
+from seahelm.guidance.tracking.ranges import RangeHandler
+from seahelm.guidance.tracking.reporting import target_estimate
+from seahelm.guidance.tracking.search import FARTHEST_NEAR_M, approach, near_m
 from seahelm.guidance.tracking.state import OVERDUE, TrackingState
-from seahelm.guidance.tracking.track import TrackFilter, sounding
-from seahelm.guidance.tracking.transducer import fix_at, ping_from
+from seahelm.guidance.tracking.track import TrackFilter
+from seahelm.guidance.tracking.transducer import fix_sd_m
+from seahelm.guidance.tracking.warnings import accuracy_warning, frozen_warning
 from seahelm.guidance.tracking.waypoints import WaypointController
 from seahelm.guidance.vehicle.mission import Setpoint
 from seahelm.guidance.vehicle.navigation import LONG_GAP_S, LONGEST_GAP_S
@@ -29,7 +34,8 @@ class Tracking:
     def __init__(self, settings: TrackSettings, pilot: Pilot) -> None:
         self._settings = settings
         estimator = named_estimator(settings.estimator, settings.smoothing)
-        self._filter = TrackFilter(settings.target, settings.mission(), estimator, settings.seed)
+        self._filter = TrackFilter(settings.mission(), estimator, settings.seed)
+        self._ranges = RangeHandler(settings, self._filter)
         self._controller = WaypointController(settings, self._filter, pilot)
 
     def start(self) -> TrackingState:
@@ -75,7 +81,8 @@ class Tracking:
             return self._predicted(state, own, clock_s), blind
         own = own.advanced(clock_s, event.time)
         try:
-            return self._take_range(state, own, event, longest_s), own
+            state = self._ranges.take(state, own, event, longest_s)
+            return self._predicted(state, own, own.clock_s), own
         except _BREAKDOWNS:
             return self._broken_down(state, own), own
 
@@ -96,6 +103,11 @@ class Tracking:
             return state, None
         if state.done:
             return state.holding(), Setpoint("done", reason=_ACCURATE)
+        if not state.track.heard and (rough_m := near_m(self._settings, own)) is not None:
+            if (off_m := math.dist(rough_m, own.pose.position_m)) > FARTHEST_NEAR_M:
+                reason = f"--near is {off_m / 1000:,.0f} km away; is it LAT,LON, with its signs?"
+                return state.holding(), Setpoint("holding", reason=reason)
+            state = approach(state, own, off_m)
         if state.silence_s(own.clock_s) > self._settings.hold_after_s():
             reason = "the target has been silent for too long"
             return state.holding(), Setpoint("holding", reason=reason)
@@ -109,6 +121,13 @@ class Tracking:
 
     def is_done(self, state: TrackingState, own: Ownship) -> bool:
         return own.vehicle.moored if state.withdrawn else state.done
+
+    def warnings(self, state: TrackingState, own: Ownship) -> tuple[RunWarning, ...]:
+        if own.vehicle.navigation is None:
+            return ()
+        frozen = frozen_warning(state.repeats.range_m or 0.0) if state.repeats.is_frozen else None
+        unreachable = accuracy_warning(self._settings, fix_sd_m(self._settings, own))
+        return (*state.warnings, *filter(None, [frozen, None if state.done else unreachable]))
 
     def describe(
         self, state: TrackingState, own: Ownship, event: Event | None, reply: Reply
@@ -159,25 +178,6 @@ class Tracking:
         if clock_s - event.age < state.ranged_s:
             raise InputError("this range is older than the last")
 
-    def _take_range(
-        self, state: TrackingState, own: Ownship, event: Range, longest_unfixed_s: float
-    ) -> TrackingState:
-        ranged_s = own.clock_s - event.age
-        place = fix_at(own, ranged_s)
-        if place is None or place.unfixed_s > longest_unfixed_s:
-            raise InputError("there is no fix near the time of this ping")
-        ping = ping_from(self._settings, place, event.range)
-        track, accepted = self._filter.update(state.track, ping, ranged_s)
-        state = self._predicted(state._replace(track=track, ranged_s=ranged_s), own, ranged_s)
-        if ping.heard and state.belief and (estimate := state.estimate):
-            state = state._replace(
-                sounding=sounding(ping, accepted, state.belief, own.waters.frame)
-            )
-            if self._settings.accuracy and not state.done:
-                accurate = estimate.accuracy <= self._settings.accuracy
-                state = state._replace(accurate_pings=(state.accurate_pings + accepted) * accurate)
-        return self._predicted(state, own, own.clock_s) if event.age else state
-
     def _predicted(self, state: TrackingState, own: Ownship, clock_s: float) -> TrackingState:
         """With the belief for a time, in the frame and as a reply gives it."""
         if clock_s - own.navigation.clock_s > LONG_GAP_S:
@@ -186,7 +186,8 @@ class Tracking:
             belief = self._filter.belief(state.track, clock_s)
         except _BREAKDOWNS:
             return self._broken_down(state, own)
-        estimate = self._filter.describe(belief, own.waters.frame) if belief else None
+        frame = own.waters.frame
+        estimate = target_estimate(self._settings, state.track, belief, frame) if belief else None
         return state._replace(belief=belief, estimate=estimate)
 
     def _broken_down(self, state: TrackingState, own: Ownship) -> TrackingState:
@@ -196,7 +197,14 @@ class Tracking:
         track = self._filter.start()._replace(
             estimate_s=own.clock_s, heard_s=own.clock_s, heard_from_m=own.navigation.pose.position_m
         )
-        return state._replace(track=track, belief=None, estimate=None, accurate_pings=0)
+        return state._replace(
+            track=track,
+            belief=None,
+            estimate=None,
+            accurate_pings=0,
+            warnings=(),
+            repeats=Repeats(),
+        )
 
 
 def _is_engaged(own: Ownship) -> bool:

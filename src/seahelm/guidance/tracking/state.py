@@ -3,8 +3,9 @@
 from math import inf
 from typing import Any, NamedTuple
 
-from seahelm.core.messages import Sounding, TargetEstimate
+from seahelm.core.messages import RunWarning, Sounding, TargetEstimate
 from seahelm.estimation.filters import Belief
+from seahelm.guidance.tracking.placeholders import Repeats
 from seahelm.guidance.tracking.track import Track
 
 PINGS_TO_CONFIRM_ACCURACY = 5
@@ -24,7 +25,10 @@ OVERDUE = Steering(decided_s=-inf)
 
 
 class TrackingState(NamedTuple):
-    """`belief`, `estimate` and `sounding` are for the latest event."""
+    """`belief`, `estimate` and `sounding` are for the latest event.
+
+    `warnings` are of the fit. `nearest_m` is how close the vehicle has come to the rough position.
+    """
 
     track: Track
     steering: Steering = Steering()
@@ -36,6 +40,10 @@ class TrackingState(NamedTuple):
     granted_s: float = 0.0
     accurate_pings: int = 0
     withdrawn: bool = False
+    repeats: Repeats = Repeats()
+    warnings: tuple[RunWarning, ...] = ()
+    depth_sent_s: float = -inf
+    nearest_m: float = inf
 
     @property
     def done(self) -> bool:

@@ -6,36 +6,54 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from seahelm.core.arrays import Vector
+from seahelm.core.arrays import Matrix, Vector
 from seahelm.core.ellipse import accuracy_m
-from seahelm.core.geodesy import LocalFrame
-from seahelm.core.messages import Motion, Sounding, TargetEstimate
-from seahelm.core.plane import length
 from seahelm.estimation.filters import Belief, Estimator, Ping
-from seahelm.models.acoustics import NOMINAL_SOUND_SPEED_MPS, slant_m
+from seahelm.estimation.filters.findings import Findings, findings, in_doubt
+from seahelm.estimation.filters.motion_models import coast
+from seahelm.estimation.filters.multi_hypothesis import Explained
+from seahelm.estimation.filters.smoothing import Smoothed
 from seahelm.models.mission import Mission
 
-TURNING_WANDER_RAD2PS = 3e-5
+_COUNTED_SHARE = 0.1
+"""Of the variance of the fixes' slow error, the most that the filter is taken to have counted."""
+_RECENT_RANGES = 20.0
 
 
 class Track(NamedTuple):
-    """Before the first answer, the last contact is the start of the mission."""
+    """Before the first answer, the last contact is the start of the mission.
+
+    `belief` is for `estimate_s`. `fix_sd_m` is the fixes' slow error, averaged over the ranges by
+    how much each still counts in the estimate. `rejected_share` is of recent ranges.
+    """
 
     estimate: Any
     estimate_s: float
+    belief: Belief | None = None
     pings: int = 0
+    ranges: int = 0
     misses: int = 0
-    heard: bool = False
     heard_s: float = 0.0
     heard_from_m: Vector = np.zeros(2)
     range_m: float = 0.0
+    fix_sd_m: float = 0.0
+    rejected_share: float = 0.0
+
+    @property
+    def heard(self) -> bool:
+        return self.ranges > 0
+
+    def chart_covariance_m2(self, belief: Belief) -> Matrix:
+        """Ranges place a target beside the vehicle, so the fixes' slow error never averages out."""
+        own_m2, fixes_m2 = belief.position_covariance_m2, self.fix_sd_m**2
+        counted_m2 = min(_COUNTED_SHARE * fixes_m2, own_m2.trace() / 4)
+        return own_m2 + (fixes_m2 - counted_m2) * np.eye(2)
 
 
 @dataclass(frozen=True)
 class TrackFilter:
-    """Runs an estimator for one target, and words its belief for a reply."""
+    """Runs an estimator for one target. A belief that is not finite raises `FloatingPointError`."""
 
-    target: str
     mission: Mission
     estimator: Estimator[Any]
     seed: int
@@ -51,45 +69,59 @@ class TrackFilter:
         estimate, accepted = self.estimator.correct(
             self._predicted(track, clock_s), self.mission, ping, draws
         )
-        track = track._replace(estimate=estimate, estimate_s=clock_s, pings=track.pings + 1)
+        after = track._replace(estimate=estimate, estimate_s=clock_s, pings=track.pings + 1)
         if not ping.heard:
-            return track._replace(misses=track.misses + 1), False
-        track = track._replace(misses=0, heard=True, heard_s=clock_s)
-        return track._replace(heard_from_m=ping.position_m, range_m=ping.range_m), bool(accepted)
+            belief = self._finite_belief(estimate) if track.heard else None
+            return after._replace(belief=belief, misses=track.misses + 1), False
+        belief, gain = self._finite_belief(estimate), 1.0
+        if track.belief:
+            before = coast(track.belief, clock_s - track.estimate_s)
+            kept = belief.position_covariance_m2.trace() / before.position_covariance_m2.trace()
+            gain = max(1 - float(kept), 1 / after.pings)
+        rejected = float(not accepted)
+        return after._replace(
+            belief=belief,
+            ranges=track.ranges + 1,
+            misses=0,
+            heard_s=clock_s,
+            heard_from_m=ping.position_m,
+            range_m=ping.range_m,
+            fix_sd_m=track.fix_sd_m + gain * (ping.fix_sd_m - track.fix_sd_m),
+            rejected_share=track.rejected_share
+            + (rejected - track.rejected_share) / _RECENT_RANGES,
+        ), bool(accepted)
 
     def belief(self, track: Track, clock_s: float) -> Belief | None:
-        """None until a range is heard. One that is not finite raises `FloatingPointError`."""
-        if not track.heard:
-            return None
-        belief = self.estimator.belief(self._predicted(track, clock_s))
-        arrays = belief.position_m, belief.covariance, belief.depth_m, belief.range_scale
-        if not math.isfinite(sum(array.sum() for array in arrays)):
-            raise FloatingPointError
-        return belief
+        """None until a range is heard. Between pings, the last belief is simply carried on."""
+        if not track.belief or clock_s == track.estimate_s:
+            return track.belief
+        if clock_s - track.estimate_s <= 1.5 * self.mission.ping_interval_s:
+            return coast(track.belief, clock_s - track.estimate_s)
+        return self._finite_belief(self._predicted(track, clock_s))
 
     def stated_belief(self) -> Belief:
         """What the operator said, to steer by until a range is heard."""
-        depth_m, zero = self.mission.target_depth_m or np.float64(0), np.float64(0)
+        depth_m, zero = self.mission.target_depth_m, np.float64(0)
         return Belief(np.zeros(2), np.zeros(2), np.zeros((4, 4)), depth_m, zero + 1, zero)
 
-    def describe(self, belief: Belief, frame: LocalFrame) -> TargetEstimate:
-        lat, lon = map(float, frame.to_geodetic(belief.position_m))
-        true_axes = frame.true_axes(lat, lon)
-        (east, mixed), (_, north) = (
-            true_axes @ belief.position_covariance_m2 @ true_axes.T
-        ).tolist()
-        east_mps, north_mps = (true_axes @ belief.velocity_mps).tolist()
-        return TargetEstimate(
-            id=self.target,
-            lat=lat,
-            lon=lon,
-            cov=((east, mixed), (mixed, north)),
-            accuracy=float(accuracy_m(belief.position_covariance_m2)),
-            depth=float(belief.depth_m),
-            sound_speed=float(NOMINAL_SOUND_SPEED_MPS / belief.range_scale),
-            velocity=(east_mps, north_mps),
-            motion=self.motion(belief),
-        )
+    def findings(self, track: Track) -> Findings | None:
+        """None for an estimator that does not check what it is told."""
+        _, estimate = self._unsmoothed(track)
+        return findings(estimate) if isinstance(estimate, Explained) else None
+
+    def unchecked_m(self, track: Track, belief: Belief) -> float:
+        """How far off the belief's position may be, if what the operator stated is wrong."""
+        estimator, estimate = self._unsmoothed(track)
+        if not isinstance(estimate, Explained):
+            return 0.0
+        doubting = estimator.belief(in_doubt(estimate))
+        apart_m = doubting.position_m - belief.position_m
+        return float(accuracy_m(doubting.position_covariance_m2 + np.outer(apart_m, apart_m)))
+
+    def _unsmoothed(self, track: Track) -> tuple[Estimator[Any], Any]:
+        if isinstance(self.estimator, Smoothed):
+            return self.estimator.inner, track.estimate.inner
+        return self.estimator, track.estimate
 
     def _predicted(self, track: Track, clock_s: float) -> Any:
         if clock_s == track.estimate_s:
@@ -97,16 +129,8 @@ class TrackFilter:
         elapsed_s = np.float64(clock_s - track.estimate_s)
         return self.estimator.predict(track.estimate, self.mission, elapsed_s)
 
-    def motion(self, belief: Belief) -> Motion:
-        most_mps = self.mission.target_speed_mps
-        sd_mps = np.sqrt(belief.covariance[2, 2] + belief.covariance[3, 3])
-        if length(belief.velocity_mps) > 2 * sd_mps + 0.01 * most_mps:
-            return "turning" if belief.wander_rad2ps > TURNING_WANDER_RAD2PS else "straight"
-        return "still" if sd_mps <= 0.05 * most_mps else "unknown"
-
-
-def sounding(ping: Ping, accepted: bool, belief: Belief, frame: LocalFrame) -> Sounding:
-    lat, lon = frame.to_geodetic(ping.position_m)
-    distance_m = slant_m(belief.position_m - ping.position_m, belief.depth_m - ping.depth_m)
-    residual_m = ping.range_m - belief.range_scale * distance_m
-    return Sounding(float(lat), float(lon), float(ping.depth_m), accepted, float(residual_m))
+    def _finite_belief(self, estimate: Any) -> Belief:
+        belief = self.estimator.belief(estimate)
+        if not math.isfinite(belief.position_m.sum() + belief.covariance.sum() + belief.depth_m):
+            raise FloatingPointError
+        return belief

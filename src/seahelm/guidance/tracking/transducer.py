@@ -1,18 +1,23 @@
-"""Where the transducer was when a ping reached the target."""
+"""From a reported range to a ping: where the transducer was, and how far the target is from it."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
+from seahelm.core.messages import Range
 from seahelm.core.plane import wrap
 from seahelm.estimation.filters import Ping
+from seahelm.estimation.filters.motion_models import FASTEST_CLIMB_MPS
 from seahelm.guidance.settings import TrackSettings
-from seahelm.guidance.vehicle.navigation import CLOCK, DEPTH, EAST, NORTH, YAW, reckon
+from seahelm.guidance.vehicle.navigation import CLOCK, DEPTH, EAST, NORTH, PITCH, ROLL, YAW, reckon
 from seahelm.guidance.vehicle.ownship import Ownship
+from seahelm.models import ranging
 from seahelm.models.motion import Pose
-from seahelm.models.ranging import LeverArm, lever_offset_m
+from seahelm.models.refraction import path_m
 
 RECKONING_ERROR_SHARE = 0.3
+SENT_DEPTH_SD_M = 0.3
 
 
 class InterpolatedFix(NamedTuple):
@@ -20,6 +25,8 @@ class InterpolatedFix(NamedTuple):
 
     pose: Pose
     depth_m: float
+    pitch_rad: float
+    roll_rad: float
     unfixed_s: float
 
 
@@ -28,7 +35,8 @@ def fix_at(own: Ownship, clock_s: float) -> InterpolatedFix | None:
     navigation = own.navigation
     if clock_s >= navigation.clock_s:
         pose = reckon(own.settings.speed, navigation, clock_s, own.vehicle.under_way)
-        return InterpolatedFix(pose, navigation.depth_m, clock_s - navigation.clock_s)
+        depth_m, pitch_rad, roll_rad = navigation.row()[[DEPTH, PITCH, ROLL]]
+        return InterpolatedFix(pose, depth_m, pitch_rad, roll_rad, clock_s - navigation.clock_s)
     history = np.concatenate([navigation.history, [navigation.row()]])
     later = np.searchsorted(history[:, CLOCK], clock_s, "right")
     if not later:
@@ -37,17 +45,47 @@ def fix_at(own: Ownship, clock_s: float) -> InterpolatedFix | None:
     change, since_s = after - before, clock_s - before[CLOCK]
     change[YAW] = wrap(change[YAW])
     between = before + since_s / change[CLOCK] * change
-    pose = Pose(between[[EAST, NORTH]], between[YAW])
-    return InterpolatedFix(pose, between[DEPTH], min(since_s, after[CLOCK] - clock_s))
-
-
-def ping_from(settings: TrackSettings, vehicle: InterpolatedFix, range_m: float | None) -> Ping:
-    """The lever arm turns with the heading. Pitch and roll are not known."""
-    lever = LeverArm(settings.lever_forward, settings.lever_starboard, settings.lever_down)
-    return Ping(
-        vehicle.pose.position_m + lever_offset_m(lever, vehicle.pose.yaw_rad),
-        np.float64(vehicle.depth_m + lever.down_m),
-        np.float64(range_m or 0.0),
-        np.bool_(range_m is not None),
-        np.float64(RECKONING_ERROR_SHARE * settings.speed * vehicle.unfixed_s) ** 2,
+    pose, unfixed_s = (
+        Pose(between[[EAST, NORTH]], between[YAW]),
+        min(since_s, after[CLOCK] - clock_s),
     )
+    return InterpolatedFix(pose, between[DEPTH], between[PITCH], between[ROLL], unfixed_s)
+
+
+def fix_sd_m(settings: TrackSettings, own: Ownship) -> float:
+    """The fixes' slow error now: as the receiver says, or else as stated, and growing in a dive."""
+    if (sd_m := own.navigation.fix.sd) is not None:
+        return sd_m
+    surface_m = ranging.GNSS_SD_M if settings.position_error is None else settings.position_error
+    return math.hypot(surface_m, settings.reckoning_error * own.navigation.submerged_m)
+
+
+def ping_from(
+    settings: TrackSettings, vehicle: InterpolatedFix, event: Range, believed_depth_m: float | None
+) -> Ping:
+    """All that the operator stated is taken out of the range, which leaves a straight line."""
+    arm = ranging.LeverArm(settings.lever_forward, settings.lever_starboard, settings.lever_down)
+    arm = ranging.levelled(arm, np.float64(vehicle.pitch_rad), np.float64(vehicle.roll_rad))
+    depth_m, sent_m = np.float64(vehicle.depth_m + arm.down_m), event.target_depth
+    range_m = np.float64(max((event.range or 0.0) - ranging.turnaround_m(settings.turnaround), 0.0))
+    if (profile := settings.profile()) and range_m:
+        guesses_m = sent_m, believed_depth_m, settings.target_depth, depth_m + range_m / 2
+        to_m = next(guess_m for guess_m in guesses_m if guess_m is not None)
+        level_m = np.sqrt(max(range_m**2 - (to_m - depth_m) ** 2, 1.0))
+        range_m *= np.hypot(level_m, to_m - depth_m) / path_m(profile, level_m, depth_m, to_m)
+    reckoning_m = RECKONING_ERROR_SHARE * settings.speed * vehicle.unfixed_s
+    return Ping(
+        vehicle.pose.position_m + ranging.lever_offset_m(arm, vehicle.pose.yaw_rad),
+        depth_m,
+        range_m,
+        np.bool_(event.range is not None),
+        np.float64(reckoning_m**2 + (0.0 if sent_m is None else SENT_DEPTH_SD_M**2)),
+        yaw_rad=vehicle.pose.yaw_rad,
+        target_depth_m=None if sent_m is None else np.float64(sent_m),
+        sent_depth=None if sent_m is None else np.True_,
+    )
+
+
+def unsent_variance_m2(unsent_s: float) -> float:
+    """What a target's dive may have added to a range, since it last sent its depth."""
+    return (FASTEST_CLIMB_MPS / 4 * min(unsent_s, 600.0)) ** 2

@@ -10,7 +10,7 @@ from seahelm.core.ellipse import accuracy_m
 from seahelm.core.messages import Status
 from seahelm.guidance.safety import KeepOut, SafetyLayer
 from seahelm.guidance.settings import TrackSettings
-from seahelm.guidance.tracking.search import is_lost, search_turn_rad
+from seahelm.guidance.tracking.search import is_lost, near_m, search_turn_rad
 from seahelm.guidance.tracking.state import Steering, TrackingState
 from seahelm.guidance.tracking.track import TrackFilter
 from seahelm.guidance.vehicle.mission import Setpoint
@@ -36,16 +36,17 @@ class WaypointController:
         status: Status = "searching" if lost else "tracking"
         view = self._view(state, own)
         if _decision_due(state.steering, view, own, pinged):
+            rough_m = None if state.track.heard else near_m(self.settings, own)
             decision = (
-                Decision(search_turn_rad(view, state.track, silence_s))
+                Decision(search_turn_rad(view, state.track, silence_s, rough_m))
                 if lost
                 else self._ask_pilot(view, state.steering)
             )
             if isinstance(decision, str):
                 return state.holding(decision), Setpoint("holding", reason=decision)
             wanted_m = waypoint_m(view.mission, view.lengths.stride_m, view.pose, decision.turn_rad)
-            if state.belief:
-                wanted_m = _way_round(own.waters.safety, view, wanted_m)
+            if (target_m := state.belief.position_m if state.belief else rough_m) is not None:
+                wanted_m = _way_round(own.waters.safety, view, wanted_m, target_m)
             decided = own.clock_s, own.navigation.odometer_m
             state = state._replace(steering=Steering(complex(*wanted_m), *decided, decision.memory))
         if state.steering.wanted_m is not None:
@@ -88,13 +89,13 @@ def _decision_due(steering: Steering, view: PilotInput, own: Ownship, pinged: bo
     return bool(stalled or travelled_m >= 1.7 * stride_m)
 
 
-def _way_round(safety: SafetyLayer, view: PilotInput, wanted_m: Vector) -> Vector:
+def _way_round(safety: SafetyLayer, view: PilotInput, wanted_m: Vector, target_m: Vector) -> Vector:
     """The pilot's waypoint or, if land hides a distant target, the target itself.
 
     Pilots see no chart and steer only a short way ahead, so they would circle in any bay that lay
     across their course. Given the destination, the safety layer finds the way out.
     """
-    here_m, target_m = view.pose.position_m, view.belief.position_m
+    here_m = view.pose.position_m
     far_m = 4 * view.lengths.unit_m + accuracy_m(view.belief.position_covariance_m2)
     hidden = math.dist(here_m, target_m) > far_m and not safety.in_sight(here_m, target_m)
     return target_m if hidden and safety.contains(target_m) else wanted_m

@@ -67,14 +67,19 @@ class FleetGuidance(Generic[State]):
             own = own.updated(reply=reply)
         clock_s = None if own.fleet.time is None else own.clock_s
         return GuidanceState(own.fleet, mission), replace(
-            reply, clock=clock_s, warnings=_warnings(own.fleet)
+            reply, clock=clock_s, warnings=self._warnings(mission, own)
         )
 
     def refuse(self, state: GuidanceState[State] | None, error: str) -> Reply:
         """The reply to a line that cannot be used."""
         fleet, mission = state or self.first
-        reply = replace(_for_all(fleet), error=error, warnings=_warnings(fleet))
-        return self._mission.describe(mission, Ownship(self._context, fleet, 0), None, reply)
+        own = Ownship(self._context, fleet, 0)
+        reply = replace(_for_all(fleet), error=error, warnings=self._warnings(mission, own))
+        return self._mission.describe(mission, own, None, reply)
+
+    def _warnings(self, state: State, own: Ownship) -> tuple[RunWarning, ...]:
+        of_vehicles = (each for vehicle in own.fleet.vehicles for each in vehicle.reply.warnings)
+        return (*of_vehicles, *self._mission.warnings(state, own))
 
     def _number(self, event: Event) -> int:
         if (
@@ -180,10 +185,6 @@ def _to_all(fleet: FleetState, hold: bool) -> Reply:
     statuses = tuple(BoatStatus(str(name), reply.state, reply.reason) for name, reply in replies)
     command = Hold() if hold and any(vehicle.command for vehicle in fleet.vehicles) else None
     return replace(_for_all(fleet), command=command, fleet=statuses)
-
-
-def _warnings(fleet: FleetState) -> tuple[RunWarning, ...]:
-    return tuple(warning for vehicle in fleet.vehicles for warning in vehicle.reply.warnings)
 
 
 def _for_all(fleet: FleetState) -> Reply:

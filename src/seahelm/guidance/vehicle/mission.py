@@ -54,5 +54,8 @@ class MissionLogic(Protocol[State]):
 
     def is_done(self, state: State, own: Ownship) -> bool: ...
 
+    def warnings(self, state: State, own: Ownship) -> tuple[RunWarning, ...]:
+        """What is wrong with the mission now, beside what is wrong with its vehicles."""
+
     def describe(self, state: State, own: Ownship, event: Event | None, reply: Reply) -> Reply:
         """Add the mission's fields to a reply. `event` is None where it was refused."""

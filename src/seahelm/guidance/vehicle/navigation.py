@@ -1,5 +1,6 @@
 """Where a vehicle is and was, and what time it is by its fixes."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ from seahelm.core.arrays import Array
 from seahelm.core.geodesy import LocalFrame
 from seahelm.core.messages import Nav
 from seahelm.core.plane import length, unit
+from seahelm.estimation.current.compass import Compass
 from seahelm.estimation.current.local import Current
 from seahelm.models.motion import Pose
 
@@ -19,12 +21,17 @@ BLIND_AFTER_FIXES = 3
 HISTORY_SPACING_S = 0.2
 HISTORY_LENGTH = 512
 REST_S, REST_SHARE = 3.0, 0.4
-CLOCK, EAST, NORTH, YAW, DEPTH = range(5)
-_NO_HISTORY = np.empty((0, 5))
+CLOCK, EAST, NORTH, YAW, DEPTH, PITCH, ROLL = range(7)
+_NO_HISTORY = np.empty((0, 7))
+_UNCHECKED = Compass.unchecked(np.float64(0))
+_DEEPEST_HULL_M, _SWELL_AND_TIDE_M = 10.0, 3.0
 
 
 class Navigation(NamedTuple):
-    """`clock_s` counts from the start and never steps, whatever the events' clock does."""
+    """`clock_s` counts from the start and never steps, whatever the events' clock does.
+
+    `pose` is corrected for the compass's error, as far as that has been learned.
+    """
 
     fix: Nav
     clock_s: float
@@ -36,6 +43,11 @@ class Navigation(NamedTuple):
     """The usual time between fixes, erring long."""
     history: Array = _NO_HISTORY
     """Earlier fixes, oldest first, for ranges that are reported late. A row is as `row` gives."""
+    compass: Compass = _UNCHECKED
+    surface_depth_m: float = _DEEPEST_HULL_M
+    """The least depth yet, as a boat may give its transducer's."""
+    submerged_m: float = 0.0
+    """The distance run since it was last at the surface."""
 
     @classmethod
     def first(cls, frame: LocalFrame, fix: Nav, clock_s: float, interval_s: float) -> "Navigation":
@@ -49,9 +61,14 @@ class Navigation(NamedTuple):
         if not len(history) or self.clock_s - history[-1, CLOCK] >= HISTORY_SPACING_S:
             history = np.concatenate([history[1 - HISTORY_LENGTH :], [self.row()]])
         latest_s = min(elapsed_s, 3 * self.interval_s)
+        run_m = length(moved.pose.position_m - self.pose.position_m)
+        surface_depth_m = min(self.surface_depth_m, max(self.depth_m, 0.0))
+        submerged = moved.depth_m > surface_depth_m + _SWELL_AND_TIDE_M
         return moved._replace(
             history=history,
-            odometer_m=self.odometer_m + length(moved.pose.position_m - self.pose.position_m),
+            odometer_m=self.odometer_m + run_m,
+            surface_depth_m=surface_depth_m,
+            submerged_m=self.submerged_m + run_m if submerged else 0.0,
             interval_s=max(latest_s, (self.interval_s + latest_s) / 2),
         )
 
@@ -59,7 +76,7 @@ class Navigation(NamedTuple):
         return self._replace(
             fix=fix,
             clock_s=self.clock_s + elapsed_s,
-            pose=_pose(frame, fix),
+            pose=self.compass.corrected(_pose(frame, fix)),
             depth_m=self.depth_m if fix.depth is None else fix.depth,
             history=_NO_HISTORY,
         )
@@ -80,7 +97,9 @@ class Navigation(NamedTuple):
         return bool(np.hypot(east_m, north_m) < REST_SHARE * speed_mps * elapsed_s)
 
     def row(self) -> Array:
-        return np.array([self.clock_s, *self.pose.position_m, self.pose.yaw_rad, self.depth_m])
+        (position_m, yaw_rad), fix = self.pose, self.fix
+        attitude_rad = math.radians(fix.pitch or 0.0), math.radians(fix.roll or 0.0)
+        return np.array([self.clock_s, *position_m, yaw_rad, self.depth_m, *attitude_rad])
 
 
 class RejectedFixes(NamedTuple):

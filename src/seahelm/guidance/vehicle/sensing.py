@@ -30,9 +30,9 @@ def sense(own: Ownship, before: Navigation, jumped: bool) -> Ownship:
     # Over a long gap the vehicle may have gone round in circles, and dead reckoning says nothing.
     if cruising and elapsed_s < max(2 * own.context.interval_s, radius_m / speed_mps):
         made_mps = speed_mps * (own.speed_share if vehicle.slow_sets else 1.0)
-        current = observe_current(
-            before.current, before.pose, after.pose, elapsed_s, made_mps, radius_m
-        )
+        leg = before.pose, after.pose, elapsed_s, made_mps, radius_m
+        current = observe_current(before.current, *leg)
+        after = after if vehicle.slow_sets else after._replace(compass=before.compass.after(*leg))
     else:
         current = forget_current(before.current, elapsed_s)
     aim_m, poses = vehicle.aim_m if cruising else None, (before.pose, after.pose)

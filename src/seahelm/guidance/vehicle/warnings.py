@@ -9,6 +9,7 @@ from seahelm.guidance.vehicle.battery import JUMP
 from seahelm.guidance.vehicle.ownship import Ownship
 
 _NOTABLE_SHARE = 0.25  # of the speed, for a tide
+_NOTABLE_RAD = math.radians(8)  # for the compass: more than leeway
 
 
 def warnings(own: Ownship) -> Iterator[RunWarning]:
@@ -21,6 +22,9 @@ def warnings(own: Ownship) -> Iterator[RunWarning]:
             "The vehicle is not moving as commanded. "
             "Check for a fouled propeller, a grounding or a strong stream, and check --speed.",
         )
+    if vehicle.navigation and abs(error_rad := vehicle.navigation.compass.error_rad) > _NOTABLE_RAD:
+        text = f"The heading reads {-math.degrees(error_rad):+.0f} degrees from the way it sails."
+        yield RunWarning("compass", f"{text} That is allowed for. Is it magnetic, and not true?")
     if (share := battery.share) is None:
         return
     if battery.lags:

@@ -32,6 +32,7 @@ def features(history: RunHistory, target: TargetLog) -> Iterator[Json]:
             time=str(utc(target.estimates.rows.time_s[-1])),
             accuracy_m=fix.accuracy,
             depth_m=fix.depth,
+            depth_sd_m=fix.depth_sd,
             sound_speed_mps=fix.sound_speed,
             motion=fix.motion,
             cov=fix.cov,

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from seahelm.links.devices import LinkHealth
 from seahelm.report.run_wording import battery_text, order_text, place_text
-from seahelm.report.wording import degrees_and_minutes, duration, metres
+from seahelm.report.wording import degrees_and_minutes, duration, metres, target_depth
 from seahelm.runtime.reducer.debris import TAKEN, DebrisLayer, worth
 from seahelm.runtime.reducer.state import RunState, VehicleRecord
 from seahelm.runtime.reducer.target import TargetLayer
@@ -72,7 +72,7 @@ def _target(run: RunState, layer: TargetLayer) -> Iterator[Card]:
         position = f"{target.lat:.6f}, {target.lon:.6f}"
         yield Card(f"Target {target.id}", position, degrees_and_minutes(target.lat, target.lon))
         yield Card("Accuracy", metres(target.accuracy), "95%")
-        yield Card("Depth", metres(target.depth), f"motion {target.motion}")
+        yield Card("Depth", target_depth(target), f"motion {target.motion}")
     latest = ""
     if layer.answered_s is not None:
         latest = f"the last {duration(max(run.elapsed_s - layer.answered_s, 0))} ago"

@@ -17,7 +17,7 @@ from seahelm.report.run._time_plot import TimePlot
 from seahelm.report.run._vehicles import MissionParts
 from seahelm.report.run_wording import is_out, place_text
 from seahelm.report.thinning import MAX_POINTS
-from seahelm.report.wording import degrees_and_minutes, duration, metres
+from seahelm.report.wording import degrees_and_minutes, duration, metres, target_depth
 from seahelm.runtime.reducer.history import Records, RunHistory, TargetLog
 
 STALE_AFTER_PINGS = 10
@@ -74,7 +74,7 @@ def _facts(target: TargetLog, errors: _TrueErrors | None) -> Iterator[Fact]:
         if errors:
             side = "inside" if errors.inside_ellipse[-1] else "outside"
             yield Fact("True error", metres(errors.distance_m[-1]), f"{side} the ellipse")
-        yield Fact("Depth", metres(fix.depth), f"sound speed {fix.sound_speed:.1f} m/s")
+        yield Fact("Depth", target_depth(fix), f"sound speed {fix.sound_speed:.1f} m/s")
         course_deg = round(math.degrees(math.atan2(*fix.velocity))) % 360
         velocity = f"{math.hypot(*fix.velocity):.2f} m/s towards {course_deg:03}°"
         yield Fact("Motion", fix.motion, "" if fix.motion == "still" else velocity)

@@ -1,0 +1,69 @@
+"""The error of a vehicle's compass. Pilots steer by the corrected heading, so training runs this.
+
+    sideways speed / speed = current across the heading / speed - error
+
+A current pushes one way whatever the heading, and the error turns with the vehicle. So a Kalman
+filter can tell them apart, once the vehicle has turned. The speed along the heading is not used,
+as it is seldom quite what was stated.
+"""
+
+import math
+from typing import Annotated, NamedTuple
+
+from seahelm.core.arrays import Array, Matrix, Scalar, clamp, column, namespace, outer
+from seahelm.core.plane import cross, length, unit, wrap
+from seahelm.models.motion import Pose, passage
+
+# Currents are shares of the vehicle's speed.
+_PRIOR_SDS = 0.3, 0.3, math.radians(12)
+_HOURLY_SDS = 0.15, 0.15, math.radians(0.5)
+_SD_IN_A_MINUTE = 0.05
+_TURN_DOUBT = 4.0
+_SURE_RAD, _UNSURE_RAD = math.radians(2.5), math.radians(4)
+_SMALLEST_RAD, _LARGEST_RAD = math.radians(2), math.radians(45)
+
+
+class Compass(NamedTuple):
+    """`error_rad` is what is taken off the compass's yaw: the estimate, once that is sure."""
+
+    mean: Annotated[Array, "current_east_north_and_error *batch"]
+    covariance: Matrix
+    error_rad: Scalar
+
+    @classmethod
+    def unchecked(cls, like: Scalar) -> "Compass":
+        zero = 0 * like
+        return cls(column([0, 0, 0], zero) + zero, _variances(_PRIOR_SDS, zero) + zero, zero)
+
+    def corrected(self, pose: Pose) -> Pose:
+        return Pose(pose.position_m, pose.yaw_rad - self.error_rad)
+
+    def after(
+        self, before: Pose, after: Pose, elapsed_s: Scalar, speed_mps: Scalar, turn_radius_m: Scalar
+    ) -> "Compass":
+        """Fold in one leg sailed at `speed_mps`, between poses that are `corrected`."""
+        xp, run_m = namespace(self.mean), speed_mps * elapsed_s
+        turn_rad = wrap(after.yaw_rad - before.yaw_rad)
+        reckoned_m = passage(before.yaw_rad, turn_rad, run_m, turn_radius_m)
+        ahead = reckoned_m / (length(reckoned_m) + 1e-9)
+        sideways = cross(ahead, after.position_m - before.position_m) / (run_m + 1e-9)
+        # It may have turned steadily, and not at once.
+        doubt = _TURN_DOUBT * cross(ahead, unit(before.yaw_rad + turn_rad / 2))
+        noise = _SD_IN_A_MINUTE**2 * 60 / elapsed_s + doubt**2
+
+        row = xp.asarray([-ahead[1], ahead[0], 0 * sideways - 1])
+        covariance = self.covariance + _variances(_HOURLY_SDS, sideways) * elapsed_s / 3600
+        shared = (covariance * row).sum(axis=1)
+        variance = (shared * row).sum(axis=0) + noise
+        innovation = clamp(sideways, -1.0, 1.0) - self.error_rad - (row * self.mean).sum(axis=0)
+        mean = self.mean + shared / variance * innovation
+        covariance = covariance - outer(shared, shared) / variance
+
+        sure = clamp((_UNSURE_RAD - covariance[2, 2] ** 0.5) / (_UNSURE_RAD - _SURE_RAD), 0.0, 1.0)
+        worthwhile = clamp(abs(mean[2]) / _SMALLEST_RAD - 1, 0.0, 1.0)
+        error_rad = sure * worthwhile * clamp(mean[2], -_LARGEST_RAD, _LARGEST_RAD)
+        return Compass(mean, covariance, error_rad)
+
+
+def _variances(sds: tuple[float, ...], like: Scalar) -> Matrix:
+    return column([[sd**2 * (row == n) for n in range(3)] for row, sd in enumerate(sds)], like)
