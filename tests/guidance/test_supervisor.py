@@ -135,7 +135,7 @@ def test_an_estimate_that_is_not_finite_is_dropped_and_begun_again(monkeypatch):
         )
         guidance(fix(11))
         reply = guidance(Range(11, "1", 195.0))
-    assert (reply.command, reply.targets) == (Hold(), [])
+    assert (reply.state, reply.targets) == ("searching", [])
     assert guidance(fix(12)).targets == []
     reply = guidance(Range(12, "1", 190.0))
     assert isinstance(reply.command, Waypoint)

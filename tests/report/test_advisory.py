@@ -31,7 +31,7 @@ from seahelm.report.advisory.advice import Adviser
 from seahelm.runtime.journal import Entry
 
 SEAHELM = [sys.executable, "-m", "seahelm"]
-HEADER = header(accuracy=1.0)
+HEADER = header(accuracy=1.0, position_error=0.0)
 EAST = Waypoint(0.0, 0.001)
 
 
@@ -120,6 +120,7 @@ def test_there_is_no_forecast_where_it_would_be_a_guess():
     assert "moving" in advised([*ranges, at_range(50, "straight")]).remaining
     assert "searching" in advised([*ranges, at_fix(50, state="searching")]).remaining
     assert "--accuracy" in advised(ranges, header()).remaining
+    assert "never" in advised(ranges, header(accuracy=1.0)).remaining
 
 
 def test_the_forecast_follows_the_rate_at_which_ranges_really_come():

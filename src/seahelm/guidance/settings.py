@@ -1,14 +1,15 @@
 """What the operator states about a tracking mission."""
 
+import math
 from typing import Annotated
 
 import numpy as np
 
 from seahelm.core.errors import InputError
-from seahelm.core.messages import MAX_DEPTH_M, MAX_RANGE_M, MAX_SPEED_MPS
+from seahelm.core.messages import MAX_DEPTH_M, MAX_RANGE_M, MAX_SPEED_MPS, Nav
 from seahelm.core.settings import Flag, Pair, VehicleSettings, require_place
 from seahelm.models.mission import Mission
-from seahelm.models.ranging import MAX_LEVER_M
+from seahelm.models.ranging import GNSS_SD_M, MAX_LEVER_M
 from seahelm.models.refraction import SoundProfile
 
 HOLD_AFTER_INTERVALS = 60
@@ -113,6 +114,13 @@ class TrackSettings(VehicleSettings, frozen=True, kw_only=True):
             knows_depth=np.bool_(self.target_depth is not None),
             scale=None if self.scale is None else np.float64(self.scale),
         )
+
+    def fix_sd_m(self, fix: Nav, submerged_m: float = 0.0) -> float:
+        """A fix's slow error: as the receiver says, or else as stated, and growing in a dive."""
+        if fix.sd is not None:
+            return fix.sd
+        surface_m = GNSS_SD_M if self.position_error is None else self.position_error
+        return math.hypot(surface_m, self.reckoning_error * submerged_m)
 
     def profile(self) -> SoundProfile | None:
         return SoundProfile(*np.transpose(self.sound_speeds)) if self.sound_speeds else None

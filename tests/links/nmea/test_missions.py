@@ -45,7 +45,7 @@ def test_each_autopilot_is_steered_round_the_target(tmp_path, autopilot):
     ],
 )
 def test_each_modem_finds_the_target(tmp_path, modem):
-    settings = replace(SETTINGS, seed=1, accuracy=1.0)
+    settings = replace(SETTINGS, seed=1, accuracy=1.0, position_error=0.0)
     sea, last, _ = over_ports(tmp_path, settings, 600, modem, boat_at="pty")
     assert last.reply.state == "done"
     assert error_m(sea, last) < 1.5

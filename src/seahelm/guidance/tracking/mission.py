@@ -15,7 +15,6 @@ from seahelm.guidance.tracking.reporting import target_estimate
 from seahelm.guidance.tracking.search import FARTHEST_NEAR_M, approach, near_m
 from seahelm.guidance.tracking.state import OVERDUE, TrackingState
 from seahelm.guidance.tracking.track import TrackFilter
-from seahelm.guidance.tracking.transducer import fix_sd_m
 from seahelm.guidance.tracking.warnings import accuracy_warning, frozen_warning
 from seahelm.guidance.tracking.waypoints import WaypointController
 from seahelm.guidance.vehicle.mission import Setpoint
@@ -126,7 +125,8 @@ class Tracking:
         if own.vehicle.navigation is None:
             return ()
         frozen = frozen_warning(state.repeats.range_m or 0.0) if state.repeats.is_frozen else None
-        unreachable = accuracy_warning(self._settings, fix_sd_m(self._settings, own))
+        sd_m = self._settings.fix_sd_m(own.navigation.fix, own.navigation.submerged_m)
+        unreachable = accuracy_warning(self._settings, sd_m)
         return (*state.warnings, *filter(None, [frozen, None if state.done else unreachable]))
 
     def describe(

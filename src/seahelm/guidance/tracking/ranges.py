@@ -13,7 +13,7 @@ from seahelm.guidance.settings import TrackSettings
 from seahelm.guidance.tracking.reporting import sounding
 from seahelm.guidance.tracking.state import TrackingState
 from seahelm.guidance.tracking.track import TrackFilter
-from seahelm.guidance.tracking.transducer import fix_at, fix_sd_m, ping_from, unsent_variance_m2
+from seahelm.guidance.tracking.transducer import fix_at, ping_from, unsent_variance_m2
 from seahelm.guidance.tracking.warnings import UNSETTLING, fit_warnings
 from seahelm.guidance.vehicle.ownship import Ownship
 
@@ -63,7 +63,7 @@ class RangeHandler:
         variance_m2 = ping.place_variance_m2
         if event.target_depth is None and math.isfinite(state.depth_sent_s):
             variance_m2 += unsent_variance_m2(own.clock_s - event.age - state.depth_sent_s)
-        sd_m = np.float64(fix_sd_m(self.settings, own))
+        sd_m = np.float64(self.settings.fix_sd_m(own.navigation.fix, own.navigation.submerged_m))
         return ping._replace(place_variance_m2=variance_m2, fix_sd_m=sd_m)
 
     def _is_accurate(self, state: TrackingState, belief: Belief) -> bool:

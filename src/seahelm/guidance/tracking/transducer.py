@@ -1,6 +1,5 @@
 """From a reported range to a ping: where the transducer was, and how far the target is from it."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -50,14 +49,6 @@ def fix_at(own: Ownship, clock_s: float) -> InterpolatedFix | None:
         min(since_s, after[CLOCK] - clock_s),
     )
     return InterpolatedFix(pose, between[DEPTH], between[PITCH], between[ROLL], unfixed_s)
-
-
-def fix_sd_m(settings: TrackSettings, own: Ownship) -> float:
-    """The fixes' slow error now: as the receiver says, or else as stated, and growing in a dive."""
-    if (sd_m := own.navigation.fix.sd) is not None:
-        return sd_m
-    surface_m = ranging.GNSS_SD_M if settings.position_error is None else settings.position_error
-    return math.hypot(surface_m, settings.reckoning_error * own.navigation.submerged_m)
 
 
 def ping_from(

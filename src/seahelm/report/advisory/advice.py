@@ -3,6 +3,7 @@
 from collections import deque
 from typing import NamedTuple
 
+from seahelm.core.ellipse import CHI_SQUARED_95
 from seahelm.core.messages import FIRST_BOAT, Nav, Status, TargetEstimate
 from seahelm.guidance.tracking.state import PINGS_TO_CONFIRM_ACCURACY
 from seahelm.links.nmea.steering import bearing_and_range
@@ -97,11 +98,15 @@ class Adviser:
             return "too few ranges for a forecast"
         if estimate.motion in ("straight", "turning"):
             return "no forecast for a moving target"
+        # Only the rest of the accuracy's square falls as ranges come in.
+        floor_m2 = CHI_SQUARED_95 * self._settings.fix_sd_m(fix) ** 2
+        if wanted_m**2 <= floor_m2:
+            return "never: the fixes are not good enough"
         rate_hz = (len(times) - 1) / (now_s - times[0])
         reaching_s = time_to_accuracy_s(
             self._settings.mission(),
-            accuracy_m=estimate.accuracy,
-            wanted_m=wanted_m,
+            accuracy_m=max(estimate.accuracy**2 - floor_m2, 0) ** 0.5,
+            wanted_m=(wanted_m**2 - floor_m2) ** 0.5,
             distance_m=distance_m,
             depth_difference_m=estimate.depth - (fix.depth or 0.0),
             rate_hz=rate_hz,
