@@ -138,7 +138,7 @@ def test_an_estimate_that_is_not_finite_is_dropped_and_begun_again(monkeypatch):
     assert (reply.state, reply.targets) == ("searching", [])
     assert guidance(fix(12)).targets == []
     reply = guidance(Range(12, "1", 190.0))
-    assert isinstance(reply.command, Waypoint)
+    assert reply.state == "tracking"
     assert math.isfinite(reply.targets[0].accuracy)
 
 
