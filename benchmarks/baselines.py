@@ -2,55 +2,44 @@
 
     python benchmarks/baselines.py [SCENARIO ...]
 
-A baseline's settings are searched on one set of missions, separately for each scenario, and then
-judged on fresh ones. The shipped policy faces them all, and so does a specialist, trained for that
-scenario and measure alone. With `default` as the scenario, it searches for settings that suit every
-mission.
+Every setting of a baseline is searched on one set of missions, separately for each scenario, and
+it is then judged on fresh ones. With `default` as the scenario, the search is for settings that
+suit every mission.
 """
 
 import sys
 from dataclasses import asdict, replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import jax
 import numpy as np
 from msgspec import structs
 
-from seahelm.core.plane import length
 from seahelm.estimation.filters import MultiHypothesis
-from seahelm.formats.policy import FILE_NAME, SHIPPED, read_pilot
-from seahelm.learn.run import train
+from seahelm.formats.policy import SHIPPED, read_pilot
 from seahelm.learn.speedups import compiled, keep_to_one_thread
 from seahelm.pilots import Greedy, Orbit
 from seahelm.report.evaluation import worded
-from seahelm.sim.randomised import RandomisedScenario
+from seahelm.sim.faults import Faults
 from seahelm.sim.rollout import rollout
 from seahelm.sim.scores import EARLY_PINGS, ratios, scores
 from seahelm.sim.training import TrackingTraining
 from seahelm.sim.trial import run_trial
 
 GENERATIONS, POPULATION, PARENTS = 6, 10, 3
-TUNING_MISSIONS, JUDGED_MISSIONS = 256, 768
-ESTIMATOR = MultiHypothesis(12)
-
-SPECIALIST = {
-    "steps": 12_000_000,
-    "ppo.environments": 256,
-    "ppo.actor_units": [96, 96],
-    "ppo.critic_units": [128, 128],
-    "ppo.learning_rate": 2e-3,
-    "ppo.last_action_sd": 0.12,
-}
-HURRIED_SPECIALIST = SPECIALIST | {"steps": 4_000_000, "ppo.rollout_steps": 56, "ppo.discount": 0.9}
+TUNING_BATCH, TUNING_BATCHES, TUNING_PINGS, JUDGED_MISSIONS = 96, 2, 120, 768
+HORIZONS = np.array([1, 2, 3, 4, 6])
 
 
-class Hurried(RandomisedScenario, frozen=True):
-    """Only the early error counts, in metres. The filter's own figure for it steadies that."""
+class AnyHorizon:
+    """The greedy planner, with a number of legs that can change without compiling again."""
 
-    def reward(self, state):
-        variance_m2 = abs(state.view.belief.position_covariance_m2.trace())
-        return -(length(state.error_m) + variance_m2**0.5) / 200, state.pings >= EARLY_PINGS - 1
+    def __init__(self, legs, **settings):
+        self.choice = abs(jax.numpy.log(legs / HORIZONS)).argmin()
+        self.pilots = [Greedy(int(count), **settings) for count in HORIZONS]
+
+    def decide(self, view, memory=None):
+        return jax.lax.switch(self.choice, [pilot.decide for pilot in self.pilots], view)
 
 
 def tail(errors):
@@ -67,64 +56,60 @@ def overall(errors):
 
 
 def tuned(pilot, scenario, cost):
-    """An evolution strategy over the logarithms of the pilot's real-valued settings."""
-    names = [name for name, value in asdict(pilot).items() if isinstance(value, float)]
-
-    def with_settings(logs, exp=np.exp):
-        return replace(pilot, **dict(zip(names, exp(logs), strict=True)))
+    """An evolution strategy over the logarithms of the pilot's settings."""
+    names, kind = list(asdict(pilot)), AnyHorizon if isinstance(pilot, Greedy) else type(pilot)
 
     @compiled
-    def errors_m(logs, key):
-        candidate = with_settings(logs, jax.numpy.exp)
-        _, records = rollout(scenario, MultiHypothesis(6), candidate, key, TUNING_MISSIONS)
+    def batch_errors_m(logs, key):
+        candidate = kind(**dict(zip(names, jax.numpy.exp(logs), strict=True)))
+        _, records = rollout(scenario, scenario.training_estimator(), candidate, key, TUNING_BATCH)
         error_m = records.view.belief.position_m - records.world.target.position_m
         return jax.numpy.linalg.norm(error_m, axis=1)
 
-    random = np.random.default_rng(0)
-    centre = np.log([getattr(pilot, name) for name in names])
+    def errors_m(logs, generation):
+        keys = jax.random.split(jax.random.key(generation), TUNING_BATCHES)
+        return np.nan_to_num(np.hstack([batch_errors_m(logs, key) for key in keys]), nan=1e9)
+
+    random, centre = np.random.default_rng(0), np.log([getattr(pilot, name) for name in names])
     for generation in range(GENERATIONS):
         steps = random.normal(0, 0.6 * 0.8**generation, (POPULATION // 2, len(names)))
-        candidates, key = (
-            centre + np.vstack([0 * centre, steps, -steps]),
-            jax.random.key(generation),
-        )
-        costs = [cost(np.nan_to_num(errors_m(logs, key), nan=1e9)) for logs in candidates]
+        candidates = centre + np.vstack([0 * centre, steps, -steps])
+        costs = [cost(errors_m(logs, generation)) for logs in candidates]
         centre = candidates[np.argsort(costs)[:PARENTS]].mean(axis=0)
-    return with_settings(centre, lambda logs: np.exp(logs).round(2).tolist())
-
-
-def specialist(name, hurried):
-    training = TrackingTraining.read(name, HURRIED_SPECIALIST if hurried else SPECIALIST)
-    if hurried:
-        training = structs.replace(training, scenario=Hurried(**structs.asdict(training.scenario)))
-    with TemporaryDirectory() as folder:
-        train(training, Path(folder))
-        return read_pilot(Path(folder) / FILE_NAME)
+    found = dict(zip(names, np.exp(centre).round(2).tolist(), strict=True))
+    if "legs" in found:
+        found["legs"] = int(HORIZONS[AnyHorizon(**found).choice])
+    return replace(pilot, **found)
 
 
 def compare(name):
     scenario = TrackingTraining.read(name).scenario
-    targets = scenario.targets
-    measure, cost = "median_m", overall
-    if not (targets.moored and targets.turning):
-        measure, cost = ("early_m", early) if targets.moored else ("p90_m", tail)
+    measure, cost, pings = "median_m", overall, TUNING_PINGS
+    if not scenario.targets.turning:
+        measure, cost, pings = "early_m", early, EARLY_PINGS
+        scenario = structs.replace(scenario, pings=2 * EARLY_PINGS)
+    elif not scenario.targets.moored:
+        measure, cost = "p90_m", tail
+    # Where all is as stated, the explanations that doubt it would only cost time.
+    estimator = (
+        MultiHypothesis(explanations=1) if scenario.faults == Faults() else MultiHypothesis()
+    )
 
     def judged(label, pilot):
-        trial = run_trial(scenario, ESTIMATOR, pilot, JUDGED_MISSIONS, seed=1)
-        print(f"  {label}: {measure} {worded(scores(trial)[measure])}")
+        trial = run_trial(scenario, estimator, pilot, JUDGED_MISSIONS, seed=1)
+        figures = {key: scores(trial)[key] for key in (measure, "coverage")}
+        print(f"  {label}:", "; ".join(f"{key} {worded(each)}" for key, each in figures.items()))
         if cost is early:
             print("    by ping:", trial.error_m[:EARLY_PINGS].mean(axis=1).round().tolist())
         return trial
 
     print(Path(name).stem)
-    policies = {"learned": read_pilot(SHIPPED), "specialist": specialist(name, cost is early)}
-    ours = {label: judged(label, pilot) for label, pilot in policies.items()}
+    ours = judged("learned", read_pilot(SHIPPED))
     for pilot in (Orbit(), Greedy()):
-        for label, rival in (("as shipped", pilot), ("tuned", tuned(pilot, scenario, cost))):
-            theirs = judged(f"{rival}, {label}", rival)
-            for who, trial in ours.items():
-                shares = (f"{key} {worded(ratio)}" for key, ratio in ratios(trial, theirs).items())
-                print(f"    {who} over it:", "; ".join(shares), flush=True)
+        rival = tuned(pilot, structs.replace(scenario, pings=pings), cost)
+        shares = ratios(ours, judged(rival, rival))
+        words = "; ".join(f"{key} {worded(ratio)}" for key, ratio in shares.items())
+        print("    learned over it:", words, flush=True)
 
 
 if __name__ == "__main__":

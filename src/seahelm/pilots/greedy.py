@@ -24,7 +24,7 @@ class Greedy:
     from a useful radius costs too.
     """
 
-    legs: int = 5
+    legs: int = 3
     leg_units: float = 0.54
     distance_cost: float = 0.79
     moored_units: float = 0.52
