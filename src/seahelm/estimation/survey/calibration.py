@@ -4,6 +4,7 @@ Each hypothesis is fitted and weighed by its evidence. The likeliest corrects th
 them count in the uncertainty, so a term that the track cannot reveal still widens the ellipse.
 """
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from seahelm.estimation.survey.full_model import UNKNOWNS, Cause, FullModel, Hyp
 from seahelm.estimation.survey.noise import effective_noise_m, usual_noise_m
 from seahelm.estimation.survey.observations import Observations
 from seahelm.estimation.survey.outliers import RobustFit, refined
-from seahelm.estimation.survey.records import Known
+from seahelm.estimation.survey.records import Known, SurveyPings
 
 FEWEST_PINGS = 16
 _SAMPLE_PINGS = 128
@@ -48,10 +49,11 @@ class Calibration(NamedTuple):
 
 
 def uncalibrated(
-    seen: Observations, plain: Array, weight_per_m2: Array, known: Known, usual_sd: Array
+    seen: Observations, plain: Array, weight_per_m2: Array, known: Known, pings: SurveyPings
 ) -> Calibration:
     """For a survey that can check nothing. Its uncertainty still counts the usual terms."""
     state, full = _full_state(plain), FullModel(seen, hypotheses(seen, known, True)[:1])
+    usual_sd = unstated.usual_sd(pings, known)
     (scatter,) = unstated.scatter(full, state[None], weight_per_m2, usual_sd, state)
     return Calibration((), state, seen, scatter, 0.0)
 
@@ -61,10 +63,10 @@ def _full_state(plain: Array) -> Array:
 
 
 def calibrate(
-    seen: Observations, plain: RobustFit, known: Known, usual_sd: Array
+    seen: Observations, plain: RobustFit, known: Known, pings: SurveyPings
 ) -> Calibration | None:
     """None if too few pings are good."""
-    turnaround_stated = not usual_sd[full_model.TURNAROUND]
+    turnaround_stated = known.turnaround_s is not None or pings.turnaround_s is not None
     sample = np.sort(np.random.default_rng(0).permutation(len(seen.range_m))[:_SAMPLE_PINGS])
     supposed = hypotheses(seen, known, turnaround_stated)
     start = _full_state(plain.state)
@@ -90,10 +92,20 @@ def calibrate(
         states, chance = weigh(supposed)
     best = int(chance.argmax()) if chance[0] < 1 / _ADOPTION_ODDS else 0
     causes, state = supposed[best].causes, states[best]
+    usual_sd = unstated.usual_sd(pings, still_known(known, causes))
     scatters = unstated.scatter(FullModel(good, supposed), states, weight_per_m2, usual_sd, state)
     scatter = np.tensordot(chance / chance.sum(), scatters, axes=1)
     corrected = FullModel(seen, supposed).corrected(state) if causes else seen
     return Calibration(causes, state, corrected, scatter, loose.noise_m)
+
+
+def still_known(stated: Known, causes: tuple[Cause, ...]) -> Known:
+    """Without what the ranges overruled."""
+    if "depth" in causes:
+        stated = replace(stated, depth_m=None, depth_tolerance_m=0.0)
+    return (
+        replace(stated, sound_speed_mps=None, profile=None) if "sound-speed" in causes else stated
+    )
 
 
 def _loosest_fit(full: FullModel, state: Array, noise_m: float) -> RobustFit:

@@ -8,8 +8,14 @@ import numpy as np
 from seahelm.core.arrays import Array, Matrix
 from seahelm.core.ellipse import CHI_SQUARED_95
 from seahelm.core.errors import InputError
-from seahelm.estimation.survey import diagnostics, full_model, model, unstated
-from seahelm.estimation.survey.calibration import FEWEST_PINGS, Calibration, calibrate, uncalibrated
+from seahelm.estimation.survey import diagnostics, full_model, model
+from seahelm.estimation.survey.calibration import (
+    FEWEST_PINGS,
+    Calibration,
+    calibrate,
+    still_known,
+    uncalibrated,
+)
 from seahelm.estimation.survey.frame import SurveyFrame
 from seahelm.estimation.survey.noise import effective_noise_m, usual_noise_m
 from seahelm.estimation.survey.observations import (
@@ -36,15 +42,15 @@ def fit_survey(pings: SurveyPings, stated: Known) -> SurveyFix:
     if (count := len(pings.range_m)) < MIN_PINGS:
         raise InputError(f"a fix needs {MIN_PINGS} answered pings, and there are {count}")
     frame = SurveyFrame(pings)
-    logged, usual_sd = observe(frame, pings, stated), unstated.usual_sd(pings, stated)
-    seen, robust, calibration, known = _calibrated(logged, stated, usual_sd)
+    logged = observe(frame, pings, stated)
+    seen, robust, calibration, known = _calibrated(logged, stated, pings)
     accepted = robust.accepted
     track_m, shape = denoised_track(seen.track_m, seen.range_m, accepted, known.position_error_m)
     plain = model.PlainModel(track_m, seen.range_m, known)
     noise_m = _ping_noise_m(plain, robust)
     used = seen._replace(track_m=track_m).take(accepted)
     found = solution(posterior(robust.state, used.track_m, used.range_m, noise_m, known))
-    calibration = calibration or uncalibrated(used, found.state, noise_m**-2, known, usual_sd)
+    calibration = calibration or uncalibrated(used, found.state, noise_m**-2, known, pings)
 
     doubted = doubt(plain, robust.state, accepted, pings.range_m)
     covariance = found.covariance / min(1, 2 * accepted.mean()) + calibration.covariance
@@ -103,7 +109,7 @@ def fit_survey(pings: SurveyPings, stated: Known) -> SurveyFix:
 
 
 def _calibrated(
-    seen: Observations, known: Known, usual_sd: Array
+    seen: Observations, known: Known, pings: SurveyPings
 ) -> tuple[Observations, RobustFit, Calibration | None, Known]:
     """The corrected pings, their fit, any calibration, and what stands of what was stated."""
     if known.profile:
@@ -120,14 +126,11 @@ def _calibrated(
         seen = seen._replace(track_m=round_m)
         robust = _refitted(seen, known, robust.state, robust.noise_m)
     checkable = shape == "area" and len(seen.range_m) >= FEWEST_PINGS
-    calibration = calibrate(seen, robust, known, usual_sd) if checkable else None
+    calibration = calibrate(seen, robust, known, pings) if checkable else None
     if calibration is None:
         return seen, robust, None, known
 
-    if "depth" in calibration.causes:
-        known = replace(known, depth_m=None, depth_tolerance_m=0.0)
-    if "sound-speed" in calibration.causes:
-        known = replace(known, sound_speed_mps=None, profile=None)
+    known = still_known(known, calibration.causes)
     if calibration.causes:
         robust = _refitted(calibration.corrected, known, calibration.state, calibration.noise_m)
     return calibration.corrected, robust, calibration, known
