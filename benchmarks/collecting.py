@@ -15,6 +15,7 @@ from pathlib import Path
 import numpy as np
 import shapely
 import xarray
+from msgspec.structs import replace
 
 from seahelm.core.water import open_water
 from seahelm.formats.chart import read_chart
@@ -58,10 +59,9 @@ def scatter(settings, chart, even, random):
     return [Piece(str(n), *places[n], values[n]) for n in range(PIECES)]
 
 
-def sail(context):
+def sail(context, pilot):
     """What a session does, with no journal."""
     collector, state = Collector(context), None
-    pilot = make_pilot(context, *REPEATABLE)
     dispatcher = Dispatcher(collector, pilot, InlineExecutor(pilot))
     link = SimulatedFleet(context, SURPRISES, FIX_INTERVAL_S)
     began_s, plans, declined = time.process_time(), 0, None
@@ -86,18 +86,23 @@ def sail(context):
     }
 
 
-def mission(options, span, seed):
+def draw(options, span, seed):
+    """A mission's context."""
     random = np.random.default_rng([seed, options.even])
-    stated = {"home": MOSS_LANDING, "boats": 2, "sight": options.sight, "seed": seed}
-    stated["start"] = round(random.uniform(span[0], span[1] - 12 * 3_600))
-    settings, chart = RunSettings(**stated), read_chart(None, options.land)
+    start = round(random.uniform(span[0], span[1] - 12 * 3_600))
+    settings = RunSettings(home=MOSS_LANDING, boats=2, sight=options.sight, seed=seed, start=start)
+    chart = read_chart(None, options.land)
     sea, _ = read_sea(settings, 0.0, settings.speed * settings.endurance, currents=options.currents)
-    pieces = scatter(settings, chart, options.even, random)
-    result = {"seed": seed, "listed": sum(piece.value for piece in pieces)}
+    return CollectContext.of(settings, chart, sea, scatter(settings, chart, options.even, random))
+
+
+def mission(options, span, seed):
+    result = {"seed": seed}
     for pilot in options.pilots:
-        result[pilot] = sail(
-            CollectContext.of(RunSettings(**stated, pilot=pilot), chart, sea, pieces)
-        )
+        context = draw(options, span, seed)
+        context = context._replace(settings=replace(context.settings, pilot=pilot))
+        result["listed"] = float(context.problem.debris.value.sum())
+        result[pilot] = sail(context, make_pilot(context, *REPEATABLE))
     return result
 
 
@@ -132,20 +137,29 @@ def report(results, pilots):
         print(f"over {name}: {gain:+.1%} ({low:+.1%} to {high:+.1%}); wins {(ours > theirs).sum()}")
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
+def site_parser(description):
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("currents", type=Path)
     parser.add_argument("land", type=Path)
-    parser.add_argument("--out", type=Path, required=True)
     parser.add_argument("--even", action="store_true", help="spread the debris evenly")
     parser.add_argument("--sight", type=float, default=USUAL_SIGHT_M)
+    return parser
+
+
+def time_span(path):
+    with xarray.open_dataset(path) as currents:
+        return currents.time.values[[0, -1]].astype("datetime64[s]").astype(float)
+
+
+def main():
+    parser = site_parser(__doc__)
+    parser.add_argument("--out", type=Path, required=True)
     parser.add_argument("--missions", type=int, default=200)
     parser.add_argument("--first-seed", type=int, default=0)
     parser.add_argument("--pilots", nargs="+", choices=PILOTS, default=PILOTS)
     parser.add_argument("--workers", type=int, default=2)
     options = parser.parse_args()
-    with xarray.open_dataset(options.currents) as currents:
-        span = currents.time.values[[0, -1]].astype("datetime64[s]").astype(float)
+    span = time_span(options.currents)
     options.out.touch()
     results = [json.loads(line) for line in options.out.read_text().splitlines()]
     seeds = set(range(options.first_seed, options.first_seed + options.missions))

@@ -1,7 +1,10 @@
-"""Two ways to choose each boat's next few pieces with no search, to measure the planner against."""
+"""Two ways to choose each boat's next few pieces by rule, to measure the planner against.
 
-from collections.abc import Callable
-from typing import NamedTuple, TypeAlias
+`benchmarks/collecting_baselines.py` chose their defaults.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from scipy.sparse import coo_array
@@ -15,9 +18,7 @@ from seahelm.planning.distances import lengths_from_m
 from seahelm.planning.passage import straight_s
 from seahelm.planning.problem import BoatStart, Problem
 
-CALLS_AHEAD = 3
-PATCH_GAP_M = 300.0
-LANE_M = 100.0
+_STARTS_TRIED = 64
 
 
 class Options(NamedTuple):
@@ -28,30 +29,72 @@ class Options(NamedTuple):
     possible: Mask
 
 
-Rule: TypeAlias = Callable[[Problem, Options], tuple[float, list[int]]]
-"""Gives a score, and the pieces to go for next. It is only asked if one is possible."""
+class Rule(Protocol):
+    @property
+    def calls_ahead(self) -> int:
+        """The fewest pieces that each boat claims, which no other may then choose."""
+
+    def __call__(self, problem: Problem, options: Options) -> tuple[float, list[int]]:
+        """A score, and the pieces to go for next. It is only asked if one is possible."""
 
 
-def greedy(problem: Problem, options: Options) -> tuple[float, list[int]]:
-    """The most value for the time. Value to the power 0.6 or 1.6 collects less."""
-    scores = np.where(options.possible, problem.debris.value / (options.cost_s + 1), -1)
-    return float(scores.max()), [int(scores.argmax())]
+@dataclass(frozen=True)
+class Greedy:
+    """The piece that begins the run of up to `legs` pieces with the most value for its time."""
+
+    legs: int = 1
+    value_power: float = 1.0
+    overhead_s: float = 1.0
+    """Added to each piece's time, which favours value over nearness."""
+    calls_ahead: int = 1
+
+    def __call__(self, problem: Problem, options: Options) -> tuple[float, list[int]]:
+        pieces, settings = np.flatnonzero(options.possible), problem.settings
+        points_m = problem.debris.points_m[pieces]
+        values = problem.debris.value[pieces] ** self.value_power
+        first_s = options.cost_s[pieces] + self.overhead_s
+        last = starts = np.argsort(-values / first_s, kind="stable")[:_STARTS_TRIED]
+        gained, spent_s, runs = values[starts], first_s[starts], np.arange(len(starts))
+        scores, left = gained / spent_s, np.tile(values, (len(starts), 1))
+        for _ in range(self.legs - 1):
+            left[runs, last] = 0
+            leg_s = np.abs(points_m - points_m[last, None]) / settings.speed
+            leg_s += settings.pickup_time + self.overhead_s
+            last = (left / leg_s).argmax(axis=1)
+            gained, spent_s = gained + left[runs, last], spent_s + leg_s[runs, last]
+            in_time = spent_s <= options.boat.battery_s
+            scores = np.maximum(scores, in_time * gained / spent_s)
+        return float(scores.max()), [int(pieces[starts[scores.argmax()]])]
 
 
-def sweep(problem: Problem, options: Options) -> tuple[float, list[int]]:
+@dataclass(frozen=True)
+class Sweep:
     """Mow the patch that pays best, lane by lane, with no time spent on the lanes' empty ends."""
-    pieces, settings = np.flatnonzero(options.possible), problem.settings
-    points_m = problem.debris.points_m[pieces]
-    links = KDTree(pairs(points_m)).query_pairs(PATCH_GAP_M, output_type="ndarray")
-    near = coo_array((np.ones(len(links)), links.T), shape=(len(pieces), len(pieces)))
-    count, patch = connected_components(near, directed=False)
-    reach_s = np.full(count, np.inf)
-    np.minimum.at(reach_s, patch, options.cost_s[pieces])
-    mowing_s = (np.bincount(patch) - 1) * (settings.pickup_time + LANE_M / settings.speed)
-    scores = np.bincount(patch, problem.debris.value[pieces]) / (reach_s + mowing_s + 1)
-    best = patch == scores.argmax()
-    order = _mowing_order(points_m[best] - options.boat.position_m)
-    return float(scores.max()), pieces[best][order].tolist()
+
+    patch_gap_m: float = 75.0
+    """Pieces nearer each other than this are of one patch."""
+    lane_m: float = 50.0
+    between_m: float = 30.0
+    """How far it expects to sail from one piece of a patch to the next."""
+    calls_ahead: int = 1
+
+    def __call__(self, problem: Problem, options: Options) -> tuple[float, list[int]]:
+        pieces, settings = np.flatnonzero(options.possible), problem.settings
+        points_m = problem.debris.points_m[pieces]
+        links = KDTree(pairs(points_m)).query_pairs(self.patch_gap_m, output_type="ndarray")
+        near = coo_array((np.ones(len(links)), links.T), shape=(len(pieces), len(pieces)))
+        count, patch = connected_components(near, directed=False)
+        reach_s = np.full(count, np.inf)
+        np.minimum.at(reach_s, patch, options.cost_s[pieces])
+        each_s = settings.pickup_time + self.between_m / settings.speed
+        mowing_s = (np.bincount(patch) - 1) * each_s
+        scores = np.bincount(patch, problem.debris.value[pieces]) / (reach_s + mowing_s + 1)
+        best = patch == scores.argmax()
+        order = _mowing_order(points_m[best] - options.boat.position_m, self.lane_m)
+        return float(scores.max()), pieces[best][order].tolist()
+
+
+greedy, sweep = Greedy(), Sweep()
 
 
 def next_calls(problem: Problem, rule: Rule) -> list[list[int]]:
@@ -64,7 +107,7 @@ def next_calls(problem: Problem, rule: Rule) -> list[list[int]]:
     while waiting := {
         number: options
         for number, boat in enumerate(boats)
-        if len(calls[number]) < CALLS_AHEAD
+        if len(calls[number]) < rule.calls_ahead
         and (options := _options(problem, velocity_mps, boat, free)).possible.any()
     }:
         while waiting:
@@ -107,12 +150,12 @@ def _options(problem: Problem, velocity_mps: Points, boat: BoatStart, free: Mask
     return Options(boat, cost_s, possible & (cost_s + back_s <= boat.battery_s))
 
 
-def _mowing_order(offsets_m: Points) -> Array:
+def _mowing_order(offsets_m: Points, lane_m: float) -> Array:
     """Of lanes along either axis, begun at any corner, those that are shortest from the origin."""
     orders = []
     for turn in (1, 1j, -1, -1j):
         turned_m = offsets_m * turn
-        lane = (turned_m.real - turned_m.real.min()) // LANE_M
+        lane = (turned_m.real - turned_m.real.min()) // lane_m
         along_m = np.where(lane % 2, -turned_m.imag, turned_m.imag)
         orders += [np.lexsort([along_m, lane]), np.lexsort([-along_m, lane])]
     return min(orders, key=lambda order: np.abs(np.diff(offsets_m[order], prepend=0)).sum())

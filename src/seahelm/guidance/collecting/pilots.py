@@ -70,5 +70,5 @@ def make_pilot(context: CollectContext, first: Effort, later: Effort) -> Router:
     """The pilot that the settings name."""
     if context.settings.pilot == "planner":
         return Planner(context, first, later)
-    rules = {"greedy": baselines.greedy, "sweep": baselines.sweep}
+    rules: dict[str, baselines.Rule] = {"greedy": baselines.greedy, "sweep": baselines.sweep}
     return Baseline(context, rules[context.settings.pilot])
