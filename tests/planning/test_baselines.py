@@ -39,3 +39,9 @@ def test_a_sweep_mows_lane_by_lane_and_boats_take_a_patch_each():
     assert sorted(map(sorted, calls)) == [list(range(9)), list(range(9, 18))]
     for order in calls:
         assert np.allclose(np.abs(np.diff(points_m[order])), 110)
+
+
+def test_a_sweep_leaves_to_other_boats_what_its_bin_cannot_hold():
+    pieces = pieces_at(*500 + 20j * np.arange(6), mass_kg=1.0)
+    calls = next_calls(context(pieces, boats=2, capacity=3.0).problem, Sweep())
+    assert [len(each) for each in calls] == [3, 3]

@@ -91,7 +91,9 @@ class Sweep:
         scores = np.bincount(patch, problem.debris.value[pieces]) / (reach_s + mowing_s + 1)
         best = patch == scores.argmax()
         order = _mowing_order(points_m[best] - options.boat.position_m, self.lane_m)
-        return float(scores.max()), pieces[best][order].tolist()
+        mown = pieces[best][order]
+        fits = np.cumsum(problem.debris.mass_kg[mown]) <= options.boat.room_kg
+        return float(scores.max()), mown[fits].tolist()
 
 
 greedy, sweep = Greedy(), Sweep()
