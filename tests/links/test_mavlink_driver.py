@@ -159,16 +159,19 @@ def test_a_sub_turns_to_its_waypoint_by_velocity_and_faces_that_way():
     bench = Bench(SUB).connected()
     bench.command(WAYPOINT)
     yaws_deg = []
-    for _ in range(12):
+    orders = []
+    for _ in range(40):
         bench.report(0.25, hdg=15_000, vx=125, vy=0)
-        [order] = bench.orders()
+        orders += bench.orders()
+    assert 10 < len(orders) < 15, "once a second, and sooner in the turn"
+    for order in orders:
         assert (order.get_msgId(), order.coordinate_frame, order.type_mask) == (84, 1, 2503)
         velocity = 1.25 * math.cos(order.yaw), 1.25 * math.sin(order.yaw), 0
         assert (order.vx, order.vy, order.vz) == pytest.approx(velocity, abs=1e-5)
         yaws_deg.append(math.remainder(math.degrees(order.yaw), 360))
-    assert yaws_deg[:2] == pytest.approx([105, 93.75])
+    assert yaws_deg[:2] == pytest.approx([105, 82.5])
     assert yaws_deg[-1] == pytest.approx(0, abs=0.01)
-    bench.now_s += 0.5
+    bench.now_s += 1.2
     assert bench.orders() == [], "with no new fix, the velocity is left to expire"
 
 

@@ -115,8 +115,8 @@ def test_a_subs_go_to_is_noticed_by_its_bearing_and_distance():
         return [each.granted for each in controls(bench.report(0.25, place=place))], bench.orders()
 
     for metres in range(50):  # it leaves the place where it entered GUIDED astern
-        changes, orders = leg(180, metres, (HERE[0] + 90 * metres, HERE[1]))
-        assert (changes, len(orders)) == ([], 1)
+        assert leg(180, metres, (HERE[0] + 90 * metres, HERE[1]))[0] == []
+    bench.now_s += 0.75  # so that its velocity is due again
     there = HERE[0] + 4_500, HERE[1]
     assert [leg(90, 20, there), leg(90, 20, there)] == [([], []), ([False], [])]
 

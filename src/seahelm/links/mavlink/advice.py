@@ -40,7 +40,7 @@ def _battery(values: Mapping[str, float]) -> Iterator[str]:
         yield "BATT_CAPACITY is the factory's 3300 mAh: set your battery's, or the gauge is wrong"
     unset = values.get("BATT_LOW_VOLT") == values.get("BATT_LOW_MAH") == 0
     if unset or values.get("BATT_FS_LOW_ACT") == 0:
-        yield "there is no battery failsafe: set BATT_FS_LOW_ACT, and BATT_LOW_VOLT below --reserve"
+        yield "set BATT_FS_LOW_ACT and BATT_LOW_VOLT, for a battery failsafe in case Seahelm stops"
 
 
 def _rover(values: Mapping[str, float], speed_mps: float) -> Iterator[str]:

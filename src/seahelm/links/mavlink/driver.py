@@ -184,10 +184,10 @@ class ArduPilot:
 
 
 def _end_of_leg(leg: Message, fix: Nav) -> tuple[Place, float]:
-    """Sub's target, and how far out that may be, for it gives whole degrees and metres."""
-    offset_m = cmath.rect(leg.wp_dist, radians(90 - leg.target_bearing))
+    """Sub's target, and how far out that may be, for it rounds metres and degrees down."""
+    offset_m = cmath.rect(leg.wp_dist + 0.5, radians(89.5 - leg.target_bearing))
     lat, lon = LocalFrame(fix.lat, fix.lon).from_point(np.complex128(offset_m))
-    return (float(lat), float(lon)), 1.5 + 0.02 * leg.wp_dist
+    return (float(lat), float(lon)), 0.5 + 0.3 * (fix.speed or 0.0) + 0.015 * leg.wp_dist
 
 
 KIND = DeviceKind(ArduPilot, EmulatedArduPilot, 115_200, mavlink_port, holds_ground_speed=True)

@@ -1,7 +1,8 @@
 """Delivers commands to a Sub, as a velocity with a yaw.
 
 Each position target would stop the Sub and start its leg afresh, and carries no yaw. A velocity
-expires after 3 s, so it is renewed at every fix.
+expires after 3 s, so it is renewed each second. It is sent sooner only if it has changed, since
+any may erase a "go to here" that has not been reported yet.
 """
 
 import cmath
@@ -15,6 +16,7 @@ from seahelm.links.mavlink.wire import POSITION_ONLY, VELOCITY_AND_YAW, Place, W
 TURN_RADPS = math.radians(45)
 """Within the 60 degrees a second at which Sub yaws, so that its heading is its course."""
 RESEND_S = 1.0
+STEP_SHARE = 0.25
 REPEATS = 3
 """Sub shows its target only to a metre or two, which cannot confirm one that is close by."""
 AT_REST_MPS = 0.2
@@ -37,7 +39,8 @@ class SubSender:
         self._repeats_left, self._boost = 0, 1.0
         self._course_rad: float | None = None
         self._depth_m: float | None = None
-        self._due_s = self._steered_s = -math.inf
+        self._due_s = self._steered_s = self._renew_s = -math.inf
+        self._sent_mps = 0j
 
     @property
     def settled(self) -> bool:
@@ -80,12 +83,14 @@ class SubSender:
         turn_rad = math.remainder(cmath.phase(to_go_m) - course_rad, math.tau)
         self._course_rad = course_rad + min(max(turn_rad, -most_rad), most_rad)
         self._steered_s = fix.time
-        speed_mps = min(
-            self._speed_mps, TURN_RADPS * abs(to_go_m) / 2
-        )  # or it circles the waypoint
+        # Any faster, and it might circle the waypoint.
+        speed_mps = min(self._speed_mps, TURN_RADPS * abs(to_go_m) / 2)
         shortfall = 1 - (fix.speed or 0.0) / speed_mps
         self._boost = min(max(self._boost + shortfall * elapsed_s / BOOST_S, 1.0), MOST_BOOST)
-        self._send_velocity(self._boost * speed_mps, self._course_rad)
+        velocity_mps = cmath.rect(self._boost * speed_mps, self._course_rad)
+        if fix.time >= self._renew_s or abs(velocity_mps - self._sent_mps) > STEP_SHARE * speed_mps:
+            self._sent_mps, self._renew_s = velocity_mps, fix.time + RESEND_S
+            self._send_velocity(abs(velocity_mps), self._course_rad)
 
     def _brake(self, fix: Nav, trusted: bool, now_s: float) -> None:
         braked = not self._repeats_left
@@ -99,10 +104,11 @@ class SubSender:
 
     def _stop(self) -> None:
         self._waypoint = self._anchor = self._course_rad = None
+        self._sent_mps = 0j
         self._stopping, self._repeats_left, self._due_s = True, REPEATS, -math.inf
 
     def _anchor_at(self, place: Place) -> None:
-        self._anchor, self._course_rad = place, None
+        self._anchor, self._course_rad, self._sent_mps = place, None, 0j
         self._stopping, self._repeats_left, self._due_s = False, REPEATS, -math.inf
 
     def _send_velocity(self, speed_mps: float, course_rad: float) -> None:
