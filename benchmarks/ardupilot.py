@@ -108,7 +108,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("trials", nargs="*", metavar="TRIAL", help=", ".join(TRIALS))
-    parser.add_argument("--missions", type=int, default=8, help="for each row of `track`")
+    parser.add_argument("--missions", type=int, default=5, help="for each row of `track`")
     asked = parser.parse_args()
     if unknown := set(asked.trials) - set(TRIALS):
         parser.error(f"there is no trial {', '.join(unknown)}")

@@ -83,6 +83,7 @@ def track_since(simulator, since_s):
 
 
 def error_over_stdio_m(flags):
+    flags = flags | {"position_error": 0.21}  # as the simulator's receiver states
     sea, tracker, state, replies = Sea(flags, 0.0), seahelm.tracker(**flags), None, []
     world = sea.world
     while world.now_s < MISSION_S:
