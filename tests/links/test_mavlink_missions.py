@@ -32,7 +32,7 @@ def stdio_accuracy_m(tmp_path_factory):
 def test_a_mission_is_about_as_accurate_as_over_stdio(
     tmp_path, stdio_accuracy_m, vehicle, modem, kind
 ):
-    sea = new_sea()
+    sea = new_sea(position_error=0.0) if kind == 12 else new_sea()  # a Sub's receiver is silent
     last, autopilot = over_mavlink(tmp_path, sea, vehicle, modem, kind)
     assert stdio_accuracy_m < 3
     assert last.reply.targets[0].accuracy < 1.5 * stdio_accuracy_m

@@ -17,13 +17,13 @@ RADIO, GEOFENCE = dialect.MAV_SYS_STATUS_SENSOR_RC_RECEIVER, dialect.MAV_SYS_STA
 class EmulatedArduPilot:
     """It starts armed and in GUIDED, and sends only heartbeats until it is asked for more.
 
-    `depth_m` is only reported, and so is `accuracy_m`, its receiver's radial figure.
+    `depth_m` is only reported. A Sub has no GPS fix.
     """
 
     def __init__(
         self, sea: Simulation, kind: int = dialect.MAV_TYPE_SURFACE_BOAT, system: int = 1
     ) -> None:
-        self.armed, self.depth_m, self.accuracy_m = True, 0.0, 0.0
+        self.armed, self.depth_m = True, 0.0
         self._sea, self._kind, self._firmware = sea, kind, FIRMWARES[kind]
         self.storage = Storage(sea, self._firmware.dives)
         self.mode = (GuidedSub if self._firmware.dives else GuidedRover)(sea, self.storage)
@@ -136,6 +136,8 @@ class EmulatedArduPilot:
         lost = "no-fix" in self._sea.faults or self._firmware.dives
         fix_type = dialect.GPS_FIX_TYPE_NO_FIX if lost else dialect.GPS_FIX_TYPE_3D_FIX
         place = e7((self._fix.lat, self._fix.lon))
+        sd_m = self._fix.sd  # 0 on the wire means that there is no figure
+        radial_mm = 0 if sd_m is None else max(round(1000 * math.sqrt(2) * sd_m), 1)
         self._wire.out.gps_raw_int_send(
             0,
             fix_type,
@@ -146,7 +148,7 @@ class EmulatedArduPilot:
             0,
             0,
             0 if lost else 12,
-            h_acc=round(1000 * self.accuracy_m),
+            h_acc=radial_mm,
         )
 
     def _send_ekf(self) -> None:
