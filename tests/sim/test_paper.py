@@ -111,4 +111,5 @@ def test_no_draw_that_matters_is_left_out(kind):
         turns.any(),
         fixes.any(),
         truth.channel.late_echo_chance.any(),
+        truth.dives is not None,
     )
