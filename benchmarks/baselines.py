@@ -42,6 +42,16 @@ class AnyHorizon:
         return jax.lax.switch(self.choice, [pilot.decide for pilot in self.pilots], view)
 
 
+def cut_short(scenario, pings):
+    """The first pings of the same missions."""
+
+    class Short(type(scenario), frozen=True):
+        def draw(self, key, batch):
+            return scenario.draw(key, batch)
+
+    return Short(**structs.asdict(scenario) | {"pings": pings})
+
+
 def tail(errors):
     """About the 90th percentile, but steadier: the logarithm's mean from the 80th to the 97th."""
     return np.log(np.percentile(errors[len(errors) // 2 :].mean(0), range(80, 98))).mean()
@@ -87,7 +97,6 @@ def compare(name):
     measure, cost, pings = "median_m", overall, TUNING_PINGS
     if not scenario.targets.turning:
         measure, cost, pings = "early_m", early, EARLY_PINGS
-        scenario = structs.replace(scenario, pings=2 * EARLY_PINGS)
     elif not scenario.targets.moored:
         measure, cost = "p90_m", tail
     # Where all is as stated, the explanations that doubt it would only cost time.
@@ -95,8 +104,10 @@ def compare(name):
         MultiHypothesis(explanations=1) if scenario.faults == Faults() else MultiHypothesis()
     )
 
+    judging = cut_short(scenario, pings) if cost is early else scenario
+
     def judged(label, pilot):
-        trial = run_trial(scenario, estimator, pilot, JUDGED_MISSIONS, seed=1)
+        trial = run_trial(judging, estimator, pilot, JUDGED_MISSIONS, seed=1)
         figures = {key: scores(trial)[key] for key in (measure, "coverage")}
         print(f"  {label}:", "; ".join(f"{key} {worded(each)}" for key, each in figures.items()))
         if cost is early:
@@ -106,7 +117,7 @@ def compare(name):
     print(Path(name).stem)
     ours = judged("learned", read_pilot(SHIPPED))
     for pilot in (Orbit(), Greedy()):
-        rival = tuned(pilot, structs.replace(scenario, pings=pings), cost)
+        rival = tuned(pilot, cut_short(scenario, pings), cost)
         shares = ratios(ours, judged(rival, rival))
         words = "; ".join(f"{key} {worded(ratio)}" for key, ratio in shares.items())
         print("    learned over it:", words, flush=True)

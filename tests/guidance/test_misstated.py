@@ -6,7 +6,9 @@ from itertools import count, cycle
 
 import numpy as np
 import pytest
-from scripted_sea import Boat
+from scripted_sea import EPOCH_S, Boat
+
+from seahelm.core.messages import Range
 
 TARGET = 70 + 40j
 
@@ -137,6 +139,27 @@ def test_a_target_that_dives_is_followed(sends_depth, most_m):
     assert error_m < most_m
     assert held > 0.8
     assert depth_held > 0.8
+
+
+def test_a_moored_target_that_sent_its_depth_once_is_fixed_as_well_as_any():
+    boat = Boat(target_depth=None)
+    boat.sends_depth = True
+    boat.sail(1, TARGET)
+    boat.sends_depth = False
+    assert boat.sail(70, TARGET).targets[0].accuracy < 1.2
+    assert boat.miss(TARGET)[1]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_any_mix_of_wild_readings_leaves_a_finite_estimate(seed):
+    boat, random = Boat(target_depth=None, target_speed=None), np.random.default_rng(seed)
+    for _ in range(60):
+        boat.fix_sd = float(random.choice([0, 1, 1e5]))
+        boat.time_s += float(random.choice([0.1, 5, 3000]))
+        boat.tell(boat.fix())
+        range_m, depth_m = 10 ** random.uniform(-3, 5), random.choice([None, -100.0, 0.0, 12e3])
+        reply = boat.tell(Range(EPOCH_S + boat.time_s, "1", range_m, target_depth=depth_m))
+        assert np.isfinite([reply.targets[0].accuracy, reply.targets[0].depth_sd]).all()
 
 
 def test_a_range_that_freezes_is_no_evidence():

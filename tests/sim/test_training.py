@@ -1,7 +1,10 @@
+import jax
+import numpy as np
 import pytest
 
 from seahelm.cli.overrides import alternatives
 from seahelm.core.errors import InputError
+from seahelm.formats.policy import SHIPPED, read_pilot
 from seahelm.sim.paper import PaperTargets
 from seahelm.sim.training import TrackingTraining
 
@@ -67,3 +70,15 @@ def test_set_takes_toml_values_and_bare_words():
 )
 def test_only_light_work_is_kept_to_one_thread(scenario, overrides, suits):
     assert TrackingTraining.read(scenario, overrides).suits_one_thread == suits
+
+
+def test_training_can_go_on_from_a_policy_of_the_same_shape():
+    shipped = read_pilot(SHIPPED).actor
+    stated = {"start_from": str(SHIPPED), "ppo.actor_units": [128, 128]}
+    training = TrackingTraining.read("default", stated)
+    fresh = jax.eval_shape(training.learner().start, jax.random.key(0))
+    actor = training.first_state(fresh).networks.actor
+    assert jax.tree.all(jax.tree.map(np.array_equal, actor, shipped))
+    narrow = fresh._replace(networks=fresh.networks._replace(actor=fresh.networks.critic))
+    with pytest.raises(InputError, match="actor_units"):
+        training.first_state(narrow)

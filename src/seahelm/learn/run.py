@@ -46,7 +46,7 @@ def train_in_memory(training: Training, watch: Watcher) -> Any:
     """The last state that `train` would reach, with nothing written."""
     steps_per_round, seed_key = training.learner().steps_per_round, jax.random.key(training.seed)
     start, train_round = _compiled(training)
-    state = start(jax.random.fold_in(seed_key, 0))
+    state = training.first_state(start(jax.random.fold_in(seed_key, 0)))
     for number in range(1, math.ceil(training.steps / steps_per_round) + 1):
         state, scalars = train_round(state, jax.random.fold_in(seed_key, number))
         watch({"steps": number * steps_per_round, "return": float(scalars["return"])})
@@ -69,7 +69,7 @@ def _train(training: Training, folder: Path, watch: Watcher | None, probe: Probe
         # Compiling begins on one core, so another is free to make the start.
         with ThreadPoolExecutor(1) as beside:
             compiling = beside.submit(train_round.lower(like, seed_key).compile)
-            state, curve = start(jax.random.fold_in(seed_key, 0)), []
+            state, curve = training.first_state(start(jax.random.fold_in(seed_key, 0))), []
         train_round = compiling.result()
     require_unedited_curve(folder, curve)
     rounds = math.ceil(training.steps / learner.steps_per_round)

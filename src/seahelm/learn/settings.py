@@ -65,6 +65,10 @@ class Training(SettingsTable, frozen=True, kw_only=True):
     def learner(self) -> "Learner[Any]":
         raise NotImplementedError
 
+    def first_state(self, fresh: Any) -> Any:
+        """The state that a new run starts from, given the learner's own."""
+        return fresh
+
     def policy_file(self, state: Any) -> bytes:
         raise NotImplementedError
 

@@ -1,12 +1,15 @@
 """The settings of a run that trains a tracking pilot."""
 
+from pathlib import Path
 from typing import Any, Literal, Self
 
+import jax
+import numpy as np
 from msgspec.structs import replace
 
 from seahelm.core import plugins
 from seahelm.core.errors import InputError
-from seahelm.formats.policy import FORMAT, Policy, encode_policy
+from seahelm.formats.policy import FORMAT, Policy, encode_policy, read_pilot
 from seahelm.formats.toml import checked
 from seahelm.learn.actor_critic import Algorithm, OffPolicySettings
 from seahelm.learn.off_policy import OffPolicy
@@ -30,6 +33,8 @@ class TrackingTraining(Training, frozen=True, kw_only=True):
     version: int = NEWEST_VERSION
     algorithm: Literal["sac", "td3", "ddpg", "ppo"]
     lstm: bool = False
+    start_from: str = ""
+    """A policy file, whose network PPO goes on training."""
     scenario: Scenario
     ppo: PPOSettings = PPOSettings()
     off_policy: OffPolicySettings = OffPolicySettings()
@@ -40,6 +45,8 @@ class TrackingTraining(Training, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         if self.lstm and self.algorithm == "ppo":
             raise InputError("the LSTM is for sac, td3 and ddpg; choose one with --algorithm")
+        if self.start_from and self.algorithm != "ppo":
+            raise InputError("start_from is for ppo")
 
     @property
     def suits_one_thread(self) -> bool:
@@ -82,6 +89,16 @@ class TrackingTraining(Training, frozen=True, kw_only=True):
             "ddpg": ddpg(settings),
         }
         return OffPolicy(environment, by_name[self.algorithm], settings, self.lstm)
+
+    def first_state(self, fresh: Any) -> Any:
+        if not self.start_from:
+            return fresh
+        pilot, untrained = read_pilot(Path(self.start_from)), fresh.networks.actor
+        same_shape = jax.tree.map(np.shape, pilot.actor) == jax.tree.map(np.shape, untrained)
+        if not same_shape or pilot.observation_spec != self.scenario.observation_spec:
+            raise InputError(f"{self.start_from}: its observation or ppo.actor_units are not these")
+        actor = jax.tree.map(jax.numpy.float32, pilot.actor)
+        return fresh._replace(networks=fresh.networks._replace(actor=actor))
 
     def policy_file(self, state: Any) -> bytes:
         learner, features = self.learner(), self.scenario.observation_spec.features

@@ -9,7 +9,6 @@ from seahelm.core.errors import InputError
 from seahelm.core.messages import Event, Nav, Order, Range, Reply, RunWarning
 from seahelm.estimation.filters import named_estimator
 from seahelm.guidance.settings import TrackSettings
-from seahelm.guidance.tracking.placeholders import Repeats
 from seahelm.guidance.tracking.ranges import RangeHandler
 from seahelm.guidance.tracking.reporting import target_estimate
 from seahelm.guidance.tracking.search import FARTHEST_NEAR_M, approach, near_m
@@ -197,14 +196,8 @@ class Tracking:
         track = self._filter.start()._replace(
             estimate_s=own.clock_s, heard_s=own.clock_s, heard_from_m=own.navigation.pose.position_m
         )
-        return state._replace(
-            track=track,
-            belief=None,
-            estimate=None,
-            accurate_pings=0,
-            warnings=(),
-            repeats=Repeats(),
-        )
+        kept = "steering", "pinged_s", "ranged_s", "granted_s", "withdrawn"
+        return TrackingState(track, **{name: getattr(state, name) for name in kept})
 
 
 def _is_engaged(own: Ownship) -> bool:
@@ -227,4 +220,4 @@ def _handed_back(state: TrackingState, own: Ownship) -> TrackingState:
     if not track.heard:
         track = track._replace(heard_from_m=here_m)
     back_s = own.clock_s + math.dist(here_m, track.heard_from_m) / own.settings.speed
-    return state._replace(track=track, granted_s=back_s, steering=OVERDUE)
+    return state._replace(track=track, granted_s=back_s, steering=OVERDUE, nearest_m=math.inf)

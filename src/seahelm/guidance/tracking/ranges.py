@@ -62,7 +62,8 @@ class RangeHandler:
         ping = ping_from(self.settings, place, event, state.belief and state.belief.depth_m)
         variance_m2 = ping.place_variance_m2
         if event.target_depth is None and math.isfinite(state.depth_sent_s):
-            variance_m2 += unsent_variance_m2(own.clock_s - event.age - state.depth_sent_s)
+            unsent_s = own.clock_s - event.age - state.depth_sent_s
+            variance_m2 += unsent_variance_m2(self.track_filter.mission, unsent_s)
         sd_m = np.float64(self.settings.fix_sd_m(own.navigation.fix, own.navigation.submerged_m))
         return ping._replace(place_variance_m2=variance_m2, fix_sd_m=sd_m)
 

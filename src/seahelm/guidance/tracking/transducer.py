@@ -7,16 +7,18 @@ import numpy as np
 from seahelm.core.messages import Range
 from seahelm.core.plane import wrap
 from seahelm.estimation.filters import Ping
-from seahelm.estimation.filters.motion_models import FASTEST_CLIMB_MPS
+from seahelm.estimation.filters.motion_models import sinking_variance
 from seahelm.guidance.settings import TrackSettings
 from seahelm.guidance.vehicle.navigation import CLOCK, DEPTH, EAST, NORTH, PITCH, ROLL, YAW, reckon
 from seahelm.guidance.vehicle.ownship import Ownship
 from seahelm.models import ranging
+from seahelm.models.mission import Mission
 from seahelm.models.motion import Pose
 from seahelm.models.refraction import path_m
 
 RECKONING_ERROR_SHARE = 0.3
 SENT_DEPTH_SD_M = 0.3
+_UNSENT_PINGS = 3
 
 
 class InterpolatedFix(NamedTuple):
@@ -77,6 +79,10 @@ def ping_from(
     )
 
 
-def unsent_variance_m2(unsent_s: float) -> float:
-    """What a target's dive may have added to a range, since it last sent its depth."""
-    return (FASTEST_CLIMB_MPS / 4 * min(unsent_s, 600.0)) ** 2
+def unsent_variance_m2(mission: Mission, unsent_s: float) -> float:
+    """What a target's dive may have added to a range, since it last sent its depth.
+
+    Over a longer gap, the estimator has to find the dive for itself.
+    """
+    longest_s = _UNSENT_PINGS * mission.ping_interval_s
+    return float(sinking_variance(mission.target_speed_mps) * min(unsent_s, longest_s) ** 2)
