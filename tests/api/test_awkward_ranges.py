@@ -92,6 +92,10 @@ def test_one_circle_says_that_it_cannot_check_the_delay():
 
 
 def test_accuracy_grows_with_the_error_of_the_fixes():
-    fixes = [locate(LOGS / "three_stations.csv", position_error=each)[0] for each in (0.1, 10, 50)]
+    log, stated = (
+        LOGS / "three_stations.csv",
+        {"turnaround": 0, "lever_forward": 0, "lever_down": 0},
+    )
+    fixes = [locate(log, position_error=each, **stated)[0] for each in (0.1, 10, 50)]
     assert fixes[0].accuracy < 15 < 24.5 < fixes[1].accuracy < 60 < 122 < fixes[2].accuracy
     assert is_inside(fixes[1])

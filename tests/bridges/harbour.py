@@ -64,6 +64,7 @@ def track_command(folder, name="run"):
     fence = folder / "harbour.geojson"
     fence.write_text(json.dumps({"type": "Polygon", "coordinates": [RING]}))
     flags = f"--platform sparus2 --target-depth {TARGET_DEPTH_M} --target-speed 0".split()
+    flags += ["--position-error", "0"]
     return [
         sys.executable,
         "-m",

@@ -85,7 +85,7 @@ def test_any_ranges_at_any_times_give_finite_replies(under_way, pings):
         boat.time_s += elapsed_s
         boat.tell(boat.fix())
         targets = boat.tell(Range(EPOCH_S + boat.time_s, "1", range_m)).targets
-        known = range_m is not None or (known and elapsed_s <= 3_600)
+        known = bool(range_m) or (known and elapsed_s <= 3_600)
         assert len(targets) == known
         for target in targets:
             (east, mixed), (_, north) = target.cov

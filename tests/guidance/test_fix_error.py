@@ -1,5 +1,7 @@
 """The fixes' own error, which no range can reveal, counts in the accuracy."""
 
+import cmath
+
 import pytest
 from scripted_sea import Boat
 
@@ -24,7 +26,9 @@ def test_it_grows_under_water_and_not_for_a_deep_transducer():
         boat = Boat(target_speed=0.2)
         boat.fix_sd = None
         for boat.depth_m in depths_m:
-            estimate = boat.sail(60, TARGET).targets[0]
+            estimate = boat.sail(60, lambda time_s: TARGET + cmath.rect(60, time_s / 400)).targets[
+                0
+            ]
         accuracies_m.append(estimate.accuracy)
     # 2% of the 360 m run since it dived
     assert accuracies_m[0] < 7 < SDS_IN_ACCURACY * 7.2 / 1.5 < accuracies_m[1]

@@ -12,8 +12,13 @@ def test_gymnasium_accepts_the_environment(name):
     check_env(gymnasium.make(name, render_mode="rgb_array").unwrapped)
 
 
-def test_keeping_the_target_abeam_finds_it_and_the_time_limit_truncates():
-    environment = gymnasium.make("seahelm/Tracking-v0", render_mode="rgb_array")
+def test_keeping_the_target_abeam_finds_it_and_the_time_limit_truncates(tmp_path):
+    (moored := tmp_path / "moored.toml").write_text(
+        "scenario = {targets = {moored = 1}, faults = {}}"
+    )
+    environment = gymnasium.make(
+        "seahelm/Tracking-v0", render_mode="rgb_array", scenario=str(moored)
+    )
     _, first = environment.reset(seed=1)
     frame = environment.render()
     steps = [environment.step(np.zeros(1, np.float32)) for _ in range(160)]

@@ -65,7 +65,9 @@ class Launch(Guided):
 
     def step(self):
         heading = (90 - math.degrees(cmath.phase(self.heading))) % 360
-        fix = Nav(self.time, *place(self.position_m), heading, battery=self.gauge(self.battery))
+        fix = Nav(
+            self.time, *place(self.position_m), heading, battery=self.gauge(self.battery), sd=0.0
+        )
         if self.tell(fix).ping:
             self.tell(Range(self.time, "1", math.hypot(abs(self.goal_m - self.position_m), 20)))
         for _ in range(self.fix_s):

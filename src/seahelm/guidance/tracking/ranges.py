@@ -33,10 +33,10 @@ class RangeHandler:
         ping = self._ping(state, own, event, longest_unfixed_s)
         state = state._replace(ranged_s=ranged_s)
         if event.range is not None:
-            repeats = state.repeats.after(event.range, state.track)
+            repeats = state.repeats.after(event.range, state.track, ping.position_m)
             state = state._replace(repeats=repeats)
             if repeats.is_placeholder:
-                return state._replace(track=repeats.before or state.track)
+                return state._replace(track=repeats.without_run(state.track))
         track, accepted = self.track_filter.update(state.track, ping, ranged_s)
         state = state._replace(track=track)
         if not (ping.heard and (belief := track.belief)):
@@ -65,7 +65,9 @@ class RangeHandler:
             unsent_s = own.clock_s - event.age - state.depth_sent_s
             variance_m2 += unsent_variance_m2(self.track_filter.mission, unsent_s)
         sd_m = np.float64(self.settings.fix_sd_m(own.navigation.fix, own.navigation.submerged_m))
-        return ping._replace(place_variance_m2=variance_m2, fix_sd_m=sd_m)
+        # A lever arm is learned along the compass's own axes, which never shift.
+        yaw_rad = place.pose.yaw_rad + own.navigation.compass.error_rad
+        return ping._replace(place_variance_m2=variance_m2, fix_sd_m=sd_m, yaw_rad=yaw_rad)
 
     def _is_accurate(self, state: TrackingState, belief: Belief) -> bool:
         wanted_m = self.settings.accuracy

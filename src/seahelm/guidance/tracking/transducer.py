@@ -73,7 +73,6 @@ def ping_from(
         range_m,
         np.bool_(event.range is not None),
         np.float64(reckoning_m**2 + (0.0 if sent_m is None else SENT_DEPTH_SD_M**2)),
-        yaw_rad=vehicle.pose.yaw_rad,
         target_depth_m=None if sent_m is None else np.float64(sent_m),
         sent_depth=None if sent_m is None else np.True_,
     )
