@@ -7,7 +7,7 @@ from seahelm.core.ellipse import CHI_SQUARED_95
 from seahelm.core.messages import FIRST_BOAT, Nav, Status, TargetEstimate
 from seahelm.guidance.tracking.state import PINGS_TO_CONFIRM_ACCURACY
 from seahelm.links.nmea.steering import bearing_and_range
-from seahelm.report.advisory.forecast import time_to_accuracy_s
+from seahelm.report.advisory.forecast import ranges_to_check, time_to_accuracy_s
 from seahelm.runtime.journal import Entry, TrackHeader
 from seahelm.runtime.reducer.state import RunState
 from seahelm.runtime.reducer.target import TargetLayer
@@ -48,12 +48,14 @@ class Advice(NamedTuple):
 class Adviser:
     def __init__(self, header: TrackHeader) -> None:
         self._settings, self._run = header.settings, RunState(header)
+        self._kept = 0
         self._kept_s: deque[float] = deque(maxlen=RATE_OVER_RANGES)
         self._accurate_ranges = 0
 
     def see(self, entry: Entry) -> None:
         reply = entry.reply
         if self._run.add(entry) and reply.sounding and reply.sounding.kept:
+            self._kept += 1
             self._kept_s.append(self._run.elapsed_s)
             accurate = reply.targets[0].accuracy <= (self._settings.accuracy or 0.0)
             self._accurate_ranges = self._accurate_ranges + 1 if accurate else 0
@@ -103,12 +105,15 @@ class Adviser:
         if wanted_m**2 <= floor_m2:
             return "never: the fixes are not good enough"
         rate_hz = (len(times) - 1) / (now_s - times[0])
+        own_wanted_m, mission = (wanted_m**2 - floor_m2) ** 0.5, self._settings.mission()
         reaching_s = time_to_accuracy_s(
-            self._settings.mission(),
+            mission,
             accuracy_m=max(estimate.accuracy**2 - floor_m2, 0) ** 0.5,
-            wanted_m=(wanted_m**2 - floor_m2) ** 0.5,
+            wanted_m=own_wanted_m,
             distance_m=distance_m,
             depth_difference_m=estimate.depth - (fix.depth or 0.0),
             rate_hz=rate_hz,
         )
-        return reaching_s + max(PINGS_TO_CONFIRM_ACCURACY - self._accurate_ranges, 1) / rate_hz
+        confirming_s = max(PINGS_TO_CONFIRM_ACCURACY - self._accurate_ranges, 1) / rate_hz
+        checking_s = (ranges_to_check(mission, wanted_m) - self._kept) / rate_hz
+        return max(reaching_s + confirming_s, checking_s)

@@ -13,14 +13,18 @@ import numpy as np
 
 from seahelm.models.mission import Mission, lengths
 
-SPREAD = 6.0
+SPREAD = 5.2
 """Ranges from all round a level target would give 3.5. Depth and sound speed cost the rest."""
 OPENING_UNITS = 6.0
 """The run that opens the bearings, in the mission's units of length."""
-CHECKED_SHARE = 0.87
-"""By the time that the stated flags have been checked, the fix has got to this share of the aim."""
 STATION_UNITS = 2.0
 """About how far from the target the vehicle works."""
+CHECKING_RANGES, CHECKING_POWER = 74.0, 0.45
+
+
+def ranges_to_check(mission: Mission, wanted_m: float) -> float:
+    """How many it takes to check what the operator stated, by a fit to simulated missions."""
+    return float(CHECKING_RANGES * min(mission.range_noise_m / wanted_m, 1.0) ** CHECKING_POWER)
 
 
 def time_to_accuracy_s(
@@ -32,7 +36,6 @@ def time_to_accuracy_s(
     depth_difference_m: float,
     rate_hz: float,
 ) -> float:
-    wanted_m *= CHECKED_SHARE
     if accuracy_m <= wanted_m:
         return 0.0
     unit_m = lengths(mission, np.float64(depth_difference_m)).natural_unit_m
