@@ -90,7 +90,7 @@ def contenders(checkout):
         yield ("Seahelm paper", batch), seahelm("paper", batch)
     yield ("Seahelm paper, particles", 16), seahelm("paper", 16, 50, estimator="particle")
     yield ("Seahelm default", 128), seahelm("default", 128)
-    yield ("Seahelm default, 24 hypotheses", 64), seahelm("default", 64, hypotheses=24)
+    yield ("Seahelm default, 8 hypotheses", 64), seahelm("default", 64, hypotheses=8)
     if checkout:
         for batch in BATCHES:
             yield ("JaxMARL", batch), jaxmarl(checkout, "ls", batch)
