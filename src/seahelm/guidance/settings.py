@@ -1,6 +1,7 @@
 """What the operator states about a tracking mission."""
 
 import math
+from functools import lru_cache
 from typing import Annotated
 
 import numpy as np
@@ -123,7 +124,13 @@ class TrackSettings(VehicleSettings, frozen=True, kw_only=True):
         return math.hypot(surface_m, self.reckoning_error * submerged_m)
 
     def profile(self) -> SoundProfile | None:
-        return SoundProfile(*np.transpose(self.sound_speeds)) if self.sound_speeds else None
+        return _profile(self.sound_speeds) if self.sound_speeds else None
 
     def hold_after_s(self) -> float:
         return self.hold_after or HOLD_AFTER_INTERVALS * self.ping_interval
+
+
+@lru_cache(maxsize=4)
+def _profile(sound_speeds: tuple[Pair, ...]) -> SoundProfile:
+    """Every reply needs it, and a cast may have thousands of rows."""
+    return SoundProfile(*np.transpose(sound_speeds))

@@ -15,6 +15,8 @@ from seahelm.core.speedups import materialise
 
 EAST, NORTH, DEPTH, RANGE_SCALE, DELAY = range(HALF := 5)
 POSITION, VELOCITY, FIX_ERROR = slice(0, 2), slice(5, 7), slice(8, 10)
+COMPONENTS = (0, 1)
+"""The axes of a mixture's weights that are not the batch."""
 _IDENTITIES = {size: tuple(map(tuple, np.eye(size).tolist())) for size in (HALF, 2 * HALF)}
 
 

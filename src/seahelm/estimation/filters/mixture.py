@@ -12,6 +12,7 @@ from seahelm.core.arrays import TINY, Array, Scalar, choose, column, namespace
 from seahelm.estimation.filters import likelihoods, motion_models
 from seahelm.estimation.filters.assumptions import Assumptions
 from seahelm.estimation.filters.gaussians import (
+    COMPONENTS,
     EAST,
     HALF,
     NORTH,
@@ -35,8 +36,6 @@ MIN_WEIGHT = 1e-12
 TENURE_RANGES, TENURED_WEIGHT = 40.0, 1e-4
 """A long lock outlasts a burst of garbage, to take over again if good ranges come back."""
 MERGE_DISTANCE_SQUARED = 0.1
-
-COMPONENTS = (0, 1)  # the axes of the weights that are not the batch
 
 
 class Mixture(NamedTuple):

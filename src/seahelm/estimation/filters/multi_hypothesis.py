@@ -12,6 +12,7 @@ from seahelm.core.arrays import Array, Mask, Scalar, namespace, outer, unrolled_
 from seahelm.estimation.filters import mixture
 from seahelm.estimation.filters.assumptions import EXPLANATIONS, Assumptions, explanation_table
 from seahelm.estimation.filters.gaussians import (
+    COMPONENTS,
     DELAY,
     DEPTH,
     POSITION,
@@ -21,7 +22,7 @@ from seahelm.estimation.filters.gaussians import (
     motion_part,
 )
 from seahelm.estimation.filters.interface import Belief, Ping
-from seahelm.estimation.filters.mixture import COMPONENTS, Mixture
+from seahelm.estimation.filters.mixture import Mixture
 from seahelm.estimation.filters.motion_models import model_table
 from seahelm.models.mission import Mission
 
@@ -36,7 +37,7 @@ class Explained(NamedTuple):
 
 @dataclass(frozen=True)
 class MultiHypothesis:
-    """With one explanation, it believes all that it is told."""
+    """With one explanation, it checks nothing, and doubts only missions marked as `doubted`."""
 
     hypotheses: int = 8
     explanations: int = len(EXPLANATIONS)

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from seahelm.core.arrays import Array, Mask, Scalar, clamp, namespace
+from seahelm.estimation.filters.gaussians import COMPONENTS
 
 FIX_NOISE_SHARE = 0.35
 """The fixes' noise as a share of the ranges', until the ranges themselves show the sum."""
@@ -12,8 +13,6 @@ PRIOR_PINGS, MEMORY_PINGS = 12.0, 150.0
 DOUBTED_PRIOR_PINGS, DOUBTED_MEMORY_PINGS = 3.0, 40.0
 CORRELATION_PINGS = 40.0
 CHANCE_CORRELATION = 0.25
-
-_COMPONENTS = (0, 1)
 
 
 class Noise(NamedTuple):
@@ -47,13 +46,13 @@ class Noise(NamedTuple):
         """
         xp = namespace(direct)
         noise_share = self.variance_m2 / sd_m**2
-        information = (direct * (noise_share * innovation) ** 2).sum(axis=_COMPONENTS)
+        information = (direct * (noise_share * innovation) ** 2).sum(axis=COMPONENTS)
         pings = xp.minimum(self.pings + information, self.memory_pings)
-        change = (direct * noise_share * (innovation**2 - 1)).sum(axis=_COMPONENTS) / pings
+        change = (direct * noise_share * (innovation**2 - 1)).sum(axis=COMPONENTS) / pings
         variance_m2 = xp.maximum(self.variance_m2 * xp.exp(change), stated_m**2)
 
-        heard = direct.sum(axis=_COMPONENTS)
-        latest = (direct * innovation).sum(axis=_COMPONENTS)
+        heard = direct.sum(axis=COMPONENTS)
+        latest = (direct * innovation).sum(axis=COMPONENTS)
         product = clamp(latest * self.innovation, -2.0, 2.0)
         return Noise(
             variance_m2,
