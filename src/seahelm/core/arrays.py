@@ -26,11 +26,12 @@ Record = TypeVar("Record")
 
 TINY = 1e-24
 """Keeps logarithms and quotients finite, in float32 too."""
+_NUMPY_TYPES = np.ndarray, np.float64  # asking one for its namespace takes as long as a sum
 
 
 def namespace(array: Array) -> Any:
     """`numpy` or `jax.numpy`, whichever made the array."""
-    return array.__array_namespace__()
+    return np if type(array) in _NUMPY_TYPES else array.__array_namespace__()
 
 
 def column(values: Sequence[Any] | Array, like: Array) -> Array:

@@ -44,7 +44,7 @@ class RandomisedScenario(Scenario, frozen=True):
     turn_radius_m: PositiveSpan = (4.0, 130.0)
     ping_interval_s: PositiveSpan = (3.0, 50.0)
     depth_m: Span = (1.5, 6000.0)
-    range_noise_m: PositiveSpan = (0.1, 2.5)
+    range_noise_m: PositiveSpan = (0.1, 12.0)
     reach_turn_radii: PositiveSpan = (5.0, 40.0)
     reach_depths: Span = (0.8, 8.0)
     """The modem's reach on the chart is the greater of these two."""
@@ -104,7 +104,7 @@ class RandomisedScenario(Scenario, frozen=True):
             turn_radius_m,
             ping_interval_s,
             max_range_m=jnp.hypot(reach_m, depth_m),
-            range_noise_m=jnp.minimum(sampler.within(self.range_noise_m), 0.01 * reach_m),
+            range_noise_m=jnp.minimum(sampler.within(self.range_noise_m), 0.03 * reach_m),
             target_speed_mps=jnp.where(kind["moored"], 0.0, stated_speed_mps),
             target_depth_m=depth_m * (1 + self.depth_sd_share * sampler.normal()),
             knows_depth=zero == 0,

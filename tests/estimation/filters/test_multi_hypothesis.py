@@ -4,6 +4,7 @@ import math
 import numpy as np
 import pytest
 from scipy.optimize import least_squares
+from scipy.signal import lfilter
 from scripted_sea import circle, follow, mission
 
 from seahelm.core.ellipse import accuracy_m, holds
@@ -164,3 +165,30 @@ def test_impossible_ranges_from_one_spot_leave_it_finite(range_m):
     belief = results[-1][0]
     assert math.isfinite(abs(results[-1][1]))
     assert np.linalg.eigvalsh(belief.position_covariance_m2).min() > 0
+
+
+def wandering(seed, surge_share):
+    """At 0.3 m/s, with a random turn at each ping, and a speed that varies over ten minutes."""
+    random = np.random.default_rng([2, seed])
+    turns_rad, surges = random.normal(size=(2, len(TIMES_S)))
+    speeds_mps = 0.3 * (1 + surge_share * lfilter([0.25], [1, -0.968], surges))
+    path = np.cumsum(20 * speeds_mps * np.exp(0.08j * turns_rad.cumsum()))
+    return lambda time_s: np.interp(time_s, TIMES_S, path)
+
+
+def late_beliefs(surge_share):
+    for seed in range(6):
+        target, stated = wandering(seed, surge_share), mission(target_speed=0.5)
+        yield from follow(FILTER, stated, escorting(target), target, TIMES_S, seed=seed)[75:]
+
+
+def test_a_steady_speed_is_remembered_through_the_turns():
+    beliefs, misses, _ = zip(*late_beliefs(0.0), strict=True)
+    speed_errors_mps = [abs(np.hypot(*each.velocity_mps) - 0.3) for each in beliefs]
+    assert np.median(speed_errors_mps) < 0.005
+    assert np.mean(list(map(covered, beliefs, misses))) > 0.9
+
+
+def test_the_ellipse_holds_a_target_whose_speed_varies():
+    beliefs, misses, _ = zip(*late_beliefs(0.2), strict=True)
+    assert np.mean(list(map(covered, beliefs, misses))) > 0.9

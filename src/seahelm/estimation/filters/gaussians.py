@@ -59,7 +59,7 @@ def motion_part(rows: Array) -> Array:
 
 def calibration_part(matrix: Matrix) -> Matrix:
     """As in a `Belief`."""
-    return matrix[DEPTH:DELAY, :DELAY]
+    return matrix[DEPTH:HALF, :HALF]
 
 
 def diagonal(variances: Annotated[Array, "state *components *batch"]) -> Matrix:

@@ -53,7 +53,7 @@ class Belief(NamedTuple):
     range_noise_m: Scalar = None
     """As the ranges show it."""
     calibration: Matrix = None
-    """The covariance of depth and range scale, in rows, with east, north and those two.
+    """The covariance of depth, range scale and delay, in rows, with east, north and those three.
 
     These last four are None where they are not estimated.
     """

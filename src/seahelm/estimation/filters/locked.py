@@ -9,7 +9,12 @@ from typing import NamedTuple
 from seahelm.core.arrays import Mask, Scalar, Vector, mapped, namespace
 from seahelm.core.speedups import materialise
 from seahelm.estimation.filters import likelihoods, motion_models
-from seahelm.estimation.filters.assumptions import RANGE_SCALE_SD, Assumptions, stated_depth_sd_m
+from seahelm.estimation.filters.assumptions import (
+    DELAY_RANGE_SHARE,
+    RANGE_SCALE_SD,
+    Assumptions,
+    stated_depth_sd_m,
+)
 from seahelm.estimation.filters.gaussians import (
     DEPTH,
     POSITION,
@@ -35,6 +40,7 @@ class Guess(NamedTuple):
     position_sd_m: Scalar
     velocity_mps: Vector
     velocity_sd_mps: Scalar
+    distance_m: Scalar
 
 
 def start(mission: Mission, guess: Guess) -> Gaussians:
@@ -49,6 +55,7 @@ def start(mission: Mission, guess: Guess) -> Gaussians:
         velocity=[guess.velocity_sd_mps**2] * 2,
         depth=stated_depth_sd_m(depth_m) ** 2,
         range_scale=RANGE_SCALE_SD**2,
+        delay=(DELAY_RANGE_SHARE * guess.distance_m) ** 2,
     )
     return Gaussians(mean, diagonal(variances))
 
@@ -65,7 +72,9 @@ def predict(state: Gaussians, mission: Mission, model: MotionModel, elapsed_s: S
     return Gaussians(mean[:, 0, 0], covariance[:, :, 0, 0])
 
 
-def correct(state: Gaussians, mission: Mission, ping: Ping) -> tuple[Gaussians, Mask]:
+def correct(
+    state: Gaussians, mission: Mission, model: MotionModel, ping: Ping
+) -> tuple[Gaussians, Mask]:
     """The state after a ping, and whether its range was taken for a direct path."""
     xp, never = namespace(state.mean), ping.heard & False
     zero = xp.zeros_like(mission.speed_mps)
@@ -79,7 +88,7 @@ def correct(state: Gaussians, mission: Mission, ping: Ping) -> tuple[Gaussians, 
         materialise, kalman_update(state, predicted, sd_m, innovation, direct_probability)
     )
     return mapped(
-        materialise, follow_sphere(state, linear, predicted, False, 1.0)
+        materialise, follow_sphere(state, linear, predicted, False, model)
     ), direct_probability > 0.5
 
 

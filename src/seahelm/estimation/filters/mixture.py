@@ -104,8 +104,8 @@ def correct(state: Mixture, mission: Mission, ping: Ping) -> tuple[Mixture, Verd
     direct, indirect = likelihoods.of_range(innovation, sd_m, mission.max_range_m)
     direct_probability = xp.where(ping.heard, direct, 0.0) / (direct + indirect)
     linear = kalman_update(state.gaussians, predicted, sd_m, innovation, direct_probability)
-    moves = motion_models.model_table(state.misses).moves
-    gaussians = follow_sphere(state.gaussians, linear, predicted, state.assumed.frees_depth, moves)
+    model = motion_models.model_table(state.misses)
+    gaussians = follow_sphere(state.gaussians, linear, predicted, state.assumed.frees_depth, model)
 
     weights = state.weights * xp.where(
         ping.heard,

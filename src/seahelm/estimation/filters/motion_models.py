@@ -9,6 +9,7 @@ from typing import NamedTuple
 from seahelm.core.arrays import Array, Mask, Scalar, namespace, outer, table
 from seahelm.core.plane import dot, to_port
 from seahelm.core.speedups import materialise
+from seahelm.estimation.filters.course import Course
 from seahelm.estimation.filters.gaussians import HALF, OWN_STATES, Gaussians, congruence, diagonal
 from seahelm.estimation.filters.interface import Belief
 
@@ -29,13 +30,17 @@ MOTION_MODELS = (
     MotionModel(moves=0, wander_rad2ps=0, renewal_hz=0, prior=0.2),  # still
     MotionModel(moves=1, wander_rad2ps=0, renewal_hz=0, prior=0.25),  # straight
     MotionModel(moves=1, wander_rad2ps=4e-5, renewal_hz=4e-7, prior=0.15),  # 20 degrees in an hour
-    MotionModel(moves=1, wander_rad2ps=2.5e-4, renewal_hz=2.5e-6, prior=0.2),  # in 8 minutes
+    MotionModel(moves=1, wander_rad2ps=3e-4, renewal_hz=5e-8, prior=0.15),  # in 7 minutes
+    MotionModel(moves=1, wander_rad2ps=3e-4, renewal_hz=4e-5, prior=0.1),  # at a changing speed
     MotionModel(moves=1, wander_rad2ps=1.5e-3, renewal_hz=1.5e-5, prior=0.15),  # in 80 seconds
     MotionModel(moves=1, wander_rad2ps=0, renewal_hz=2e-3, prior=0.05),  # stopping and starting
     MotionModel(moves=1, wander_rad2ps=4e-4, renewal_hz=4e-6, prior=0.4, dives=1),
 )
 _MODEL_FIELDS = tuple(zip(*MOTION_MODELS, strict=True))
 _SECOND = slice(HALF, OWN_STATES)
+
+LAG_SDS = 2.0
+"""The error in the headway that a doubtful course loses, over its mean. It lasts several pings."""
 
 VELOCITY_SD_SHARE = 0.55
 """Each component's prior standard deviation, as a share of the most the target can move."""
@@ -80,27 +85,32 @@ def predict(
     half integrates, if it is a velocity that the model has. Any further states stay as they are.
     """
     xp, (mean, covariance) = namespace(gaussians.mean), gaussians
-    zero = xp.zeros_like(mean[0, :, :1])
+    zero = xp.zeros_like(mean[0])
 
     def half(level: Scalar, vertical: Scalar, fourth: Scalar, fifth: Scalar) -> Array:
         return materialise(
             xp.asarray([part + zero for part in (level, level, vertical, fourth, fifth)])
         )
 
-    forgetting_hz = model.wander_rad2ps / 2 + model.renewal_hz
+    course = Course.of(gaussians, model.wander_rad2ps, elapsed_s)
+    forgetting_hz = (1 - course.known) * model.wander_rad2ps / 2 + model.renewal_hz
     rates_hz = half(forgetting_hz, 1 / CLIMB_MEMORY_S, *[fixes_wander / FIX_WANDER_S] * 2)
-    exponent, drives = rates_hz * elapsed_s + 1e-12, half(model.moves, model.dives, 0, 0)
+    # Off its mean course to either side, a target makes less headway along it.
+    lag_share = course.known * course.variance_rad2 / 2
+    drives = half(model.moves * (1 - lag_share), model.dives, 0, 0)
+    exponent = rates_hz * elapsed_s + 1e-12
     decay = half(model.moves, 1, 1, 1) * xp.exp(-exponent)
     coasting_s = drives * elapsed_s * -xp.expm1(-exponent) / exponent
 
     renewed = -xp.expm1(-2 * exponent) * half(0, sinking_variance(fastest_mps), 1, 1)
     noise = materialise(
-        _turning_noise(gaussians, fastest_mps, model, elapsed_s) + diagonal(renewed)
+        _turning_noise(gaussians, fastest_mps, model, course, elapsed_s) + diagonal(renewed)
     )
     drift = half((SWAY_NOISE_SHARE * noise_m) ** 2, DEPTH_DRIFT_M**2, RANGE_SCALE_DRIFT**2, 0)
     # The integral's variance is right both for short and for long silences.
     integrated = drives * elapsed_s**2 / (3 + exponent / 2) * noise
-    integrated = integrated + diagonal(drift * elapsed_s / 3600)
+    lag_m = half(LAG_SDS * lag_share * elapsed_s, 0, 0, 0) * mean[_SECOND]
+    integrated = integrated + diagonal(drift * elapsed_s / 3600) + outer(lag_m, lag_m)
 
     # The lower left block is made from the upper right, as rounding would part them in float32.
     first, mixed = covariance[:HALF, :HALF], covariance[:HALF, _SECOND]
@@ -150,14 +160,15 @@ def _symmetric(matrix: Array) -> Array:
 
 
 def _turning_noise(
-    gaussians: Gaussians, fastest_mps: Scalar, model: MotionModel, elapsed_s: Scalar
+    gaussians: Gaussians, fastest_mps: Scalar, model: MotionModel, course: Course, elapsed_s: Scalar
 ) -> Array:
     """The covariance that a random turn, and then a partial renewal, add to the second half."""
     xp, (mean, covariance) = namespace(gaussians.mean), gaussians
-    moment = _symmetric(covariance[_SECOND, _SECOND]) + outer(mean[_SECOND], mean[_SECOND])
+    spread = (1 - course.known) * _symmetric(covariance[_SECOND, _SECOND])
+    moment = spread + outer(mean[_SECOND], mean[_SECOND])
     turned = -xp.expm1(-model.wander_rad2ps * elapsed_s)
     renewed = -xp.expm1(-2 * model.renewal_hz * elapsed_s)
-    along = (1 - renewed) * turned**2 / 2
+    along = (1 - renewed) * (1 - course.known) * turned**2 / 2
     across = (1 - renewed) * turned * (1 - turned / 2)
     # Turning a 2 by 2 matrix through a right angle gives its trace less itself.
     isotropic = across * (moment[0, 0] + moment[1, 1]) + renewed * velocity_variance(fastest_mps)

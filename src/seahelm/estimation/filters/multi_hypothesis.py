@@ -15,6 +15,7 @@ from seahelm.estimation.filters.gaussians import (
     COMPONENTS,
     DELAY,
     DEPTH,
+    HALF,
     POSITION,
     RANGE_SCALE,
     VELOCITY,
@@ -78,7 +79,7 @@ class MultiHypothesis:
         deviation = means - mean[:, None, None, None]
         own = noise.widening * congruence(motion_part, covariances)
         model, motion = model_table(state.chances), motion_part(deviation)
-        spread = outer(deviation[DEPTH:DELAY], deviation[:DELAY])
+        spread = outer(deviation[DEPTH:HALF], deviation[:HALF])
         calibration = expected(noise.widening * calibration_part(covariances) + spread, axis=2)
         return Belief(
             mean[POSITION],

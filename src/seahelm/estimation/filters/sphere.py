@@ -10,6 +10,7 @@ from collections.abc import Callable
 
 from seahelm.core.arrays import Array, Mask, Vector, namespace
 from seahelm.core.plane import cross, dot, to_port
+from seahelm.estimation.filters.course import Course
 from seahelm.estimation.filters.gaussians import (
     DEPTH,
     HALF,
@@ -20,6 +21,7 @@ from seahelm.estimation.filters.gaussians import (
     diagonal,
     state_vector,
 )
+from seahelm.estimation.filters.motion_models import MotionModel
 from seahelm.estimation.filters.ranging import MeasurementPrediction
 
 FORGETTING = 0.4
@@ -31,19 +33,21 @@ def follow_sphere(
     after: Gaussians,
     predicted: MeasurementPrediction,
     frees_depth: Mask,
-    moves: Array,
+    model: MotionModel,
 ) -> Gaussians:
     """Redo a linear update so that it changes the slant distance by as much as it meant to.
 
     A sideways step becomes a turn about the vehicle. A depth that is free then takes up what is
     left. For a still target it takes up all, which is exact: every squared range is linear in the
-    position and any one squared distance.
+    position and any one squared distance. Where the `Course` is known, a sideways step in the
+    velocity becomes a change of course instead.
     """
     xp, (*_, offset_m, down_m, slant_m) = namespace(after.mean), predicted
     step = after.mean - before.mean
     # Where the Gaussian covers the vehicle there is no arc, and the turn fades out.
     radius_m2 = dot(offset_m, offset_m) + 0.1 * before.position_variance_m2 + 1e-12
-    turns = xp.where(frees_depth, moves, 1.0)
+    course = Course.of(before, model.wander_rad2ps)
+    turns = xp.where(frees_depth, model.moves, 1.0) * (1 - course.known)
     turn_rad = turns * cross(offset_m, step) / radius_m2
     turned = _rotation(turn_rad)
 
@@ -66,11 +70,15 @@ def follow_sphere(
 
     position_m = before.mean[POSITION] + new_offset_m - offset_m + turned(push[POSITION])
     depth_m = xp.where(frees_depth, before.mean[DEPTH] - down_m + new_down_m, after.mean[DEPTH])
-    mean = xp.concat([position_m, depth_m[None], (after.mean + push)[DEPTH + 1 :]])
+    rest, velocity_mps = after.mean + push, before.mean[VELOCITY]
+    course_rad = course.known * cross(velocity_mps, rest[VELOCITY]) / course.speed_m2ps2
+    velocity_mps = _rotation(course_rad)(rest[VELOCITY] - course_rad * to_port(velocity_mps))
+    parts = position_m, depth_m[None], rest[DEPTH + 1 : HALF], velocity_mps
+    mean, steered = xp.concat([*parts, rest[VELOCITY.stop :]]), _rotation(course_rad + turn_rad)
 
     def carried(rows: Array) -> Array:
         depth = xp.where(frees_depth, half_down_squared(rows) / new_down_m, rows[DEPTH])
-        parts = turned(rows[POSITION]), depth[None], rows[DEPTH + 1 : HALF], turned(rows[VELOCITY])
+        parts = turned(rows[POSITION]), depth[None], rows[DEPTH + 1 : HALF], steered(rows[VELOCITY])
         return xp.concat([*parts, rows[VELOCITY.stop :]])
 
     angle_rad2 = (dot(step, step) + step[DEPTH] ** 2) / (slant_m**2 + before.position_variance_m2)

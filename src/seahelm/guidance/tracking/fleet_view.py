@@ -70,6 +70,6 @@ def _filled(model: TargetModel, target: TargetState, own: Ownship) -> PilotInput
         depth_variance_m2=None,
         delay_m=None,
         range_noise_m=view.range_noise_m,
-        calibration=np.zeros((2, 4)) if belief.calibration is None else belief.calibration,
+        calibration=np.zeros((3, 5)) if belief.calibration is None else belief.calibration,
     )
     return view._replace(belief=belief)

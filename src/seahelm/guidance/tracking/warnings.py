@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from seahelm.core.arrays import TINY
 from seahelm.core.ellipse import CHI_SQUARED_95
 from seahelm.core.messages import RunWarning
 from seahelm.estimation.filters import Belief
@@ -130,7 +131,9 @@ def _depth_or_delay(
         return
     errors_m = np.array([depth_m - stated_m, delay_m])
     covariance_m2 = found.covariance_m2 + np.diag([stated_depth_sd_m(stated_m) ** 2, 1e-6])
-    if errors_m @ np.linalg.solve(covariance_m2, errors_m) < threshold:
+    # Ranges show the square of the depth, so a shallower one is nearer to fitting than it seems.
+    shown_m = errors_m * [min((depth_m + stated_m) / (2 * abs(depth_m) + TINY), 1), 1]
+    if shown_m @ np.linalg.solve(covariance_m2, shown_m) < threshold:
         return
     of_depth, of_delay = errors_m**2 / covariance_m2.diagonal()
     # Each is given as it would be if the other were as stated.

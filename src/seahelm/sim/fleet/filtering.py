@@ -39,7 +39,7 @@ def motion_model(start: FleetStart) -> MotionModel:
     moves = (conditions.target_speed_mps > 0) * 1.0
     wander_rad2ps = moves * jnp.maximum(conditions.target_wander_rad2ps, LEAST_WANDER_RAD2PS)
     return MotionModel(
-        moves, wander_rad2ps, wander_rad2ps / 100 + conditions.target_switch_rate_hz, 1.0
+        moves, wander_rad2ps, wander_rad2ps / 2_000 + conditions.target_switch_rate_hz, 1.0
     )
 
 
@@ -57,6 +57,7 @@ def guessed(start: FleetStart, key: jax.Array) -> Gaussians:
         position_sd_m,
         velocity_mps + velocity_sd_mps * errors[1],
         velocity_sd_mps,
+        jnp.minimum(distance_m, mission.max_range_m),
     )
     return locked.start(mission, guess)
 
@@ -65,6 +66,6 @@ def corrected(
     start: FleetStart, estimate: Gaussians, rejections: Scalar, ping: Ping
 ) -> tuple[Gaussians, Scalar]:
     """A rejection outweighs an acceptance, as a mirror image may fit one vehicle of two."""
-    estimate, accepted = locked.correct(estimate, start.mission, ping)
+    estimate, accepted = locked.correct(estimate, start.mission, motion_model(start), ping)
     rejections = jnp.maximum(rejections + ping.heard * jnp.where(accepted, -0.4, 1.0), 0.0)
     return estimate, rejections
