@@ -134,3 +134,22 @@ def test_one_vehicle_surveys_an_array_wider_than_its_reach_and_is_done_when_all_
 def test_a_range_to_an_unlisted_target_is_refused():
     (boat,) = Team([0j], {"a": 50j, "b": 90j}).sail(1).boats
     assert "listed targets" in boat.tell(Range(EPOCH_S + boat.time_s, "c", 50.0)).error
+
+
+def test_a_vehicle_that_is_held_just_before_a_decision_still_uses_its_teammates_ranges():
+    team = pair()
+    held = team.sail(2).boats[0]
+    held.tell(Order(EPOCH_S + held.time_s, "hold"))
+    tracking = held.state.mission
+    steering = tracking.vehicles[0].steering._replace(deferred=True)
+    held.state = held.state._replace(mission=tracking.with_vehicle(0, steering=steering))
+    team.sail(5)
+    assert len(held.state.mission.exchange.waiting) <= 1
+
+
+def test_with_a_fix_a_round_no_range_is_left_waiting(monkeypatch):
+    monkeypatch.setattr("team_sea.FIXES_A_PING", 1)
+    targets = {str(number): cmath.rect(150, number) for number in range(4)}
+    team = Team([0j, -80j], targets, target_speed=0.5, packet_bytes=200).sail(5)
+    assert all(boat.state.mission.targets[0].track.teammates for boat in team.boats)
+    assert not any(boat.state.mission.exchange.waiting for boat in team.boats)

@@ -91,7 +91,7 @@ class TrackSettings(VehicleSettings, frozen=True, kw_only=True):
     )
     fleet_pilot: Annotated[
         Literal["learned", "planner"] | None,
-        Flag("Who steers a fleet. Default: learned for several targets, and planner for one."),
+        Flag("Who steers a fleet. Default: learned for several on several, or else planner."),
     ] = None
     scale: Annotated[
         float | None, Flag("The paper's factor: 20 shrinks loops to a harbour's.", 0.001, 1_000)
@@ -158,7 +158,7 @@ class TrackSettings(VehicleSettings, frozen=True, kw_only=True):
 
     @property
     def needs_fleet_policy(self) -> bool:
-        usual = "learned" if len(self.listed_targets) > 1 else "planner"
+        usual = "learned" if min(self.fleet_size, len(self.listed_targets)) > 1 else "planner"
         return self.is_fleet and (self.fleet_pilot or usual) == "learned"
 
     def slot(self, boat: str) -> Slot:

@@ -1,5 +1,6 @@
 """Filtering that can wait, shared out among the replies so that none of them is slow."""
 
+import sys
 from collections.abc import Sequence
 
 from seahelm.guidance.tracking.state import TrackingState
@@ -10,10 +11,16 @@ EFFORT_A_REPLY, DECIDING_EFFORT = 3, 2
 """In updates of a filter that is locked on. One that is still searching counts as three."""
 
 
+def effort_allowed(own: Ownship) -> int:
+    """With no fixes between the rounds to share it among, all the work is done as it comes."""
+    return sys.maxsize if own.navigation.interval_s > own.context.interval_s / 2 else EFFORT_A_REPLY
+
+
 def worked_off(models: Sequence[TargetModel], state: TrackingState, own: Ownship) -> TrackingState:
     """Teammates' ranges, oldest first, then a prediction for any target long unheard."""
-    deferred = state.vehicles[own.number].steering.deferred
-    waiting, effort = [], (spare := EFFORT_A_REPLY - DECIDING_EFFORT * deferred)
+    at_work = own.vehicle.reply.state in ("tracking", "searching")
+    will_decide = at_work and state.vehicles[own.number].steering.deferred
+    waiting, effort = [], (spare := effort_allowed(own) - DECIDING_EFFORT * will_decide)
     for each in state.exchange.waiting:
         model, target = models[each.target], state.targets[each.target]
         if (needed := model.track_filter.effort(target.track)) > effort:

@@ -12,7 +12,7 @@ from seahelm.core.ellipse import accuracy_m
 from seahelm.core.messages import Status
 from seahelm.guidance.safety import KeepOut, SafetyLayer
 from seahelm.guidance.tracking import search
-from seahelm.guidance.tracking.backlog import DECIDING_EFFORT, EFFORT_A_REPLY
+from seahelm.guidance.tracking.backlog import DECIDING_EFFORT, effort_allowed
 from seahelm.guidance.tracking.fleet_view import fleet_view, target_view
 from seahelm.guidance.tracking.state import Steering, TrackingState
 from seahelm.guidance.tracking.target import TargetModel
@@ -53,7 +53,7 @@ class WaypointController:
         steering = state.vehicles[own.number].steering
         view = self._view(state, own, steering.target)
         due = steering.deferred or _decision_due(steering, view, own, pinged=state.closes)
-        is_busy = self.fleet_pilot and state.effort + DECIDING_EFFORT > EFFORT_A_REPLY
+        is_busy = self.fleet_pilot and state.effort + DECIDING_EFFORT > effort_allowed(own)
         if due and is_busy and steering.wanted_m is not None and not steering.deferred:
             state = state.with_vehicle(own.number, steering=steering._replace(deferred=True))
         elif due:

@@ -70,19 +70,20 @@ class Sensor(NamedTuple):
 def kept_share(belief: Belief, offset_m: Vector, vertical_m: Scalar, noise_m2: Scalar) -> Scalar:
     """Of a still target's variance, after ranges from one place that together have `noise_m2`.
 
-    More ranges from where it has been seen already cannot tell its distance from its depth, or from
-    the speed of sound. That is why a survey must go round it.
+    More ranges from where it has been seen already cannot tell its distance from its depth, its
+    delay or the speed of sound. That is why a survey must go round it.
     """
-    covariance, (of_depth, of_scale) = belief.covariance, belief.calibration
+    covariance, (of_depth, of_scale, of_delay) = belief.covariance, belief.calibration
     slant_m = acoustics.slant_m(offset_m, vertical_m, TINY)
     sight, dip = offset_m / slant_m, vertical_m / slant_m
-    east, north = (
-        dot(covariance[axis], sight) + of_depth[axis] * dip + of_scale[axis] * slant_m
-        for axis in (0, 1)
-    )
-    depth, scale = (dot(row, sight) + row[2] * dip + row[3] * slant_m for row in belief.calibration)
+
+    def with_range(level: Vector, depth: Scalar, scale: Scalar, delay: Scalar) -> Scalar:
+        return dot(level, sight) + depth * dip + scale * slant_m + delay
+
+    east, north = (with_range(covariance[n], of_depth[n], of_scale[n], of_delay[n]) for n in (0, 1))
+    unknowns = (with_range(row, row[2], row[3], row[4]) for row in belief.calibration)
     variance_m2 = abs(covariance[0, 0] + covariance[1, 1]) + TINY
     # A long ellipse is really an arc, whose bulge no range from its centre removes.
     noise_m2 = noise_m2 + variance_m2**2 / (slant_m**2 + variance_m2)
-    range_m2 = abs(east * sight[0] + north * sight[1] + depth * dip + scale * slant_m) + noise_m2
+    range_m2 = abs(with_range((east, north), *unknowns)) + noise_m2
     return clamp(1 - (east**2 + north**2) / (range_m2 * variance_m2), 1e-3, 1.0)

@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from seahelm.core.arrays import TINY, Array, Scalar, Vector, mapped, namespace, unrolled_sum
-from seahelm.core.plane import length
+from seahelm.core.plane import dot, length
 from seahelm.core.speedups import materialise
 from seahelm.estimation.filters.motion_models import coasting_variance_m2
+from seahelm.pilots.fleet.assignment import assigned_shares
 from seahelm.pilots.fleet.information import Sensor, Symmetric, kept_share
 from seahelm.pilots.fleet.interface import ByTarget, FleetInput
 from seahelm.pilots.fleet.tuning import Tuning
@@ -120,6 +121,23 @@ class Outlook(NamedTuple):
         weights = materialise(spare * claims * (urgency == urgency.max(axis=0)))
         left_m = xp.maximum(length(self.position_m[:, -1, None, None] - ends_m), served_m)
         return -tuned.rescue_gain * unrolled_sum(materialise(weights * left_m / reach_m), 2)
+
+    def straying(self, view: FleetInput, tuned: Tuning, ends_m: Vector) -> Scalar:
+        """The cost of ending far from the moving targets that are this vehicle's to keep."""
+        targets, mates, xp = view.targets, view.teammates, namespace(ends_m)
+        belief, reach_m, here_m = targets.belief, targets.lengths.reach_m, view.own.pose.position_m
+        ahead_s = tuned.foresight_reaches * reach_m / targets.mission.speed_mps
+        vehicles_m = xp.concat([here_m[:, None], mates.position_m], axis=1)
+        offset_m = (belief.position_m + belief.velocity_mps * ahead_s)[:, None] - vehicles_m[
+            :, :, None
+        ]
+        presence = xp.concat([xp.ones_like(here_m[:1]), mates.presence])
+        needs = view.wanted * self.need[-1] * (1 - self.stillness[-1])
+        costs = dot(offset_m, offset_m) / reach_m.max(axis=0) ** 2
+        kept = materialise(assigned_shares(materialise(costs), presence, needs)[0])
+        reaches = length(self.position_m[:, -1, None, None] - ends_m) / reach_m
+        beyond = xp.maximum(reaches - tuned.keeping_reaches, 0.0)
+        return tuned.keeping_cost * unrolled_sum(materialise(kept * beyond), 2)
 
 
 def _sensor(targets: PilotInput, tuned: Tuning, runs_m: Array) -> Sensor:

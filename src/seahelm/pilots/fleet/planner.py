@@ -45,7 +45,8 @@ class Planner:
         )
         crowding = tuned.crowding_cost * self._crowding(view, places_m, times_s)
         costs = tuned.turn_cost * abs(turns_rad[:, :, 0]) + crowding - unrolled_sum(gains, 2)
-        costs = costs - outlook.errand(view, tuned, places_m[:, :, :, -1, None])
+        ends_m = places_m[:, :, :, -1, None]
+        costs = costs - outlook.errand(view, tuned, ends_m) + outlook.straying(view, tuned, ends_m)
         best = xp.argmin(xp.reshape(costs, (-1, *costs.shape[2:])), axis=0)
 
         def of_best(values: Array) -> Array:
