@@ -11,6 +11,9 @@ from shapely import box
 from seahelm.core.chart import Chart
 from seahelm.core.geodesy import LocalFrame
 from seahelm.guidance.safety import KeepOut, SafetyLayer, Situation
+from seahelm.guidance.safety._approach import approach_m
+from seahelm.guidance.safety._motion import Motion
+from seahelm.guidance.safety._shore import Shore
 from seahelm.models.motion import Pose
 
 BASIN = box(-100, -100, 100, 100)
@@ -181,3 +184,11 @@ def test_a_hold_that_might_work_is_not_traded_for_a_turn_in_an_unknown_current(b
     wanted = vector(50 + 0j)
     assert basin.screen(situation(97.6 + 0j, -0.85, sd=0.2, reaction=1.5), wanted) is None
     assert basin.screen(situation(97.6 + 0j, -0.85, sd=0.01, reaction=1.5), wanted) is not None
+
+
+def test_a_run_in_has_a_waypoint_from_wherever_the_piece_is_within_reach():
+    shore = Shore(shapely.box(-50, -50, 50, 0), 0.1)
+    for north_m in np.arange(-1.6, -4, -0.2):
+        motion = Motion(1j * north_m, 1 + 0j, 2.0, 0j, 0.0, 2.0, False)
+        waypoint_m = approach_m(motion, shore, 1.4, -1.5j, 1.8, shore.contains)
+        assert shore.contains(waypoint_m)

@@ -203,3 +203,13 @@ def test_a_boat_that_is_truly_aground_is_not_driven_on_until_it_is_told(mission)
     boat.order("resume")
     boat.route()
     boat.until(lambda: boat.position_m.real > 50, within_s=100)
+
+
+@both
+def test_in_a_stream_such_a_hold_ends_with_enough_to_get_home_though_fouled_meanwhile(mission):
+    boat = Launch(mission, goal_m=3_000)
+    boat.current_mps = lambda _: 0.3 + 0j
+    boat.until(lambda: "turned-home" in boat.warnings).until(lambda: abs(boat.position_m) < 150)
+    boat.order("hold")
+    boat.sail(20).power = 0.55
+    assert boat.until(boat.is_home).battery > 0

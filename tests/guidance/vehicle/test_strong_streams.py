@@ -99,6 +99,8 @@ HARD_SEEDS = {
     "fouled in a turn": 311_113,
     "fouled just before a pick-up": 316_355,
     "fouled during a hold": 316_937,
+    "fouled, and about to run down past home": 401_381,
+    "running in to a lee shore, with slow fixes": 500_823,
 }
 
 

@@ -12,7 +12,7 @@ from guidance.vehicle.launch import MISSIONS, Launch
 
 from seahelm.core.chart import Chart
 from seahelm.core.messages import Control, Nav, Restart
-from seahelm.guidance.vehicle.trail import MAX_POINTS, extended
+from seahelm.guidance.vehicle.trail import MAX_POINTS, extended, retraced
 from seahelm.models.sea import Sea
 
 both = pytest.mark.parametrize("mission", MISSIONS)
@@ -90,10 +90,16 @@ def test_it_does_not_sail_its_loops_again():
 
 @pytest.mark.parametrize(("fix_s", "cuts"), [(2, False), (20, True)])
 def test_it_leaves_out_a_loop_that_closed_to_within_its_run_between_fixes(fix_s, cuts):
-    boat = driven(Launch("track", fix_s=fix_s), 300, 300 + 200j, 100 + 200j, 100 + 14j)
+    boat = driven(Launch("track", fix_s=fix_s), 60, 300, 300 + 200j, 100 + 200j, 100 + 14j)
     boat.order("home")
     left_s = boat.clock_s
     assert (boat.until(boat.is_home).clock_s - left_s < 300) == cuts
+
+
+def test_it_does_not_go_back_past_its_home_to_a_trail_that_it_overshot():
+    trail_m = np.array([0, 60j, 150j, 55 - 85j])
+    assert abs(retraced(trail_m, 35 + 0j, 300.0, 40.0)[-1]) < 1
+    assert retraced(trail_m, 35 + 0j, 300.0, 2.0)[-2] == 150j
 
 
 def test_a_stated_home_is_made_for_from_the_nearest_water_that_was_crossed():

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from seahelm.core.arrays import TINY, Array, Points
+from seahelm.core.arrays import TINY, Array, Points, clamp
 from seahelm.guidance.safety._motion import WIDEST_TURN, Motion
 
 # Three vehicles bracket the real one. The first pivots and holds a straight line over the ground,
@@ -98,7 +98,9 @@ def predict(motion: Motion, waypoints_m: Points) -> PredictedPaths:
 
     legs_m = waypoints_m - turns.points_m[_VEHICLES, side, turn_steps]
     legs = _pursue(motion, waypoints_m, legs_m, turns.error_m[_VEHICLES, 0, turn_steps])
-    arrival = np.exp(1j * np.angle(legs_m[-1]))
+    # The turn is sampled, so it overshoots, and a very short leg may then point anywhere.
+    bow = to_bow_frame[side, turn_steps[-1]].conj()
+    arrival = bow * np.exp(1j * clamp(np.angle(legs_m[-1] / bow), -_TURNED_RAD[1], _TURNED_RAD[1]))
     return PredictedPaths(waypoints_m, turns, legs, side, turn_steps, predictable, arrival)
 
 

@@ -39,6 +39,8 @@ class Shore:
     def clearance_m(self, points_m: Points, up_to_m: float) -> Array:
         """Each point's distance from the shore, capped at `up_to_m`, and negative out of water."""
         flat_m = np.ravel(points_m)
+        if not flat_m.size:
+            return np.zeros(points_m.shape)
         lowest_m = complex(flat_m.real.min(), flat_m.imag.min())
         half_span_m = (complex(flat_m.real.max(), flat_m.imag.max()) - lowest_m) / 2
         centre_m = lowest_m + half_span_m

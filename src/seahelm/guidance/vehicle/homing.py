@@ -10,12 +10,13 @@ The turn is for good, unless it rests on what a few more minutes will settle: wh
 is growing, or whether the vehicle has been slowed.
 """
 
+import cmath
 import math
 from typing import NamedTuple
 
 import numpy as np
 
-from seahelm.core.arrays import Array
+from seahelm.core.arrays import Array, Points
 from seahelm.estimation.current.nowcast import Nowcast
 from seahelm.guidance.vehicle.crabbing import STRONG_SHARE
 from seahelm.guidance.vehicle.ownship import Ownship
@@ -31,6 +32,7 @@ WAITS_S = np.array([10.0, 30.0, 60.0, 120.0])
 
 _LONGEST_PAUSE_S = 30.0
 _SETS_FOR_TREND, _SETS_FOR_SPEED = 15, 3
+_SLACK_SHARE = 0.25  # of the speed
 _BRIEF_HOLD_S = 1_200.0
 _MAY_BE_SLOWED = "until it knows whether it has been slowed"
 
@@ -77,12 +79,14 @@ def check_way_home(own: Ownship, harbour_m: complex) -> Ownship:
         wait_s = WAITS_S[1]
     elif _may_be_swept_past(own, abs(current.now_mps), harbour_m, wait_s):
         wait_s = min(wait_s, WAITS_S[1])
+    # Weed cannot be felt in a hold, and in a stream it would take more than the last drop.
+    in_a_stream = abs(current.now_mps) > _SLACK_SHARE * own.speed_mps
     homing = homing._replace(
         spare_s=float(spares.least_s[0]),
         check_s=own.clock_s + wait_s,
         reason=reason,
         precaution=precaution,
-        urgent=bool(spares.worst_s[0] < 0),
+        urgent=bool((spares.least_s if in_a_stream else spares.worst_s)[0] < 0),
         arrives_s=own.clock_s + spares.passage_s,
     )
     return own.updated(homing=homing)
@@ -116,8 +120,24 @@ def _trend_is_unknown(own: Ownship) -> bool:
 
 
 def _spares(own: Ownship, current: Nowcast, harbour_m: complex, steep: bool) -> _Spares:
+    """A vehicle that is about to run down past its home must be able to get back up to it."""
+    spares, stream_mps = (
+        _spares_on(own, current, way_home_m(own, harbour_m), steep),
+        current.now_mps,
+    )
+    running_down = (stream_mps / cmath.rect(1, own.navigation.pose.yaw_rad)).real > 0
+    unchecked_s = WAITS_S[1] + own.navigation.interval_s
+    if _trend_is_unknown(own) or not (
+        running_down and _may_be_swept_past(own, abs(stream_mps), harbour_m, unchecked_s)
+    ):
+        return spares
+    below_m = harbour_m + cmath.rect(own.berth_radius_m, cmath.phase(stream_mps))
+    from_below = _spares_on(own, current, np.array([below_m, harbour_m]), steep)
+    return spares._replace(worst_s=np.minimum(spares.worst_s, from_below.worst_s))
+
+
+def _spares_on(own: Ownship, current: Nowcast, path_m: Points, steep: bool) -> _Spares:
     settings, battery, speed_mps = own.settings, own.vehicle.battery, own.speed_mps
-    path_m = way_home_m(own, harbour_m)
     turning_s = math.pi * settings.turn_radius / speed_mps
     likely_s = turning_s + passage_s(current, path_m, own.clock_s, speed_mps)
     # From the next check, so that a tide that is about to close the way is seen in time.

@@ -22,7 +22,7 @@ from seahelm.guidance.vehicle.supervisor import Supervisor
 class Homing(NamedTuple):
     """`reason` is why the vehicle has turned home, once it has. The next check is at `check_s`.
 
-    It is `urgent` once even the reserve leaves nothing to spare. A `precaution` is a reason to head
+    It is `urgent` once the reserve is no longer to spare either. A `precaution` is a reason to head
     home that may yet pass. On its way, the vehicle either follows a `path` or is `retracing` its
     trail, back to the point `first`.
     """

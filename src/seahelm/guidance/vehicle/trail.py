@@ -14,6 +14,7 @@ from seahelm.planning.waterway import Waterway
 MAX_POINTS = 4_000
 _SAME_WATER_M = 2.0
 _FINEST_M = 0.5
+_LOOP_WIDTHS = 4.0  # a shorter way round is only a bend
 
 
 def extended(trail_m: Points, here_m: complex, spacing_m: float) -> Points:
@@ -49,8 +50,10 @@ def retraced(trail_m: Points, here_m: complex, within_m: float, beside_m: float)
     feet_m = _feet_m(trail_m, here_m)
     offs_m = abs(feet_m - here_m)
     leg = first + int(offs_m[first:].argmin())
-    if first and offs_m[:first].min() < beside_m:
-        leg = int(offs_m[:first].argmin())
+    along_m = to_end_m - abs(feet_m - trail_m[:-1])
+    earlier = (along_m - along_m[leg] > _LOOP_WIDTHS * beside_m) & (offs_m < beside_m)
+    if earlier.any():
+        leg = int(np.where(earlier, offs_m, np.inf).argmin())
     return _distinct(np.append(trail_m[: leg + 1], feet_m[leg]))
 
 
