@@ -8,7 +8,8 @@ from fleet_missions import HOME, box
 import seahelm
 from seahelm.api.collecting import set_up_collecting
 from seahelm.core.errors import InputError
-from seahelm.core.messages import Nav
+from seahelm.core.messages import Nav, Waypoint
+from seahelm.formats.patrol_policy import read_patrol_policy
 from seahelm.links.stdio import StdioLink
 from seahelm.runtime.reducer import debris
 from seahelm.runtime.reducer.state import RunState
@@ -96,3 +97,21 @@ def test_a_tide_table_is_replaced_while_boats_wait_and_the_run_then_restarts(tmp
     forecast(0.1, 9, 10, 11, 12)
     assert sail(110, 112, resume=True)[-1].state == "sailing"
     assert replay_journal(seahelm.open_run(out).journal)[1] is None
+
+
+def test_a_patrol_can_be_stepped_by_its_caller(tmp_path):
+    fence = tmp_path / "fence.geojson"
+    fence.write_text(json.dumps({"type": "Polygon", "coordinates": box(-200 - 200j, 200 + 200j)}))
+    patrol = seahelm.collector(patrol=True, home=HOME, fence=fence, start=0)
+    _, reply = patrol.step(None, Nav(0.0, *HOME, 0.0, battery=1.0))
+    assert (reply.state, type(reply.command)) == ("sailing", Waypoint)
+
+
+def test_a_trained_patrol_steers(run_seahelm, tmp_path):
+    settings, out = tmp_path / "small.toml", tmp_path / "trained"
+    settings.write_text("steps = 8\n[evolution]\npairs = 2\n[scenario]\nharbours = 1\nhours = 2\n")
+    assert not run_seahelm("collect", "train", settings, "--out", out)
+    assert read_patrol_policy(out).network.layers[-1].weights.any()
+    patrol = set_up_collecting(None, {"patrol": True, "policy": out, "start": 0})
+    fix = Nav(0.0, *patrol.header.settings.home, 0.0, battery=1.0)
+    assert patrol.guidance.step(None, fix)[1].state == "sailing"

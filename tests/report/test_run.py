@@ -156,3 +156,9 @@ def test_a_fleet_lists_every_target_and_boat_and_how_near_the_boats_came(report)
         "Target C: No range was heard, so there is no fix.",
         "Nothing was heard of boat 3.",
     ]
+
+
+def test_a_piece_that_is_fetched_on_the_way_home_makes_no_new_turn(report):
+    states = "returning", "sailing", "collecting", "returning", "recharging", "sailing", "returning"
+    fixes = (Nav(START_S + second, *MONTEREY, 0.0) for second in range(len(states)))
+    assert "2 turns" in report(list(map(entry, fixes, states)))

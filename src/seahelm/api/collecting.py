@@ -32,6 +32,7 @@ from seahelm.guidance.collecting.collector import Collector, CollectorState
 from seahelm.guidance.collecting.context import CollectContext
 from seahelm.guidance.collecting.pilots import REPEATABLE, Router, make_pilot
 from seahelm.guidance.collecting.settings import RunSettings
+from seahelm.guidance.patrol.patroller import Patroller
 from seahelm.models.debris import Piece
 from seahelm.planning.orienteering import Effort
 from seahelm.runtime.dispatch import Dispatcher, Executor, InlineExecutor
@@ -113,10 +114,8 @@ class PlanningCollector:
     It remembers when it last planned, so use one for each run.
     """
 
-    def __init__(self, debris: Path, flags: Flags) -> None:
+    def __init__(self, debris: Path | None, flags: Flags) -> None:
         settings, chart, sea, pieces, _ = _inputs(debris, flags, RunFlags(vehicle=("stdio",)))
-        if settings.patrol:
-            raise InputError("a patrol cannot be stepped so; run it with seahelm.collect")
         self._collector = Collector(CollectContext.of(settings, chart, sea, pieces))
         pilot = make_pilot(self._collector.context, *REPEATABLE)
         self._dispatcher = Dispatcher(self._collector, pilot, InlineExecutor(pilot))
@@ -127,6 +126,14 @@ class PlanningCollector:
         for routes in self._dispatcher(state, event.time):
             state, _ = self._collector.step(state, routes)
         return self._collector.step(state, event)
+
+
+def stepped_guidance(debris: Path | None, flags: Flags) -> PlanningCollector | Patroller:
+    if not (read_values(RunSettings, flags).get("patrol") or flags.get("policy")):
+        return PlanningCollector(debris, flags)
+    guidance = set_up_collecting(debris, {**flags, "vehicle": "stdio"}).guidance
+    assert isinstance(guidance, Patroller)
+    return guidance
 
 
 def _sighted(journal: Journal) -> Iterator[Piece]:

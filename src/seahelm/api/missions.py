@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from seahelm.api.collecting import PlanningCollector
     from seahelm.api.runs import Run
     from seahelm.formats.itinerary import Itinerary
+    from seahelm.guidance.patrol.patroller import Patroller
 
 FilePath: TypeAlias = str | PathLike[str]
 
@@ -56,13 +57,13 @@ def tracker(**flags: Any) -> Tracker:
     return guidance
 
 
-def collector(debris: FilePath, /, **flags: Any) -> "PlanningCollector":
-    """Collecting guidance with its planner, for a caller that steps it with events of its own."""
-    require_known(flags, known.COLLECTING)
+def collector(debris: FilePath | None = None, /, **flags: Any) -> "PlanningCollector | Patroller":
+    """Collecting or patrol guidance, for a caller that steps it with events of its own."""
+    require_known(flags, [*known.COLLECTING, "policy"])
     require_extra("collect")
-    from seahelm.api.collecting import PlanningCollector
+    from seahelm.api.collecting import stepped_guidance
 
-    return PlanningCollector(Path(debris), flags)
+    return stepped_guidance(Path(debris) if debris else None, flags)
 
 
 def _opened(folder: Path) -> "Run":

@@ -28,7 +28,7 @@ _FORECAST_ERROR_MPS = 0.035
 _SHARED_ERROR_MPS = 0.02
 _NEIGHBOURHOOD_M = 1_500.0
 _GATE_SDS = 2.5
-_WIDEST_GATE_M = 200.0
+_WIDEST_GATE_M, _SWING_M = 200.0, 8.0
 _SHIFT_TO_FORGET_M = 30.0
 _FATE_TYPE = np.array(get_args(Fate)).dtype  # wide enough for each
 
@@ -177,13 +177,20 @@ class DebrisTracks(NamedTuple):
     def tried(self, piece: int) -> "DebrisTracks":
         return self._replace(tries=_put(self.tries, piece, self.tries[piece] + 1))
 
-    def match(self, found: "DebrisTracks") -> int | None:
-        """The piece that a sighting with no id is most likely to be of, if any."""
+    def match(self, found: "DebrisTracks", in_hand: Iterable[int] = ()) -> int | None:
+        """The piece that a sighting with no id is most likely to be of, if any.
+
+        One that is `in_hand` may not have come aboard. A withdrawn one, such as a buoy, is known
+        only near where it was last seen, or it would hide the litter round it.
+        """
         apart_m = np.abs(self.points_m - found.points_m)
         sd_m = self.covariance.widened(found.square_m2).axes_m()[0]
-        # Two sightings at one instant are of two pieces.
-        possible = (self.afloat | self._is_given_up) & (self.seen_s != found.seen_s)
+        possible, withdrawn = self.afloat | self._is_given_up, self.fate == "withdrawn"
+        possible[[piece for piece in in_hand if self.fate[piece] == "unconfirmed"]] = True
         possible &= apart_m < np.minimum(_GATE_SDS * sd_m, _WIDEST_GATE_M)
+        apart_m = np.where(withdrawn, np.abs(self.seen_m - found.seen_m), apart_m)
+        possible |= withdrawn & (apart_m < _SWING_M)
+        possible &= self.seen_s != found.seen_s  # two sightings at one instant are of two pieces
         return int(np.argmin(np.where(possible, apart_m, np.inf))) if possible.any() else None
 
     def joined(self, found: "DebrisTracks") -> "DebrisTracks":

@@ -31,13 +31,13 @@ _FIRST_STOCK_S, _AFLOAT_S = 3 * 3_600.0, 3 * 86_400.0
 _DIFFUSIVITY_M2PS = 0.03
 _JUST_SHED_S, _EXPLORED_S = 600.0, 2 * 3_600.0
 # Most of a shore sheds nothing and a drain sheds much, which is a small shape.
-_SHAPES = np.repeat([0.05, 3.0], [SHORE_SOURCES, WATER_SOURCES])
+_SHAPES = np.repeat([0.065, 3.0], [SHORE_SOURCES, WATER_SOURCES])
 _KINDS = np.repeat(np.eye(2), [SHORE_SOURCES, WATER_SOURCES], axis=1)
 _USUAL_RATE_PS, _USUAL_FINDS = 3 / 3_600, 3.0  # of each kind of source, and what that counts for
 _LASTING_ERROR = 0.7  # of the drift's, as a particle keeps its own for life
-_CREDIT_SIGHTS = 1.8
+_CREDIT_SIGHTS = 1.4
 # A find is credited once, before a drain is known as one. Without this, open water gets too much.
-_SHORE_ODDS = 3.0
+_SHORE_ODDS = 4.5
 _GOLDEN = (math.sqrt(5) - 1) / 2
 
 

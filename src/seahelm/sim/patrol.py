@@ -18,7 +18,7 @@ from seahelm.estimation.current.tide import PERIOD_S
 from seahelm.estimation.litter_drift import NOISE_M2PS, OFF_WALL_M, DriftError
 from seahelm.estimation.litter_map import LitterMap, chance_seen, strata
 from seahelm.models.harbour import SHORE_SOURCES, WATER_SOURCES, Harbour
-from seahelm.pilots.patrol.legs import STRIDE_SIGHTS, Boat, Legs
+from seahelm.pilots.patrol.legs import STRIDE_SIGHTS, UNLOADING_S, Boat, Legs
 from seahelm.sim.harbours import PatrolScenario
 
 ESCAPE_S = 18 * 3_600.0
@@ -117,7 +117,7 @@ def reset(scenario: PatrolScenario, harbour: Harbour, sight_m: Scalar, key: jax.
         sighting_error,
     )
     home_m, zero, speed_mps = jnp.zeros(2), jnp.zeros(()), drawn(*scenario.speed_mps)
-    boat = Boat(home_m, unit(zero), home_m, conditions.trip_s * speed_mps, speed_mps, sight_m)
+    boat = Boat(home_m, unit(zero), home_m, conditions.trip_s * speed_mps, speed_mps, sight_m, zero)
     litter, error = LitterMap.unknown(harbour, scenario.particles), DriftError(home_m)
     pieces = pieces_m, luck, jnp.zeros(count, bool)
     return Patrol(conditions, boat, litter, error.predict(zero), *pieces, *[zero] * 5)
@@ -163,17 +163,21 @@ def step(harbour: Harbour, state: Patrol, goal_m: Vector, allowed: Mask) -> Patr
     )
     pieces_m, within = harbour.moved(state.pieces_m, left * true_mps * elapsed_s)
     berthed = ~allowed & ~resting & (length(there_m) < 1)
-    range_m = boat.range_m - ~resting * elapsed_s * boat.speed_mps
-    range_m = jnp.where(berthed, drawn.trip_s * boat.speed_mps, range_m)
+    spent_m, full_m = (
+        boat.spent_m + ~resting * elapsed_s * boat.speed_mps,
+        boat.range_m + boat.spent_m,
+    )
+    charging_s = jnp.maximum(drawn.recharge_s * spent_m / full_m, UNLOADING_S)
+    spent_m = ~berthed * spent_m
     return Patrol(
         drawn,
-        boat._replace(position_m=there_m, heading=heading, goal_m=goal_m, range_m=range_m),
+        Boat(there_m, heading, goal_m, full_m - spent_m, boat.speed_mps, boat.sight_m, spent_m),
         litter.drifted(harbour, velocity_mps[:, None], sd_mps, elapsed_s),
         error.predict(elapsed_s),
         pieces_m,
         luck,
         state.gone | found | (left & ~within),
-        jnp.where(berthed, drawn.recharge_s, state.resting_s - resting * elapsed_s),
+        jnp.where(berthed, charging_s, state.resting_s - resting * elapsed_s),
         state.clock_s + elapsed_s,
         state.collected + found.sum(),
         state.escaped + (left & ~within).sum(),

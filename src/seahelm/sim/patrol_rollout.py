@@ -68,6 +68,7 @@ def rollout(
             waypoint += length(pilot.waypoints_m[:, waypoint % pilot.count] - here_m) < 1
             goal_m = pilot.waypoints_m[:, waypoint % pilot.count]
             allowed = harbour.way(here_m, goal_m)[0] + harbour.way(0 * here_m, goal_m)[0] < range_m
+            allowed &= ~state.boat.tops_up(harbour)
         else:
             legs = state.legs(harbour)
             best = legs.best(pilot.scores(legs))

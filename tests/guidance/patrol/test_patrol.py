@@ -45,11 +45,11 @@ def guidance(listed=(), **settings):
 class Boat(Guided):
     """Its camera names nothing. It cannot lift what is `fixed`."""
 
-    def __init__(self, litter=(), fixed=(), mass_kg=None, **settings):
+    def __init__(self, litter=(), fixed=(), mass_kg=None, lasts_s=ENDURANCE_S, **settings):
         self.guidance, self.state, self.replies = guidance(**settings), None, []
         self.litter, self.fixed, self.mass_kg = list(litter), list(fixed), mass_kg
         self.position_m, self.heading, self.waypoint_m = 0j, 1 + 0j, None
-        self.clock_s, self.battery, self.tries = 0, 1.0, 0
+        self.clock_s, self.battery, self.tries, self.lasts_s = 0, 1.0, 0, lasts_s
 
     def step(self):
         degrees = 90 - np.degrees(cmath.phase(self.heading))
@@ -73,7 +73,7 @@ class Boat(Guided):
         if self.waypoint_m is None and abs(self.position_m) < 20:
             self.battery = min(self.battery + 1 / 200, 1.0)
             return
-        self.battery -= 1 / ENDURANCE_S
+        self.battery -= 1 / self.lasts_s
         if self.waypoint_m is not None and abs(leg := self.waypoint_m - self.position_m) > 1:
             self.heading *= cmath.rect(1, np.clip(cmath.phase(leg / self.heading), -0.5, 0.5))
             self.position_m += self.heading
@@ -192,3 +192,35 @@ def test_litter_on_the_quay_itself_is_one_piece_and_no_source():
         boat.tell(Sighting(boat.time, *place(10 + 160j)))
     assert boat.state.mission.work.tracks.fate.tolist() == ["ashore"]
     assert not boat.state.mission.litter.finds.any()
+
+
+def test_a_boat_that_passes_its_berth_tops_up_only_if_its_gauge_has_read_full():
+    def charge_on_coming_in(first):
+        boat = Boat(endurance=20_000.0, lasts_s=20_000.0)
+        boat.battery = first
+        boat.until(lambda reply: reply.state == "recharging" or boat.clock_s > 5_000, 6_000)
+        return boat.replies[-1].state, boat.battery > 0.7
+
+    assert charge_on_coming_in(1.0) == ("recharging", True)
+    assert charge_on_coming_in(0.9)[0] == "sailing"
+
+
+def test_a_piece_that_is_seen_during_a_pick_up_that_fails_is_still_one_piece():
+    boat = Boat(pickup_time=30.0)
+    boat.step()
+    boat.tell(Sighting(boat.time, *place(1)))
+    boat.clock_s += 1
+    name = boat.tell(Nav(boat.time, *place(0j), 90.0, battery=1.0)).piece
+    boat.tell(Sighting(boat.time, *place(1.5)))
+    boat.tell(Pickup(boat.time, name, False))
+    assert boat.state.mission.work.tracks.ids == (name,)
+
+
+def test_a_withdrawn_buoy_stays_withdrawn_and_hides_no_litter():
+    boat = Boat(fixed=[28 + 0j])
+    boat.step()
+    boat.tell(Order(boat.time, "withdraw", id="s1"))
+    boat.until(lambda _: boat.clock_s > 900)
+    assert boat.tries == 0
+    boat.tell(Sighting(boat.time, *place(28 + 15j)))
+    assert boat.state.mission.work.tracks.fate.tolist() == ["withdrawn", "afloat"]

@@ -17,6 +17,7 @@ MAX_TRIES = 3
 OLDEST_SIGHTING_S = 7 * 86_400.0
 _FURTHEST_AHEAD_S = 600.0
 _NEWSWORTHY_M = 30.0
+_UNCHANGED_BY_SIGHT = ("out of reach", "would not come aboard", "withdrawn")
 
 
 def take_sighting(
@@ -30,7 +31,8 @@ def take_sighting(
     tracks, seen_s = state.tracks, fleet.clock_s + ahead_s - sighting.age
     found = _found(context, tracks, fleet.correction, sighting, seen_s)
     if sighting.id is None:
-        piece = tracks.match(found)
+        in_hand = (boat.in_hand for boat in state.boats if boat.in_hand is not None)
+        piece = tracks.match(found, in_hand)
     else:
         piece = tracks.ids.index(found.ids[0]) if found.ids[0] in tracks.ids else None
 
@@ -41,9 +43,9 @@ def take_sighting(
     fate = tracks.fate[piece]
     if sighting.listed and fate in ("collected", "unconfirmed", "withdrawn"):
         raise InputError(f"piece {sighting.id!r} is {fate}; if it is afloat, give it a new id")
-    if fate not in (*FINDABLE, "would not come aboard") or seen_s < tracks.seen_s[piece]:
+    if fate not in (*FINDABLE, *_UNCHANGED_BY_SIGHT) or seen_s < tracks.seen_s[piece]:
         return state
-    if fate in ("out of reach", "would not come aboard"):  # seeing it does not change that
+    if fate in _UNCHANGED_BY_SIGHT:
         found = found._replace(fate=tracks.fate[[piece]])
     if sighting.value is None:
         found = found._replace(value=tracks.value[[piece]])

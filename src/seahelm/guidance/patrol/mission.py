@@ -15,8 +15,8 @@ from seahelm.guidance.patrol.searching import search
 from seahelm.guidance.patrol.state import Leg, PatrolState, Searcher
 from seahelm.guidance.vehicle.mission import Setpoint
 from seahelm.guidance.vehicle.ownship import Ownship
+from seahelm.pilots.patrol.legs import UNLOADING_S
 
-_UNLOADING_S = 600.0
 _NO_FORECAST = RunWarning(
     "no-forecast",
     "The forecast of current or wind has run out. Boats stay in until its file is replaced.",
@@ -45,6 +45,7 @@ class Patrolling:
         state = state._replace(work=self._collecting.update(state.work, before, own, event))
         if own.vehicle.moored and own.has_berthed(HOME_M):  # however it came in, it is unloaded
             state = state._replace(work=state.work.with_boat(own.number, aboard=()))
+            state = state.with_searcher(own.number, left_charged=schedule.is_charged(own))
         if not isinstance(event, Nav):
             unchanged = own.vehicle.supervisor == before.vehicle.supervisor
             unchanged &= own.waters is before.waters
@@ -84,7 +85,7 @@ class Patrolling:
         if setpoint or is_full:
             leg = searcher.leg._replace(path=None)
             return state.with_searcher(own.number, leg=leg, is_full=is_full), setpoint
-        return search(self._context, state, own, range_m)
+        return search(self._context, state, own)
 
     def harbour_m(self, state: PatrolState, own: Ownship) -> complex:
         return HOME_M
@@ -95,7 +96,7 @@ class Patrolling:
         work = state.work.with_boat(
             own.number, free_s=own.clock_s + recharge_s, trips=(), task=None
         )
-        charged_s = own.clock_s + min(max(used * recharge_s, _UNLOADING_S), recharge_s)
+        charged_s = own.clock_s + min(max(used * recharge_s, UNLOADING_S), recharge_s)
         state = state.with_searcher(own.number, leg=Leg(), is_full=False, charged_s=charged_s)
         return state._replace(work=work), Setpoint("recharging")
 
@@ -111,7 +112,7 @@ class Patrolling:
         """A new piece is told of at once. All that are not aboard are, at each review."""
         work, reply = state.work, self._collecting.describe(state.work, own, event, reply)
         if reply.boat and reply.state == "returning" and not reply.reason:
-            reply = replace(reply, reason=schedule.why_home(self._settings, state, own))
+            reply = replace(reply, reason=schedule.why_home(self._context, state, own))
         if isinstance(event, Sighting) and state.newest:
             return replace(reply, debris=self._collecting.estimates(work, own.clock_s, [-1]))
         reviewed = isinstance(event, Nav) and 0 < state.reviewed_s == own.clock_s

@@ -6,12 +6,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from seahelm.core.arrays import Array, Points
-from seahelm.core.plane import unit
 from seahelm.core.shapes import pairs
 from seahelm.estimation.litter_map import chance_seen
 from seahelm.guidance.patrol.context import PatrolContext
 from seahelm.guidance.patrol.mapping import velocities_mps
-from seahelm.guidance.patrol.schedule import is_workable
+from seahelm.guidance.patrol.schedule import boat_of, is_workable
 from seahelm.guidance.patrol.state import Leg, PatrolState
 from seahelm.guidance.vehicle.mission import Setpoint
 from seahelm.guidance.vehicle.ownship import SHORTEST_LEAD_M, Ownship
@@ -25,14 +24,14 @@ _THINNING = 2  # which keeps a choice within a few milliseconds
 
 
 def search(
-    context: PatrolContext, state: PatrolState, own: Ownship, range_m: float
+    context: PatrolContext, state: PatrolState, own: Ownship
 ) -> tuple[PatrolState, Setpoint | None]:
     """With no setpoint, there is nowhere that the boat could look and still be home in time."""
     leg = state.searchers[own.number].leg
     if leg.goal_m is not None and not _has_arrived(own, leg.goal_m):
         leg = _followed(own, leg)
     if own.clock_s >= leg.until_s or (leg.goal_m is not None and _has_ended(own, leg)):
-        state, leg = _chosen(context, state, own, range_m)
+        state, leg = _chosen(context, state, own)
     state = state.with_searcher(own.number, leg=leg)
     return state, leg.path and Setpoint("sailing", leg.path.aim_m)
 
@@ -55,16 +54,15 @@ def _followed(own: Ownship, leg: Leg) -> Leg:
     )
 
 
-def _chosen(
-    context: PatrolContext, state: PatrolState, own: Ownship, range_m: float
-) -> tuple[PatrolState, Leg]:
+def _chosen(context: PatrolContext, state: PatrolState, own: Ownship) -> tuple[PatrolState, Leg]:
     settings, pilot = context.collect.settings, context.pilot
     until_s = own.clock_s + STRIDE_SIGHTS * settings.sight / settings.speed
+    boat = boat_of(settings, state, own)
     goals: Iterator[tuple[int | None, complex]]
     if isinstance(pilot, np.ndarray):
-        goals = _along_circuit(context, state, own, pilot, range_m)
+        goals = _along_circuit(context, state, own, pilot, boat)
     else:
-        goals = _by_score(context, state, own, pilot, range_m)
+        goals = _by_score(context, state, own, pilot, boat)
     for _, (waypoint, goal_m) in zip(range(_MOST_TRIES), goals, strict=False):
         state = state.with_searcher(own.number, waypoint=waypoint)
         if (leg := _followed(own, Leg(goal_m, own.position_m, until_s))).path:
@@ -86,14 +84,10 @@ def _by_score(
     state: PatrolState,
     own: Ownship,
     pilot: Planner | Learned,
-    range_m: float,
+    boat: Boat,
 ) -> Iterator[tuple[None, complex]]:
-    sight_m, last_m = context.collect.settings.sight, state.searchers[own.number].leg.goal_m
-    here_m, heading = pairs(own.position_m), unit(own.navigation.pose.yaw_rad)
-    goal_m = here_m if last_m is None else pairs(last_m)
-    boat = Boat(here_m, heading, goal_m, range_m, own.speed_mps, sight_m)
     state = state._replace(litter=state.litter.thinned(_THINNING))
-    velocity_mps, wanted = velocities_mps(context, state, own), _unclaimed(sight_m, state, own)
+    velocity_mps, wanted = velocities_mps(context, state, own), _unclaimed(boat.sight_m, state, own)
     legs = Legs.of(context.harbour, state.litter, velocity_mps, boat, wanted)
     goals_m = legs.goal_m[0] + 1j * legs.goal_m[1]
     legs = legs._replace(allowed=legs.allowed & _open(context, state, own, goals_m))
@@ -115,7 +109,7 @@ def _unclaimed(sight_m: float, state: PatrolState, own: Ownship) -> Array:
 
 
 def _along_circuit(
-    context: PatrolContext, state: PatrolState, own: Ownship, circuit_m: Points, range_m: float
+    context: PatrolContext, state: PatrolState, own: Ownship, circuit_m: Points, boat: Boat
 ) -> Iterator[tuple[int, complex]]:
     """Boats begin evenly spaced round it, and each takes it up where it left off."""
     count, first = len(circuit_m), state.searchers[own.number].waypoint
@@ -125,7 +119,7 @@ def _along_circuit(
     for waypoint in map(int, order[_open(context, state, own, circuit_m)[order]]):
         goal_m = pairs(circuit_m[waypoint])
         ways_m = (context.harbour.way(pairs(end_m), goal_m)[0] for end_m in (own.position_m, 0j))
-        if sum(ways_m) < range_m:
+        if sum(ways_m) < boat.range_m and not boat.tops_up(context.harbour):
             yield waypoint, complex(circuit_m[waypoint])
         elif not own.has_berthed(own.home_m):
             return

@@ -21,7 +21,8 @@ class Leg(NamedTuple):
 class Searcher(NamedTuple):
     """One boat. The map knows of its lookout as far as `looked_m`. `waypoint` is on a circuit.
 
-    At its berth it may leave at `charged_s` if its gauge reads full.
+    At its berth it may leave at `charged_s` if its gauge reads full. One that `left_charged`
+    in that way can top up.
     """
 
     leg: Leg = Leg()
@@ -29,6 +30,7 @@ class Searcher(NamedTuple):
     waypoint: int | None = None
     is_full: bool = False
     charged_s: float = 0.0
+    left_charged: bool = False
 
 
 class PatrolState(NamedTuple):

@@ -13,14 +13,20 @@ KINDS = ("all", "old", "escaping", "unexplored", "adrift", "scattered")
 is away from the walls; or comes from no busy source. A piece is of each kind in some degree."""
 STRIDE_SIGHTS = 10.0
 """A boat chooses afresh when it has sailed this many sights, or has arrived."""
+UNLOADING_S = 600.0
+"""The shortest stay at the berth."""
 
 _OLD_S, _ESCAPE_S = 4 * 3_600.0, 2 * 3_600.0
+_TOP_UP_SHARE, _BERTHING_M = 0.036, 60.0
 _BUSY = 5.0  # times the mean source's rate
 _NEAR_SIGHTS, _DISTRICT_SIGHTS = 4.0, 10.0
 
 
 class Boat(NamedTuple):
-    """`range_m` is how far it can sail before it must be home. `goal_m` is its last choice."""
+    """`range_m` is how far it can sail before it must be home. `goal_m` is its last choice.
+
+    It has used `spent_m` of a full battery, if a short charge would put that back, or else 0.
+    """
 
     position_m: Vector
     heading: Vector
@@ -28,6 +34,12 @@ class Boat(NamedTuple):
     range_m: Scalar
     speed_mps: Scalar
     sight_m: Scalar
+    spent_m: Scalar
+
+    def tops_up(self, harbour: Harbour) -> Mask:
+        """Whether it is passing its berth. Short charges leave litter lying less than long ones."""
+        home_m, _ = harbour.way(0 * self.position_m, self.position_m)
+        return home_m + _BERTHING_M < _TOP_UP_SHARE * self.spent_m
 
 
 class Legs(NamedTuple):
@@ -84,7 +96,7 @@ class Legs(NamedTuple):
         drift_mps = velocity_mps.mean(axis=1, keepdims=True)
         return cls(
             goal_m,
-            (way_m > sight_m / 2) & (way_m + home_m < boat.range_m),
+            (way_m > sight_m / 2) & (way_m + home_m < boat.range_m) & ~boat.tops_up(harbour),
             kinds @ seen,
             kinds @ near,
             _within(goal_m, goal_m, _DISTRICT_SIGHTS * sight_m).mean(axis=0),

@@ -31,15 +31,15 @@ class Planner(NamedTuple):
     """
 
     old: Scalar = -0.7
-    escaping: Scalar = 1.7
-    unexplored: Scalar = 1.8
+    escaping: Scalar = 1.5
+    unexplored: Scalar = 2.6
     adrift: Scalar = -0.9
     scattered: Scalar = -1.2
-    near: Scalar = -2.4
+    near: Scalar = -2.1
     district: Scalar = -3.0
-    overhead: Scalar = 0.8
-    ahead: Scalar = 1.7
-    last_goal: Scalar = -0.4
+    overhead: Scalar = 0.4
+    ahead: Scalar = 0.9
+    last_goal: Scalar = -1.2
     home_share: Scalar = 0.2
 
     def scores(self, legs: Legs) -> Array:

@@ -1,7 +1,7 @@
 """What happened in a run, as tables: warnings, orders, states and refused events."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import msgspec
 from msgspec.structs import asdict
@@ -11,7 +11,7 @@ from seahelm.report.run_wording import clock_text, order_text, warning_text
 from seahelm.report.tables import MAX_PIECE_ROWS, MAX_ROWS, table
 from seahelm.report.wording import Row, counted, duration, instant
 from seahelm.runtime.journal import Header, TrackHeader
-from seahelm.runtime.reducer.history import RunHistory
+from seahelm.runtime.reducer.history import RunHistory, StateInterval
 
 MAX_QUOTED_CHARACTERS = 200
 
@@ -51,18 +51,24 @@ def orders(history: RunHistory) -> list[Block]:
 def turns_home(history: RunHistory) -> list[Block]:
     """A vehicle that goes on home for a new reason has a row for that too."""
     run = history.run
-    turns = [
-        (each, name)
-        for name, log in history.logs.items()
-        for each in log.intervals
-        if each.state == "returning"
-    ]
+    turns = [(each, name) for name, log in history.logs.items() for each in _turns(log.intervals)]
     rows = [
         (run.label(name), clock_text(run, each.elapsed_s), each.reason or "its work was done")
         for each, name in sorted(turns, key=lambda turn: turn[0].elapsed_s)
     ]
     title = counted(len(rows), "turn")
     return table(["", "UTC", "Reason"], rows, "The journal", MAX_PIECE_ROWS, title)
+
+
+def _turns(intervals: Iterable[StateInterval]) -> Iterator[StateInterval]:
+    """Fetching a piece on the way home does not make a new turn."""
+    given: set[str | None] = set()
+    for each in intervals:
+        if each.state in ("recharging", "done", "holding", "tracking"):
+            given.clear()
+        elif each.state == "returning" and each.reason not in given:
+            given.add(each.reason)
+            yield each
 
 
 def states(history: RunHistory) -> list[Block]:

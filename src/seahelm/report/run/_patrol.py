@@ -29,7 +29,7 @@ _MOST_DOTS = 10_000
 def parts(history: RunHistory, layer: DebrisLayer) -> _vehicles.MissionParts:
     taken, sources, days = layer.taken(), _believed(layer.sources), history.run.elapsed_s / 86_400
     facts = [
-        Fact("Pieces", f"{len(taken):,}", f"of {len(layer.pieces):,} sighted"),
+        Fact("Pieces", f"{len(taken):,}", f"of {_sighted(layer):,} sighted"),
         Fact(
             "A day", f"{len(taken) / days:,.0f}" if days > 0.2 else "too soon", "pieces collected"
         ),
@@ -45,6 +45,11 @@ def parts(history: RunHistory, layer: DebrisLayer) -> _vehicles.MissionParts:
     return _vehicles.MissionParts(facts, list(_findings(history)), figures, listings, summary)
 
 
+def _sighted(layer: DebrisLayer) -> int:
+    """A piece that was looked for in vain was a false sighting, or is seen again as a new one."""
+    return len(layer.pieces) - layer.fates()["not found"]
+
+
 def _believed(sources: list[LitterSource]) -> list[LitterSource]:
     busiest = max((each.per_day for each in sources), default=0.0)
     return [s for s in sources if s.found >= LEAST_FINDS and s.per_day >= LEAST_SHARE * busiest]
@@ -52,7 +57,7 @@ def _believed(sources: list[LitterSource]) -> list[LitterSource]:
 
 def _summary(history: RunHistory, layer: DebrisLayer, sources: list[LitterSource]) -> Summary:
     result = (
-        f"The patrol collected {len(layer.taken()):,} of the {len(layer.pieces):,} pieces that it "
+        f"The patrol collected {len(layer.taken()):,} of the {_sighted(layer):,} pieces that it "
         f"saw in {duration(history.run.elapsed_s)}."
     )
     if sources:
@@ -135,7 +140,8 @@ def _hauls(history: RunHistory, layer: DebrisLayer) -> list[Block]:
     def day(clock_s: float) -> date:
         return datetime.fromtimestamp(settings.start + clock_s, zone).date()
 
-    seen, hauls = Counter(day(each.known_s) for each in layer.pieces.values()), defaultdict(list)
+    real = (each for each in layer.pieces.values() if each.fate != "not found")
+    seen, hauls = Counter(day(each.known_s) for each in real), defaultdict(list)
     for piece in layer.taken():
         hauls[day(piece.clock_s)].append(piece)
     first, last = day(0), day(history.run.elapsed_s)
