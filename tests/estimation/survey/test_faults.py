@@ -77,6 +77,18 @@ def test_what_looks_like_depth_shows_in_its_error_until_it_is_stated(fault, stat
         assert abs(said.place.depth_m - 2000) < 2.5 * said.depth_sd_m < 6
 
 
+@pytest.mark.parametrize("track", ["circle", "arc"])
+def test_a_survey_that_leaves_a_long_valley_does_not_depend_on_rounding(track):
+    for seed in range(10):
+        pings = mixed_scene(seed, track).survey(seed)
+        one, other = (
+            fit_survey(pings._replace(range_m=pings.range_m + nudge_m), Known())
+            for nudge_m in (0, 1e-9)
+        )
+        assert one.place.depth_m == pytest.approx(other.place.depth_m, abs=one.depth_sd_m / 100)
+        assert one.depth_sd_m == pytest.approx(other.depth_sd_m, rel=0.01)
+
+
 def test_fixes_that_wander_about_a_circle_do_not_deepen_the_target():
     scene = Scene(track="circle", depth_m=2000, size_m=3000, offset_m=1200, sound_speed_mps=1500)
     scene = replace(scene, wander_m=1.5, speed_mps=4)

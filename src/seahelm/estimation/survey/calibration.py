@@ -146,29 +146,35 @@ def _evidence(full: FullModel, starts: Array, weight_per_m2: Array) -> tuple[Arr
 
 
 def _fit_each(
-    full: FullModel, states: Array, weight_per_m2: Array
+    full: FullModel, starts: Array, weight_per_m2: Array
 ) -> tuple[Array, model.Quadratic]:
     """Each hypothesis's best state, and the cost about it.
 
     A step along a curved valley climbs its side. The next then moves only the plain state, which
-    brings it down again.
+    brings it down again. If the two gain nothing, a shorter `stride` is tried from the best state.
     """
     reach_m = 1 + abs(float(np.median(full.range_m))) / 2
     hold_terms = np.diag(np.arange(UNKNOWNS) >= model.UNKNOWNS) * _HELD_PRECISION
+    states = np.where(full.sd > full_model.ABSENT_SD, starts, full.mean)
     best, lowest = states.copy(), full.misfit(states, weight_per_m2).plus(full.prior(states))
-    local, rows, rose = lowest, np.arange(len(states)), np.zeros(len(states), dtype=bool)
+    local, rows, stride = lowest, np.arange(len(states)), np.ones(len(states))
+    rose = np.zeros(len(states), dtype=bool)
     for steps in range(_MAX_STEPS):
-        before = local.cost.copy()
         held = local._replace(hessian=local.hessian + rose[:, None, None] * hold_terms)
-        states[rows] = model.step(states[rows], held, reach_m)
+        move = model.step(states[rows], held, reach_m) - states[rows]
+        states[rows] += np.where(rose, 1, stride[rows])[:, None] * move
         prior = model.Quadratic(*(each[rows] for each in full.prior(states)))
         local = full.misfit(states[rows], weight_per_m2).plus(prior)
-        better = local.cost < lowest.cost[rows]
+        gain = lowest.cost[rows] - local.cost
         for kept, new in zip((best, *lowest), (states[rows], *local), strict=True):
-            kept[rows[better]] = new[better]
-        going = rose | (abs(local.cost - before) > _COST_TOLERANCE)
+            kept[rows[gain > 0]] = new[gain > 0]
+        failed = rose & (gain <= 0)
+        states[rows[failed]], stride[rows[failed]] = best[rows[failed]], stride[rows[failed]] / 3
+        for new, kept in zip(local, lowest, strict=True):
+            new[failed] = kept[rows[failed]]
+        going = rose | (abs(gain) > _COST_TOLERANCE)
         going &= (steps < _FEWEST_STEPS) | (lowest.cost[rows] < lowest.cost.min() + _HOPELESS_COST)
-        rose, rows = (local.cost > before)[going] & ~rose[going], rows[going]
+        rose, rows = ((gain < 0) & ~rose)[going], rows[going]
         local = model.Quadratic(*(each[going] for each in local))
         if not rows.size:
             break

@@ -85,10 +85,18 @@ def scatter(
     What noise alone adds to the plain state is taken off, since the posterior gives that.
     """
     expected_m, slopes, prior, _ = freed(full, states, usual)
-    local = model.range_misfit(expected_m, slopes, full.range_m, weight_per_m2).plus(prior)
     # A line or a spot leaves the position undetermined, but no farther off than the ranges reach.
     floor = np.diag(np.arange(UNKNOWNS) <= model.UP) / (1 + np.median(abs(full.range_m))) ** 2
-    hessian = local.hessian * (1 + 1e-12 * np.eye(UNKNOWNS)) + floor
+
+    def quadratic(fitted_m: Array) -> model.Quadratic:
+        found = model.range_misfit(fitted_m, slopes, full.range_m, weight_per_m2).plus(prior)
+        return found._replace(hessian=found.hessian * (1 + 1e-12 * np.eye(UNKNOWNS)) + floor)
+
+    # The spheres' curvature rests on the residuals. Any that a step would remove must not count,
+    # or a valley that the ranges cannot settle would look narrow.
+    local = quadratic(expected_m)
+    step = np.linalg.solve(local.hessian, local.descent[..., None])
+    hessian = quadratic(expected_m + (slopes @ step)[..., 0]).hessian
 
     plain = slice(model.UNKNOWNS)
     moment, from_noise = np.linalg.inv(hessian), np.linalg.inv(hessian[:, plain, plain])
