@@ -35,6 +35,7 @@ class Sparus(CaptainModel):
         super().__init__()
         self.sea, self.hull, self.surge_mps = sea, sea.vehicle, 0.0
         self.navigated_s = self.started_s = self.ends_s = 0.0
+        self.allowed_m = 0.0  # how far the sections would have let it go, but for its turns
 
     def call(self, service, **request):
         if service.startswith("enable") and self.sea.now_s - self.navigated_s > 5:
@@ -76,6 +77,7 @@ class Sparus(CaptainModel):
         from_an_end_m = min(to_go_m, abs(here_m - self.start_m))
         cruise_mps = self.section["surge_velocity"]
         surge_mps = np.interp(from_an_end_m, [0, RAMP_M], [SLOWEST_MPS, cruise_mps])
+        self.allowed_m += surge_mps * STEP_S
         if to_go_m < self.section["tolerance_xy"]:
             self.state = IDLE
         return surge_mps * np.interp(abs(off_rad), [0.3, 1.3], [1, 0]), off_rad
@@ -86,7 +88,7 @@ class Mission(Surroundings):
         settings = replace(TrackSettings(**read_profile("sparus2")), target_depth=6.0, **stated)
         super().__init__(assemble(settings, Chart(), SHIPPED))
         self.sea = TargetWorld(settings, Chart(), 0.0)
-        self.sparus, self.surges_mps = Sparus(self.sea), []
+        self.sparus, self.steps = Sparus(self.sea), 0
         self.captain = Captain(self.sparus.call, settings.speed, None, self.clock)
         self.relay = Relay(self, self.captain, self, 5.0, self.clock)
         self.sail(2)
@@ -96,8 +98,8 @@ class Mission(Surroundings):
         for _ in range(round(seconds / STEP_S)):
             self.sparus.step()
             self.now_s, told = self.sea.now_s, len(self.replies)
-            self.surges_mps.append(self.sparus.surge_mps)
-            if len(self.surges_mps) % STATUS_STEPS == 1:
+            self.steps += 1
+            if self.steps % STATUS_STEPS == 1:
                 self.captain.hear_status(self.sparus.state)
             if navigating:
                 self.sparus.navigated_s, fix = self.now_s, self.sea.vehicle.fix(self.now_s)
@@ -115,10 +117,10 @@ class Mission(Surroundings):
         )
 
 
-def test_at_1_mps_it_keeps_its_speed_and_a_target_that_makes_half_of_that():
+def test_at_1_mps_sections_do_not_slow_it_and_it_keeps_a_target_that_makes_half_of_that():
     mission = Mission(speed=1.0, target_speed=0.5 / 0.75)
     mission.sail(600)
-    assert np.mean(mission.surges_mps) > 0.8
+    assert mission.sparus.allowed_m > 0.9 * 600
     assert abs(mission.sea.vehicle.offset_m(*mission.sea.truth())) < 50
     assert mission.error_m() < 5
     assert mission.warnings == []

@@ -86,7 +86,7 @@ def over_ports(run, settings, duration_s, modem, boat_at=SOCKET, faults=(), auto
 
 
 class LineVehicle:
-    """The same sea, as both files of the line protocol."""
+    """The same sea, as both files of the line protocol. As on NMEA, fixes state no accuracy."""
 
     def __init__(self, sea, duration_s):
         self._sea, self._end_s, self._pinged = sea, sea.now_s + duration_s, False
@@ -96,7 +96,8 @@ class LineVehicle:
         if self._pinged:
             return encode(Range(sea.now_s, sea.settings.target, sea.range_m())) + b"\n"
         sea.advance(sea.now_s + 1)
-        return encode(sea.vehicle.fix(sea.now_s)) + b"\n" if sea.now_s <= self._end_s else b""
+        fix = replace(sea.vehicle.fix(sea.now_s), sd=None)
+        return encode(fix) + b"\n" if sea.now_s <= self._end_s else b""
 
     def write(self, line):
         reply = json.loads(line)
