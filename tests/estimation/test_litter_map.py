@@ -87,6 +87,18 @@ def test_a_drain_is_traced_back_from_where_its_litter_is_found(harbour):
     assert litter.rate_ps[along_quay].sum() < litter.rate_ps[near].sum() / 4
 
 
+def test_litter_that_is_caught_on_its_way_out_did_not_come_from_the_open_side(harbour):
+    """The wind is offshore, and boats guard the exit."""
+    litter, drift_mps = LitterMap.unknown(harbour, 2_048), column(0.03, 0)
+    for _ in range(48):
+        for _ in range(3):
+            litter = litter.drifted(harbour, drift_mps, 0.002, 600.0)
+        litter = litter.found(harbour, column(530, 120), np.array([2.0]), SIGHT_M)
+        litter = litter.looked(np.array([525.0, -180]), np.array([525.0, 180]), SIGHT_M)
+    at_exit = (harbour.sources_m[0] > 535) & (abs(harbour.sources_m[1]) < 180)
+    assert litter.finds[at_exit].sum() < 0.1 * litter.finds.sum()
+
+
 def test_the_drift_is_learned_from_noisy_sightings():
     random, error, true_mps = (
         np.random.default_rng(0),

@@ -61,10 +61,9 @@ class LitterMap(NamedTuple):
         born = _shed(harbour, rate_ps, particles, _FIRST_STOCK_S, steps)
         return cls(*born, zeros, zeros, rate_ps, steps)
 
-    @property
-    def unexplored_share(self) -> Array:
-        """By source: near 1 for a stretch of shore that may be a drain, for all that is known."""
-        return _KINDS[0] / (1 + (self.exposure_s / _EXPLORED_S) ** 2)
+    def unexplored_share(self, harbour: Harbour) -> Array:
+        """By source: near 1 for a stretch of wall that may be a drain, for all that is known."""
+        return harbour.on_wall / (1 + (self.exposure_s / _EXPLORED_S) ** 2)
 
     def thinned(self, step: int) -> "LitterMap":
         """Every so many particles, with their weights as they were."""
@@ -105,10 +104,11 @@ class LitterMap(NamedTuple):
             offsets_m = points_m[:, None] - pieces_m[..., None]
             return 1 / (1 + (dot(offsets_m, offsets_m) / radius_m**2) ** 2) ** 2
 
-        favour = namespace(self.weight).asarray(1 + (_SHORE_ODDS - 1) * _KINDS[0])
+        favour = 1 + (_SHORE_ODDS - 1) * harbour.on_wall
         drifted = near(self.points_m, _CREDIT_SIGHTS * sight_m) * self.weight * favour[self.source]
         fresh = near(harbour.sources_m, sight_m + harbour.source_spacing_m / 2)
-        fresh = fresh * self.rate_ps * favour * _JUST_SHED_S
+        # A piece at the open edge is more likely on its way out than just in.
+        fresh = fresh * self.rate_ps * favour * (harbour.on_wall + _KINDS[1]) * _JUST_SHED_S
         shares = counts / (drifted.sum(axis=1) + fresh.sum(axis=1) + TINY)
         credit = _sums(self.source, shares @ drifted) + shares @ fresh
         return self._replace(finds=self.finds + credit)

@@ -23,6 +23,7 @@ class Harbour(NamedTuple):
     go to, unless the whole cell is `roomy`; whether it is `in_view` from there; and its `node`.
     By pair of nodes: the shortest `way_m`, and its last `bend`, which is the first node itself
     where they are in sight. Litter may come from `sources_m`, of which those on the edge are first.
+    Those that are `on_wall` may be drains.
     """
 
     corner_m: Vector
@@ -40,6 +41,7 @@ class Harbour(NamedTuple):
     bend: Array
     sources_m: Vector
     source_spacing_m: Array
+    on_wall: Mask
 
     def cell(self, points_m: Vector) -> Array:
         side = math.isqrt(self.surface.shape[-1])

@@ -8,14 +8,14 @@ from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import KDTree
 from shapely.geometry.base import BaseGeometry
 
-from seahelm.core.arrays import TINY, Array, Points, Vector
+from seahelm.core.arrays import TINY, Array, Mask, Points, Vector
 from seahelm.core.shapes import contains, edges, pairs, segments, vertices
 from seahelm.models.harbour import BEYOND, LAND, SHORE_SOURCES, WATER, WATER_SOURCES, Harbour
 from seahelm.planning.roadmap import Roadmap, shrunk
 
 _FAR_M = 1e6
 _FLOATS_OFF_M = 1.0
-_OFFING_SIGHTS, _NARROWS_SIGHTS, _INSET_M = 0.35, 0.7, 0.5
+_OFFING_SIGHTS, _NARROWS_SIGHTS, _INSET_M = 0.7, 0.72, 0.5
 _PLASTIC = 1.324717957244746  # its powers spread points evenly over a square
 
 
@@ -66,7 +66,7 @@ def tabulate(
         _visible_node(afloat, station_m, abs(station_m - wall_m), nodes_m),
         _vectors(nodes_m),
         *_ways(roadmap, nodes_m),
-        *_sources(afloat, diagonal_m),
+        *_sources(afloat, walls, diagonal_m),
     )
 
 
@@ -74,18 +74,23 @@ def fairway_of(water: BaseGeometry, roadmap: Roadmap, sight_m: float) -> BaseGeo
     """Where patrols go: far enough out that the lookout is not wasted on the quay."""
     clear = shrunk(roadmap.region.intersection(water), _INSET_M)
     roomy = clear.intersection(shrunk(water, _OFFING_SIGHTS * sight_m))
-    narrows = clear.difference(roomy.buffer(_NARROWS_SIGHTS * sight_m, join_style="mitre"))
+    narrows = clear.difference(roomy.buffer(_NARROWS_SIGHTS * sight_m))
     return roomy.union(narrows).buffer(0)
 
 
-def _sources(afloat: BaseGeometry, off_m: float) -> tuple[Vector, Array]:
-    """Their places, evenly round the edge and then over the water, and their spacings."""
+def _sources(afloat: BaseGeometry, walls: BaseGeometry, off_m: float) -> tuple[Vector, Array, Mask]:
+    """Their places, evenly round the edge and then over the water; spacings; which are on walls."""
     spacing_m = afloat.length / SHORE_SOURCES, math.sqrt(afloat.area / WATER_SOURCES)
     shore_m = vertices(afloat.boundary.interpolate((np.arange(SHORE_SOURCES) + 0.5) * spacing_m[0]))
     if not (inner := shrunk(afloat, off_m)).is_empty:
         shore_m = _nearest_m(inner.boundary, shore_m, off_m)
     sources_m = np.append(shore_m, _spread_m(afloat, WATER_SOURCES, shore_m))
-    return _vectors(sources_m), np.repeat(spacing_m, [SHORE_SOURCES, WATER_SOURCES])
+    on_wall = abs(_nearest_m(walls, shore_m, off_m) - shore_m) < off_m + spacing_m[0] / 2
+    return (
+        _vectors(sources_m),
+        np.repeat(spacing_m, [SHORE_SOURCES, WATER_SOURCES]),
+        np.append(on_wall, np.zeros(WATER_SOURCES, bool)),
+    )
 
 
 def _vectors(points_m: Points) -> Vector:

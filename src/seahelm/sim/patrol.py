@@ -91,8 +91,7 @@ def reset(scenario: PatrolScenario, harbour: Harbour, sight_m: Scalar, key: jax.
     count = math.ceil(max(scenario.pieces_an_hour) * (length_s + _FIRST_STOCK_S) / 3_600)
     gaps_s = jax.random.exponential(next(keys), (count,)) * 3_600 / drawn(*scenario.pieces_an_hour)
     shed_s, (luck, anywhere) = gaps_s.cumsum() - _FIRST_STOCK_S, uniform(next(keys), (2, count))
-    on_wall = harbour.clearance_m(harbour.sources_m[:, :SHORE_SOURCES]) < 2 * harbour.cell_m.sum()
-    drains = choice(next(keys), SHORE_SOURCES, (_MOST_DRAINS,), p=1.0 * on_wall)
+    drains = choice(next(keys), len(harbour.on_wall), (_MOST_DRAINS,), p=1.0 * harbour.on_wall)
     drain = choice(next(keys), drains, (count,), p=uniform(next(keys), (_MOST_DRAINS,)))
     from_drain = (shed_s > 0) & (anywhere < drawn(0.3, 0.9))
     source = jnp.where(

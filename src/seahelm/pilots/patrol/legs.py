@@ -77,7 +77,7 @@ class Legs(NamedTuple):
         old = litter.age_s / (litter.age_s + _OLD_S)
         leaving_ps = xp.maximum(dot(velocity_mps, harbour.exit_pm[:, cell]), 1e-9)
         escaping = xp.exp(-1 / (leaving_ps * _ESCAPE_S))
-        unexplored = litter.unexplored_share[litter.source] * (1 - old) ** 4
+        unexplored = litter.unexplored_share(harbour)[litter.source] * (1 - old) ** 4
         adrift = 1 - _by_wall(harbour, points_m, sight_m)
         scattered = 1 / (1 + litter.rate_ps[litter.source] / (_BUSY * litter.rate_ps.mean()))
         pieces = litter.weight * wanted * harbour.in_view[cell]
