@@ -60,7 +60,7 @@ def test_a_forgotten_hold_ends_in_time_to_get_home_with_the_reserve(mission):
     boat.order("hold")
     boat.until(lambda: boat.reply.state == "returning")
     assert "turned-home" in boat.warnings
-    assert boat.until(boat.is_home).battery == pytest.approx(0.15, abs=0.04)
+    assert 0.15 < boat.until(boat.is_home).battery < 0.21
 
 
 @both
@@ -70,7 +70,7 @@ def test_a_hold_on_the_way_home_is_obeyed_for_as_long_as_the_reserve_lasts(missi
     boat.order("hold")
     assert boat.sail(200).reply.state == "holding"
     assert "should be on its way home" in boat.reply.warnings[-1].text
-    assert 0.05 < boat.until(boat.is_home).battery < 0.1
+    assert 0.07 < boat.until(boat.is_home).battery < 0.12
 
 
 @both

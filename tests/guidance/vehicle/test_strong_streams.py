@@ -101,6 +101,7 @@ HARD_SEEDS = {
     "fouled during a hold": 316_937,
     "fouled, and about to run down past home": 401_381,
     "running in to a lee shore, with slow fixes": 500_823,
+    "slow, with a gauge that reads high": 510_871,
 }
 
 

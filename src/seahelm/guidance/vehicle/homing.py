@@ -25,8 +25,8 @@ from seahelm.guidance.vehicle.worst_case import FOUL_CURRENT_MPS, worst_passages
 from seahelm.planning.forecast import STRONGEST_SHARE
 from seahelm.planning.passage import passage_s
 
-LAST_DROP = 0.06
-"""A gauge may read this much high, and the vehicle still get in."""
+LAST_DROP = 0.08
+"""Half is for a gauge that reads high, and half for a vehicle that is slower than it seems."""
 WAITS_S = np.array([10.0, 30.0, 60.0, 120.0])
 """The next check comes after the longest of these that the worst case allows."""
 
