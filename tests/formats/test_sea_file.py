@@ -40,4 +40,6 @@ def test_a_version_1_sea_opens():
 def test_a_still_basin_is_kept(tmp_path):
     flow = Gridded(0j, 10, [0, 1], np.ones((2, 2, 2)), still=shapely.box(1, 1, 2, 2))
     (path := tmp_path / "sea").write_bytes(encode_sea(Sea(flow)))
-    assert read_sea_file(path).current.at(np.array([1.5 + 1.5j, 5 + 5j]), 0.0).tolist() == [0, 1]
+    for each in (path, Path(__file__).parent / "stored" / "sea-2.safetensors"):
+        current, _ = read_sea_file(each)
+        assert current.at(np.array([1.5 + 1.5j, 5 + 5j]), 0.0).tolist() == [0, 1]

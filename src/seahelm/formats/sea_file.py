@@ -13,7 +13,8 @@ from seahelm.models.gridded import Gridded
 from seahelm.models.sea import Flow, Sea, Uniform
 
 FILE_NAME = "sea.safetensors"
-FORMAT = TensorFormat("sea", version=1, max_bytes=512 * 2**20)
+FORMAT = TensorFormat("sea", version=2, max_bytes=512 * 2**20)
+"""Version 2 may also give the outline of water that is still."""
 
 
 class _Uniform(Struct, tag="uniform"):
