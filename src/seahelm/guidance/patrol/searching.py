@@ -36,10 +36,14 @@ def search(
     return state, leg.path and Setpoint("sailing", leg.path.aim_m)
 
 
-def _has_arrived(own: Ownship, goal_m: complex) -> bool:
+def _arrival_m(own: Ownship) -> float:
     """Soon enough that the autopilot does not brake."""
     run_m = min(own.settings.speed * own.navigation.interval_s, SHORTEST_LEAD_M)
-    return abs(goal_m - own.position_m) < 3 * own.turn_radius_m + run_m
+    return 3 * own.turn_radius_m + run_m
+
+
+def _has_arrived(own: Ownship, goal_m: complex) -> bool:
+    return abs(goal_m - own.position_m) < _arrival_m(own)
 
 
 def _has_ended(own: Ownship, leg: Leg) -> bool:
@@ -76,7 +80,7 @@ def _open(context: PatrolContext, state: PatrolState, own: Ownship, goals_m: Poi
     allowed = own.waters.waterway.contains(goals_m) & is_workable(context, goals_m, own.clock_s)
     if leg.goal_m is not None and abs(own.position_m - leg.from_m) < sight_m / 4:
         allowed &= abs(goals_m - leg.goal_m) > sight_m
-    return allowed & [not _has_arrived(own, goal_m) for goal_m in goals_m.tolist()]
+    return allowed & (abs(goals_m - own.position_m) >= _arrival_m(own))
 
 
 def _by_score(
