@@ -186,6 +186,24 @@ def test_a_hold_that_might_work_is_not_traded_for_a_turn_in_an_unknown_current(b
     assert basin.screen(situation(97.6 + 0j, -0.85, sd=0.01, reaction=1.5), wanted) is not None
 
 
+@pytest.mark.parametrize("interval_s", [5, 10])
+def test_a_bad_fix_does_not_loop_a_boat_round_its_waypoint_and_into_the_wall(interval_s):
+    rng, layer = np.random.default_rng(0), layer_for(BASIN, Boat(speed=1.5, radius=3))
+    passed = []
+    for _ in range(150):
+        fix, yaw = complex(rng.uniform(94, 96), rng.uniform(96.5, 98.3)), rng.uniform(-0.6, 0)
+        believed = situation(fix, yaw, reaction=interval_s)._replace(fix_sd_m=0.5)
+        wanted = layer.approach_m(believed, 99.7 + 99.7j, 1.8, np.isfinite)
+        for error in 1.3 * np.exp(1j * np.arange(6)) if abs(wanted - fix) < 6 else ():
+            boat = Boat(fix + error, yaw, speed=1.5, radius=3)
+            for _ in range(10 * interval_s):
+                if abs(wanted - boat.position) > 1:  # where its autopilot stops
+                    boat.advance(wanted, 0.1)
+                    passed.append(boat.position)
+    assert len(passed) > 1_000
+    assert shapely.contains_xy(BASIN, np.real(passed), np.imag(passed)).all()
+
+
 def test_a_run_in_has_a_waypoint_from_wherever_the_piece_is_within_reach():
     shore = Shore(shapely.box(-50, -50, 50, 0), 0.1)
     for north_m in np.arange(-1.6, -4, -0.2):

@@ -27,7 +27,7 @@ SLACK_M = 0.3
 _SEEDS = np.arange(48) + 0.5
 _DISC = np.sqrt(_SEEDS / len(_SEEDS)) * np.exp(1j * math.pi * (3 - math.sqrt(5)) * _SEEDS)
 _ZOOMS = (1.0, 0.3, 0.1, 0.03)
-_SHORTEST_LEG_M = 0.6
+_SHORTEST_LEG_M, _SHORTEST_LEG_SDS = 0.6, 4.0
 _NOW_WEIGHT = 0.3  # of a waypoint's own distance from the goal, against that after one more turn
 _DETOUR_COST = 0.1  # metres from the goal, for each metre to the start of a tangent
 _GAIN_M = 0.2
@@ -89,7 +89,7 @@ def approach_m(
             turned_m, [end_m + motion.turn_radius_m * _DISC, goal_m + reach_m * _DISC]
         )
         tried_m = tried_m[np.abs(tried_m - goal_m) < abs(here_m - goal_m) - _GAIN_M]
-        tried_m = tried_m[allowed(tried_m) & (np.abs(tried_m - here_m) > _SHORTEST_LEG_M)]
+        tried_m = tried_m[allowed(tried_m) & _is_sure(motion, tried_m)]
         near_m = _best_safe_m(motion, shore, clearance_m, goal_m, enough_m, centre_m, tried_m)
         is_last = abs(end_m - here_m) < (_LEAD + 0.5) * motion.turn_radius_m
         if near_m is not None and (is_last or abs(near_m - goal_m) < reach_m):
@@ -98,6 +98,18 @@ def approach_m(
             return centre_m - _RUN_IN * motion.turn_radius_m * course
     joining_m = _joining_m(motion, end_m, course, seaward)
     return joining_m if allowed(np.array(joining_m)) else centre_m
+
+
+def _is_sure(motion: Motion, waypoints_m: Points) -> Mask:
+    """Error in the fix may put a near waypoint inside the turning circle, or on the other side.
+
+    The vehicle then loops round it towards the wall, for as long as the next fix takes to come.
+    """
+    legs_m = (waypoints_m - motion.position_m) / motion.heading
+    needed_m = max(_SHORTEST_LEG_SDS * motion.fix_sd_m, motion.reaction_m - motion.turn_radius_m)
+    shortest_m = max(_SHORTEST_LEG_M, min(needed_m, motion.wide_radius_m))
+    is_astern = (legs_m.real < 0) & (np.abs(legs_m.imag) < motion.wide_radius_m)
+    return (np.abs(legs_m) > shortest_m) & ~is_astern
 
 
 def _joining_m(motion: Motion, end_m: complex, course: complex, seaward: complex) -> complex:

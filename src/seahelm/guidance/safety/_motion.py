@@ -21,7 +21,7 @@ class Situation(NamedTuple):
 
     A vehicle is `at_rest` while it makes no way, even if it is turning on the spot. One that is
     `homeward` may not be left holding for ever. It makes `speed_share` of its stated speed, and
-    is `stalled` if it did not move when it was last driven.
+    is `stalled` if it did not move when it was last driven. Its fixes scatter by `fix_sd_m`.
     """
 
     pose: Pose
@@ -32,6 +32,7 @@ class Situation(NamedTuple):
     homeward: bool = False
     speed_share: float = 1.0
     stalled: bool = False
+    fix_sd_m: float = 0.0
 
 
 class Motion(NamedTuple):
@@ -44,6 +45,7 @@ class Motion(NamedTuple):
     drift_error: float  # a bound on the error in `drift`
     reaction_m: float  # the furthest that the vehicle may go before the next call
     can_pivot: bool  # here and now
+    fix_sd_m: float = 0.0
 
     @classmethod
     def of(
@@ -61,6 +63,7 @@ class Motion(NamedTuple):
             # Weed may fall away at any moment.
             ((1 + _SPEED_ERROR) * speed_mps + abs(current_mps)) * situation.reaction_s,
             can_pivot,
+            situation.fix_sd_m,
         )
 
     @property

@@ -102,7 +102,8 @@ def when_obeyed(own: Ownship) -> Situation:
     at_rest = navigation.at_rest(settings.speed)
     share = own.speed_share if own.is_slowed else 1.0
     situation = Situation(pose, current_mps, sd_mps, navigation.interval_s, at_rest)
-    return situation._replace(speed_share=share, stalled=own.vehicle.stalled)
+    fix_sd_m = math.sqrt(own.vehicle.scatter.variance_m2 / 2)  # a leg has two ends
+    return situation._replace(speed_share=share, stalled=own.vehicle.stalled, fix_sd_m=fix_sd_m)
 
 
 def _ground_speed_mps(own: Ownship, setpoint: Setpoint) -> float:
