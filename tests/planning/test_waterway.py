@@ -53,6 +53,22 @@ def test_a_way_round_a_wall_has_the_length_of_a_taut_string():
     assert water.land.is_empty
 
 
+@pytest.mark.parametrize(
+    ("gaps_m", "crosses_at_m"), [((30, 40), 0), ((20, 40), 200), ((20, 22), 200), ((22, 20), 0)]
+)
+def test_a_narrow_gap_is_passed_only_if_there_is_no_wider(gaps_m, crosses_at_m):
+    """A wall runs right across the fence, with one gap straight ahead and one 200 m north."""
+    gaps = [
+        shapely.box(0, at - gap / 2, 999, at + gap / 2)
+        for at, gap in zip((0, 200), gaps_m, strict=True)
+    ]
+    wall = shapely.box(100, -999, 120, 999) - shapely.union_all(gaps)
+    layers = chart(fence=[shapely.box(-50, -300, 300, 300)], land=list(wall.geoms))
+    water = Waterway(layers, FRAME, Margins.all_of(5), 5_000, narrowest_m=15)
+    crossing = line(water.path(0, 220)).intersection(shapely.LineString([(110, -999), (110, 999)]))
+    assert crossing.y == pytest.approx(crosses_at_m, abs=20)
+
+
 def test_both_sides_of_the_margin():
     water = waterway(
         fence=[shapely.box(-900, -900, 900, 900)], land=[shapely.box(99, -99, 299, 99)]

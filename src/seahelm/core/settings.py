@@ -106,6 +106,10 @@ class VehicleSettings(Settings, frozen=True, kw_only=True):
         """What a vehicle keeps at the one place that it has come for, such as a piece by a quay."""
         return self.margins()
 
+    def narrowest_m(self) -> float:
+        """Routes go round a gap that leaves less than this between the margins, if they can."""
+        return 0.0
+
     def _margins(self, unstated_m: float) -> Margins:
         """`unstated_m` is for land or a fence whose margin is not given."""
         shore_m = unstated_m if self.margin is None else self.margin

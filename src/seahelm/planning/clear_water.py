@@ -2,6 +2,7 @@
 
 from functools import cache
 
+import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
@@ -9,7 +10,7 @@ from seahelm.core.chart import Chart, Polygon
 from seahelm.core.geodesy import LocalFrame
 from seahelm.core.settings import Margins
 from seahelm.core.water import open_water, project
-from seahelm.planning.roadmap import Roadmap
+from seahelm.planning.roadmap import NUDGE_M, Roadmap
 
 
 class ClearWater:
@@ -48,6 +49,26 @@ class ClearWater:
             for margin_m, chart in charts.items()
         ]
         return Roadmap(_areas(shapely.intersection_all(regions)))
+
+
+def without_narrows(roadmap: Roadmap, narrowest_m: float) -> Roadmap:
+    """With a bar across each gap that is too narrow, and has a way round it.
+
+    A bar between two separate shores cuts no water off. So the narrowest gaps are barred first, for
+    as long as the shores that they lie between are not yet joined.
+    """
+    bars = []
+    for part in roadmap.parts if narrowest_m > 0 else ():
+        shores = shapely.get_rings(part)
+        pairs = shapely.STRtree(shores).query(shores, "dwithin", narrowest_m)
+        pairs = pairs[:, pairs[0] < pairs[1]]
+        gaps, joined = shapely.shortest_line(*shores[pairs]), np.arange(len(shores))
+        for gap in shapely.length(gaps).argsort(kind="stable"):
+            one, other = joined[pairs[:, gap]]
+            if one != other:
+                joined[joined == other] = one
+                bars.append(gaps[gap].buffer(NUDGE_M, cap_style="square"))
+    return Roadmap(_areas(roadmap.region - shapely.union_all(bars))) if bars else roadmap
 
 
 def _areas(shape: BaseGeometry) -> BaseGeometry:

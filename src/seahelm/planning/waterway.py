@@ -14,7 +14,7 @@ from seahelm.core.geodesy import LocalFrame
 from seahelm.core.settings import Margins, VehicleSettings
 from seahelm.core.shapes import contains, places, segments, vertices
 from seahelm.models.stranding import refloated, touches
-from seahelm.planning.clear_water import ClearWater
+from seahelm.planning.clear_water import ClearWater, without_narrows
 from seahelm.planning.roadmap import NUDGE_M, Roadmap, length_m, nearest
 from seahelm.planning.way_back import WayBack
 
@@ -28,7 +28,8 @@ class Waterway:
 
     `land` is all of the chart's land, since debris may strand before it comes within the radius.
     `margin_m` is the widest margin that the chart has a use for. Ways also go round any water
-    that is `avoided`, but a boat that finds itself in that may cross it to get out.
+    that is `avoided`, but a boat that finds itself in that may cross it to get out. They pass a gap
+    that leaves less than `narrowest_m` between the margins only if there is no way round.
 
     Only an end that is inside the margin is led through it, by the shortest way out. That way may
     pass narrows to reach the open sea, and so may one from the basin in which such a home lies.
@@ -42,19 +43,21 @@ class Waterway:
         margins: Margins,
         radius_m: float,
         least_margins: Margins | None = None,
+        narrowest_m: float = 0.0,
     ) -> None:
         self.radius_m, self._chart, self._frame = radius_m, chart, frame
         self._clear = ClearWater(chart, frame, 1.01 * radius_m + 2 * max(margins))
         self.water, self.land = self._clear.water, self._clear.land
         self._margins, self._least_margins = margins, least_margins or margins
-        self.margin_m = self._clear.widest_m(margins)
+        self.margin_m, self._narrowest_m = self._clear.widest_m(margins), narrowest_m
         self._avoid(NOWHERE)
 
     @classmethod
     def of(
         cls, settings: VehicleSettings, chart: Chart, frame: LocalFrame, radius_m: float
     ) -> "Waterway":
-        return cls(chart, frame, settings.margins(), radius_m, settings.least_margins())
+        margins, least_margins = settings.margins(), settings.least_margins()
+        return cls(chart, frame, margins, radius_m, least_margins, settings.narrowest_m())
 
     def avoiding(self, area: BaseGeometry) -> "Waterway":
         other = copy(self)
@@ -72,7 +75,7 @@ class Waterway:
     @cached_property
     def roadmap(self) -> Roadmap:
         """Of the clear water, which keeps the whole margins."""
-        return self._clear.roadmap(self._margins, self.avoided)
+        return without_narrows(self._clear.roadmap(self._margins, self.avoided), self._narrowest_m)
 
     @cached_property
     def inshore(self) -> Roadmap:
