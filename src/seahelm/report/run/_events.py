@@ -37,7 +37,8 @@ def warnings(history: RunHistory) -> list[Block]:
         )
         for each in listed
     ]
-    return [*blocks, Table(["From", "UTC", "For", "Code", "Last text"], rows)] if rows else []
+    columns = ["From", "UTC", "For", "Code", "Last text"]
+    return [*blocks, Table(columns, rows, counted(len(rows), "warning"))] if rows else []
 
 
 def orders(history: RunHistory) -> list[Block]:

@@ -23,7 +23,7 @@ LEAST_FINDS, LEAST_SHARE = 5.0, 0.25
 """A source is named once it explains this many pieces, and sheds this share of the busiest's."""
 
 _TRACK_S = 6 * 3_600.0
-_MOST_DOTS = 10_000
+_MOST_DOTS, _MOST_DATES = 10_000, 8
 
 
 def parts(history: RunHistory, layer: DebrisLayer) -> _vehicles.MissionParts:
@@ -147,7 +147,7 @@ def _hauls(history: RunHistory, layer: DebrisLayer) -> list[Block]:
     first, last = day(0), day(history.run.elapsed_s)
     days = [first + timedelta(number) for number in range((last - first).days + 1)]
     figure = look.figure(f"Day ({zone})", "Pieces collected", 300).update_layout(barmode="stack")
-    figure.update_xaxes(type="category")
+    figure.update_xaxes(type="category", dtick=len(days) // _MOST_DATES + 1)
     for number, name in enumerate(history.logs):
         counts = [sum(piece.boat == name for piece in hauls[each]) for each in days]
         bars = {"x": list(map(str, days)), "y": counts, "marker_color": colours.colour(number)}
