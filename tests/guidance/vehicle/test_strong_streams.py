@@ -102,6 +102,9 @@ HARD_SEEDS = {
     "fouled, and about to run down past home": 401_381,
     "running in to a lee shore, with slow fixes": 500_823,
     "slow, with a gauge that reads high": 510_871,
+    "a gap with no room to turn, on the way home": 605_653,
+    "slightly fouled, down a stream": 603_233,
+    "slightly fouled on one heading": 603_561,
 }
 
 

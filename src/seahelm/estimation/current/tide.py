@@ -35,7 +35,8 @@ _MOST_CHANCES = 10.0  # over a gap between sets
 _FASTEST, _TOO_FAST_ODDS = 0.05, 0.01  # weed may fall away, but seldom leaves a vehicle faster
 _HYPOTHESES = 6
 _SIGNIFICANT_SDS = 2.0
-_SLOWER, _PLAUSIBLE = 0.07, 0.01  # the share of the speed that is lost, and the chance of that
+_SLOWER, _PLAUSIBLE = 0.07, 0.001  # the share of the speed that is lost, and the chance of that
+_FIRST_SETS, _PLAUSIBLE_AT_FIRST = 3, 0.01  # until the sets tell, the chance is that of any weed
 
 
 class Tide(NamedTuple):
@@ -89,7 +90,7 @@ class Tide(NamedTuple):
         means = self.hypotheses.means
         slower = means[:, VEHICLE] < self.mean[VEHICLE].real - _SLOWER * speed_mps
         shares = self.hypotheses.shares * slower
-        if shares.sum() < _PLAUSIBLE:
+        if shares.sum() < (_PLAUSIBLE if self.sets >= _FIRST_SETS else _PLAUSIBLE_AT_FIRST):
             return None
         parts = shares @ means / shares.sum()
         mean = parts[:4] + 1j * parts[4:]

@@ -60,7 +60,8 @@ def check_way_home(own: Ownship, harbour_m: complex) -> Ownship:
     reason, precaution, least_s = homing.reason, None, spares.least_s
     # A precaution is kept up until there is room for the longest wait, or it would come and go.
     wait, fouled = -1 if homing.precaution else 0, _if_fouled(own)
-    if reason is None and not held and least_s[wait] < 0:
+    # Beside home no precaution is taken, so there it must not stand in for a turn.
+    if reason is None and not held and least_s[wait] < 0 and own.has_left(harbour_m):
         if 0 < vehicle.slow_sets < _SETS_FOR_SPEED:
             precaution = "it seems to be making too little way"
         elif steep and spares.likely_s[0] >= 0:
