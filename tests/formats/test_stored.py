@@ -30,7 +30,7 @@ def holds_all_of(read, written):
     return read == written
 
 
-@pytest.mark.parametrize("name", ["run-1", "collection-1", "run-2", "collection-2"])
+@pytest.mark.parametrize("name", ["run-1", "collection-1", "run-2", "collection-2", "patrol-2"])
 def test_a_journal_of_each_version_opens_whole(name):
     journal = Journal(STORED / name)
     read = json.loads(msgspec.json.encode([journal.header, *journal]))
@@ -40,7 +40,11 @@ def test_a_journal_of_each_version_opens_whole(name):
 
 @pytest.mark.parametrize(
     ("name", "states", "elapsed_s"),
-    [("collection-1", ["done", "waiting"], 60), ("collection-2", ["holding", "holding"], 32)],
+    [
+        ("collection-1", ["done", "waiting"], 60),
+        ("collection-2", ["holding", "holding"], 32),
+        ("patrol-2", ["done"], 695),
+    ],
 )
 def test_a_stored_run_reduces_to_how_it_ended(name, states, elapsed_s):
     run = RunHistory(Journal(STORED / name)).run
