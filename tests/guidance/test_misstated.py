@@ -206,3 +206,20 @@ def test_a_lock_outlasts_a_burst_of_garbage():
     boat.spoil = lambda range_m: range_m
     assert boat.sail(4, TARGET).targets[0].accuracy < 2 * accuracy_m
     assert boat.miss(TARGET)[0] < 1
+
+
+def coverage_with_an_unstated_delay(seed):
+    random, times_s = np.random.default_rng(seed), 30.0 * np.arange(200)
+    courses_rad = random.uniform(0, 7) + random.normal(0, 0.1, 200).cumsum()
+    path = 300 + np.cumsum(9 * np.exp(1j * courses_rad))
+    boat = Boat(turn_radius=100, ping_interval=30, target_depth=60, target_speed=0.4)
+    boat.spoil, held = lambda range_m: range_m + 37.5, []
+    for _ in range(160):
+        boat.sail(1, lambda time_s: np.interp(time_s, times_s, path), depth_m=60)
+        at_last_fix = np.interp(boat.time_s - 10, times_s, path)
+        held.append(boat.replies[-1].targets and boat.miss(at_last_fix)[1])
+    return np.mean(held[80:])
+
+
+def test_the_ellipse_holds_a_wandering_target_with_an_unstated_delay():
+    assert np.mean([coverage_with_an_unstated_delay(seed) for seed in range(4)]) > 0.93

@@ -4,7 +4,7 @@ from typing import Annotated, NamedTuple
 
 from seahelm.core.arrays import Array, Mask, Scalar, namespace, table
 from seahelm.estimation.filters.interface import Ping
-from seahelm.estimation.filters.motion_models import model_table
+from seahelm.estimation.filters.motion_models import MotionModel, model_table
 from seahelm.models.mission import Mission
 
 RANGE_SCALE_SD = 0.015
@@ -92,6 +92,10 @@ class Assumptions(NamedTuple):
         """Whether the states for the fixes' error mean that, and not a lever arm or an offset."""
         wander = self.lever_sd_m == 0
         return wander if self.offset_sd_m is None else wander & (self.offset_sd_m == 0)
+
+    def models(self) -> MotionModel:
+        """With both depth and delay in doubt, a filter by course grows too sure of wrong ones."""
+        return model_table(self.depth_m)._replace(by_course=~self.doubts)
 
     def model_priors(self, mission: Mission) -> Annotated[Array, "model 1 *batch"]:
         """A target that is said to be moored, or to keep a depth, most likely does."""

@@ -77,7 +77,7 @@ def predict(state: Mixture, mission: Mission, elapsed_s: Scalar) -> Mixture:
     combined = moment_match(state.gaussians, state.weights).for_every_model()
     mixed = mix(state.gaussians, combined, arriving / (weights + TINY))
     rescaled = mixed._replace(covariance=state.noise.rise * mixed.covariance)
-    assumed, model = state.assumed, motion_models.model_table(state.misses)
+    assumed, model = state.assumed, state.assumed.models()
     moved = motion_models.predict(
         rescaled,
         model,
@@ -104,7 +104,7 @@ def correct(state: Mixture, mission: Mission, ping: Ping) -> tuple[Mixture, Verd
     direct, indirect = likelihoods.of_range(innovation, sd_m, mission.max_range_m)
     direct_probability = xp.where(ping.heard, direct, 0.0) / (direct + indirect)
     linear = kalman_update(state.gaussians, predicted, sd_m, innovation, direct_probability)
-    model = motion_models.model_table(state.misses)
+    model = state.assumed.models()
     gaussians = follow_sphere(state.gaussians, linear, predicted, state.assumed.frees_depth, model)
 
     weights = state.weights * xp.where(

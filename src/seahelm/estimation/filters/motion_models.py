@@ -23,6 +23,8 @@ class MotionModel(NamedTuple):
     """The rate at which it forgets its velocity altogether."""
     prior: float
     dives: float = 0
+    by_course: float = 1
+    """1 if it may be filtered by speed and `Course`, or else 0."""
     """1 for a target that changes its depth."""
 
 
@@ -92,7 +94,7 @@ def predict(
             xp.asarray([part + zero for part in (level, level, vertical, fourth, fifth)])
         )
 
-    course = Course.of(gaussians, model.wander_rad2ps, elapsed_s)
+    course = Course.of(gaussians, model.by_course * model.wander_rad2ps, elapsed_s)
     forgetting_hz = (1 - course.known) * model.wander_rad2ps / 2 + model.renewal_hz
     rates_hz = half(forgetting_hz, 1 / CLIMB_MEMORY_S, *[fixes_wander / FIX_WANDER_S] * 2)
     # Off its mean course to either side, a target makes less headway along it.

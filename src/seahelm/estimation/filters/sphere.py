@@ -46,7 +46,7 @@ def follow_sphere(
     step = after.mean - before.mean
     # Where the Gaussian covers the vehicle there is no arc, and the turn fades out.
     radius_m2 = dot(offset_m, offset_m) + 0.1 * before.position_variance_m2 + 1e-12
-    course = Course.of(before, model.wander_rad2ps)
+    course = Course.of(before, model.by_course * model.wander_rad2ps)
     turns = xp.where(frees_depth, model.moves, 1.0) * (1 - course.known)
     turn_rad = turns * cross(offset_m, step) / radius_m2
     turned = _rotation(turn_rad)
