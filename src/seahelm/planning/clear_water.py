@@ -62,12 +62,13 @@ def without_narrows(roadmap: Roadmap, narrowest_m: float) -> Roadmap:
         shores = shapely.get_rings(part)
         pairs = shapely.STRtree(shores).query(shores, "dwithin", narrowest_m)
         pairs = pairs[:, pairs[0] < pairs[1]]
-        gaps, joined = shapely.shortest_line(*shores[pairs]), np.arange(len(shores))
-        for gap in shapely.length(gaps).argsort(kind="stable"):
-            one, other = joined[pairs[:, gap]]
+        gaps = np.asarray(shapely.shortest_line(*shores[pairs]))
+        joined = np.arange(len(shores))
+        for gap, pair in sorted(zip(gaps, pairs.T, strict=True), key=lambda each: each[0].length):
+            one, other = joined[pair]
             if one != other:
                 joined[joined == other] = one
-                bars.append(gaps[gap].buffer(NUDGE_M, cap_style="square"))
+                bars.append(gap.buffer(NUDGE_M, cap_style="square"))
     return Roadmap(_areas(roadmap.region - shapely.union_all(bars))) if bars else roadmap
 
 
