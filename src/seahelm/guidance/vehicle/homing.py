@@ -55,13 +55,14 @@ def check_way_home(own: Ownship, harbour_m: complex) -> Ownship:
     if own.clock_s < homing.check_s or vehicle.battery.share is None:
         return own
     held, current = vehicle.supervisor.order == "hold", own.current()
-    steep = _trend_is_unknown(own) and own.has_left(harbour_m)
+    is_out = own.has_left(harbour_m)
+    steep = _trend_is_unknown(own) and is_out
     spares = _spares(own, current, harbour_m, steep)
     reason, precaution, least_s = homing.reason, None, spares.least_s
     # A precaution is kept up until there is room for the longest wait, or it would come and go.
-    wait, fouled = -1 if homing.precaution else 0, _if_fouled(own)
+    wait, fouled = -1 if homing.precaution else 0, _if_fouled(own) if is_out else None
     # Beside home no precaution is taken, so there it must not stand in for a turn.
-    if reason is None and not held and least_s[wait] < 0 and own.has_left(harbour_m):
+    if reason is None and not held and least_s[wait] < 0 and is_out:
         if 0 < vehicle.slow_sets < _SETS_FOR_SPEED:
             precaution = "it seems to be making too little way"
         elif steep and spares.likely_s[0] >= 0:
