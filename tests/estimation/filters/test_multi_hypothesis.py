@@ -177,7 +177,7 @@ def wandering(seed, surge_share):
 
 
 def late_beliefs(surge_share):
-    for seed in range(6):
+    for seed in range(12):
         target, stated = wandering(seed, surge_share), mission(target_speed=0.5)
         yield from follow(FILTER, stated, escorting(target), target, TIMES_S, seed=seed)[75:]
 
