@@ -23,9 +23,9 @@ class MotionModel(NamedTuple):
     """The rate at which it forgets its velocity altogether."""
     prior: float
     dives: float = 0
+    """1 for a target that changes its depth."""
     by_course: float = 1
     """1 if it may be filtered by speed and `Course`, or else 0."""
-    """1 for a target that changes its depth."""
 
 
 MOTION_MODELS = (
