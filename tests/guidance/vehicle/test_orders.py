@@ -56,17 +56,40 @@ def test_a_takeover_outranks_an_order_which_then_stands(mission, order):
 
 @both
 def test_a_forgotten_hold_ends_in_time_to_get_home_with_the_reserve(mission):
-    boat = Launch(mission, goal_m=300 if mission == "track" else 3_000, fix_s=10).sail(1_000)
-    boat.order("hold")
+    boat = Launch(mission, goal_m=3_000, fix_s=10).sail(600)
+    boat.order("home")
+    boat.until(lambda: abs(boat.position_m) < 200).order("hold")
     boat.until(lambda: boat.reply.state == "returning")
     assert "turned-home" in boat.warnings
     assert 0.15 < boat.until(boat.is_home).battery < 0.21
 
 
 @both
+def test_far_out_it_ends_in_time_for_a_vehicle_that_was_fouled_meanwhile(mission):
+    boat = Launch(mission, goal_m=3_000, fix_s=10).sail(1_000)
+    boat.order("hold")
+    boat.sail(100).power = 0.5
+    assert 0.08 < boat.until(boat.is_home).battery < 0.2
+    assert "stranding" not in {warning.code for reply in boat.replies for warning in reply.warnings}
+
+
+@both
+def test_but_not_in_its_first_minutes_which_the_spare_counts_down(mission):
+    boat = Launch(mission, goal_m=4_000, fix_s=10, lasts_s=10_000.0).sail(3_000)
+    assert boat.reply.spare > 600
+    boat.order("hold")
+    assert boat.sail(10).reply.spare == pytest.approx(300, abs=20)
+    assert boat.sail(260).reply.state == "holding"
+    assert "fouled" in boat.sail(60).reply.reason
+    boat.order("resume")
+    boat.route()
+    assert boat.sail(20).reply.state in ("tracking", "sailing")
+
+
+@both
 def test_a_hold_on_the_way_home_is_obeyed_for_as_long_as_the_reserve_lasts(mission):
     boat = Launch(mission, goal_m=3_000)
-    boat.until(lambda: boat.reply.state == "returning").until(lambda: abs(boat.position_m) < 300)
+    boat.until(lambda: boat.reply.state == "returning").until(lambda: abs(boat.position_m) < 100)
     boat.order("hold")
     assert boat.sail(200).reply.state == "holding"
     assert "should be on its way home" in boat.reply.warnings[-1].text

@@ -82,6 +82,22 @@ def test_a_slowed_vehicle_goes_on_measuring_the_current(mission, power):
     assert own.current().now_mps == pytest.approx(boat.current_mps(boat.clock_s), abs=0.04)
 
 
+@both
+def test_one_that_is_too_slow_for_its_battery_warns_long_before_it_is_flat(mission):
+    boat = Launch(mission, goal_m=3_000, fix_s=10).sail(1_200)
+    assert "stranding" not in boat.warnings
+    boat.power = 0.35
+    assert boat.until(lambda: "stranding" in boat.warnings, within_s=400).battery > 0.6
+
+
+def test_one_that_can_make_no_headway_on_its_trail_stems_the_stream():
+    boat = Launch("track", goal_m=3_000, fix_s=10, lasts_s=40_000.0)
+    boat.current_mps = lambda _: cmath.rect(0.55, -1.0)
+    boat.sail(1_500).power = 0.5
+    start_m = boat.sail(600).position_m
+    assert abs(boat.sail(1_000).position_m - start_m) == pytest.approx(0.05 * 1_000, rel=0.1)
+
+
 def test_with_few_fixes_it_stops_at_the_end_of_its_trail():
     boat = Launch("track", fix_s=50).sail(400)
     boat.order("home")
@@ -105,6 +121,11 @@ HARD_SEEDS = {
     "a gap with no room to turn, on the way home": 605_653,
     "slightly fouled, down a stream": 603_233,
     "slightly fouled on one heading": 603_561,
+    "fouled in a hold, far out": 602_241,
+    "fouled in a hold, as the tide turns": 1_009_772,
+    "fouled in a hold, on the way home": 1_000_847,
+    "fouled, and still at work as a steep tide rises": 1_018_854,
+    "rounding up to its berth, with slow fixes": 1_008_329,
 }
 
 

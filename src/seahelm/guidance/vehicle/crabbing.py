@@ -7,7 +7,7 @@ import numpy as np
 
 from seahelm.estimation.current.nowcast import Nowcast
 from seahelm.guidance.vehicle.ownship import Ownship
-from seahelm.guidance.vehicle.path_following import RENEW_SHARE
+from seahelm.guidance.vehicle.path_following import RENEW_SHARE, within_turn
 from seahelm.planning.forecast import STRONGEST_SHARE
 from seahelm.planning.passage import ground_speed_mps
 
@@ -29,10 +29,7 @@ def up_current(own: Ownship, aim_m: complex, corner_m: complex | None = None) ->
     course = cmath.rect(1, cmath.phase(offset_m))
     made_good_mps = ground_speed_mps(course, current.now_mps, own.speed_mps)
     if abs(offset_m) < made_good_mps * own.navigation.interval_s:
-        # It must stop there. A stream that it cannot stem sets it down as it rounds up.
-        sets_down = abs(current.now_mps) > STRONGEST_SHARE * own.speed_mps
-        above_m = cmath.rect(_ABOVE_BERTH * own.berth_radius_m, cmath.phase(-current.now_mps))
-        return aim_m + sets_down * above_m
+        return _stopping_m(own, current.now_mps, aim_m)
     heading = None if corner_m is None else _steady_heading(own, current, corner_m)
     heading = heading or _crabbed(own, current.now_mps, course)
     return _waypoint_m(own, current.now_mps, heading, abs(offset_m))
@@ -44,8 +41,25 @@ def on_course(own: Ownship, course: complex, lead_m: float) -> complex:
     return _waypoint_m(own, now_mps, _crabbed(own, now_mps, course), lead_m)
 
 
+def _stopping_m(own: Ownship, now_mps: complex, berth_m: complex) -> complex:
+    """A stream that a vehicle cannot stem sets it down as it rounds up, so it aims above.
+
+    It has no second try, so the waypoint must be one that it can turn for.
+    """
+    if abs(now_mps) <= STRONGEST_SHARE * own.speed_mps:
+        return berth_m
+    up_stream = cmath.rect(1, cmath.phase(-now_mps))
+    aim_m = berth_m + _ABOVE_BERTH * own.berth_radius_m * up_stream
+    while within_turn(own.position_m, own.navigation.pose.yaw_rad, aim_m, own.turn_radius_m):
+        aim_m += own.turn_radius_m * up_stream
+    return aim_m
+
+
 def _crabbed(own: Ownship, now_mps: complex, course: complex) -> complex:
+    """A vehicle that can make no headway loses least by stemming the stream."""
     course = cmath.rect(1, cmath.phase(course))
+    if abs(now_mps) > own.speed_mps and (now_mps / course).real < 0:
+        return -now_mps / abs(now_mps)
     across = (now_mps / course).imag / own.speed_mps
     return course * cmath.rect(1, -math.asin(min(max(across, -1), 1)))
 

@@ -4,7 +4,8 @@ It turns as soon as any of these holds:
 
 - in the current as it is expected, it would arrive with only the reserve;
 - in the worst current that is plausible, it would arrive with only `LAST_DROP`;
-- the stream is about to run too hard for it to hold its course.
+- the stream is about to run too hard for it to hold its course;
+- it has been held for some minutes, and would arrive with only `LAST_DROP` if it had been fouled.
 
 The turn is for good, unless it rests on what a few more minutes will settle: whether the current
 is growing, or whether the vehicle has been slowed.
@@ -34,6 +35,8 @@ _LONGEST_PAUSE_S = 30.0
 _SETS_FOR_TREND, _SETS_FOR_SPEED = 15, 3
 _SLACK_SHARE = 0.25  # of the speed
 _BRIEF_HOLD_S = 1_200.0
+_UNFOULED_HOLD_S = 300.0
+_FOULED_SHARE, _FOULED_PASSAGES = 0.5, 3.0  # of the speed, and the most time that is kept for that
 _MAY_BE_SLOWED = "until it knows whether it has been slowed"
 
 
@@ -42,7 +45,7 @@ class _Spares(NamedTuple):
 
     likely_s: Array
     worst_s: Array
-    passage_s: float = math.inf
+    passage_s: float
 
     @property
     def least_s(self) -> Array:
@@ -147,18 +150,30 @@ def _spares_on(own: Ownship, current: Nowcast, path_m: Points, steep: bool) -> _
     foul_s = passage_s(current, path_m, latest_s, max(speed_mps - FOUL_CURRENT_MPS, speed_mps / 2))
     can_stem = abs(current.at(own.position_m, latest_s)) <= STRONGEST_SHARE * speed_mps
     if not (can_stem and math.isfinite(likely_s + foul_s)):
-        return _Spares(*np.full((2, len(WAITS_S)), -np.inf))
+        closed_s = np.full_like(WAITS_S, -np.inf)
+        return _Spares(closed_s, closed_s, float(likely_s))
     # Each wait may take it further out, and running down a stream costs many times as long to undo.
     further_m = (speed_mps + abs(current.now_mps)) * WAITS_S
     further_s = further_m / max(speed_mps - abs(current.now_mps), speed_mps / 10)
     worst_s = foul_s + further_s
     if not own.forecast_is_borne_out:
         worst_s = worst_passages_s(own, path_m, further_m, latest_s, likely_s, steep)
-    return _Spares(
-        battery.lasts_s(settings.reserve) - WAITS_S - likely_s - further_s,
-        battery.lasts_s(LAST_DROP) - WAITS_S - turning_s - worst_s,
-        float(likely_s),
-    )
+    spare_s = battery.lasts_s(LAST_DROP) - turning_s - worst_s
+    if (supervisor := own.vehicle.supervisor).order == "hold":
+        unfouled_s = supervisor.ordered_s + _UNFOULED_HOLD_S - own.clock_s
+        fouled_s = spare_s - _lost_if_fouled_s(own, current, path_m, likely_s)
+        spare_s = np.clip(unfouled_s, fouled_s, spare_s)
+    likely_spare_s = battery.lasts_s(settings.reserve) - likely_s - further_s
+    return _Spares(likely_spare_s - WAITS_S, spare_s - WAITS_S, float(likely_s))
+
+
+def _lost_if_fouled_s(own: Ownship, current: Nowcast, path_m: Points, likely_s: float) -> float:
+    """Weed cannot be felt in a hold, so any but a short one ends as if there were some.
+
+    The time kept for that is capped, or every hold in a stream would end at once.
+    """
+    fouled_s = passage_s(current, path_m, own.clock_s, _FOULED_SHARE * own.speed_mps)
+    return min(max(fouled_s - likely_s, 0), _FOULED_PASSAGES * likely_s)
 
 
 def _reason(own: Ownship, spares: _Spares) -> str:
@@ -166,5 +181,7 @@ def _reason(own: Ownship, spares: _Spares) -> str:
         return "it is making too little way"
     if spares.likely_s[0] == -np.inf:
         return "the current on the way home is too strong, or unknown"
-    proviso = ", should the current grow" if spares.likely_s[0] >= 0 else ""
-    return f"the battery just covers the way home{proviso}"
+    if spares.likely_s[0] < 0:
+        return "the battery just covers the way home"
+    fouled = " or the vehicle be fouled" if own.vehicle.supervisor.order == "hold" else ""
+    return f"the battery just covers the way home, should the current grow{fouled}"

@@ -45,6 +45,9 @@ def warnings(own: Ownship) -> Iterator[RunWarning]:
         held = vehicle.supervisor.order == "hold"
         doing = "should be on its way home" if held else "has turned home"
         yield RunWarning("turned-home", f"The vehicle {doing}: {vehicle.homing.reason}.")
+        if vehicle.homing.arrives_s - own.clock_s > battery.lasts_s(0):
+            text = "The vehicle may not get home on its battery. Make ready to fetch it."
+            yield RunWarning("stranding", text)
     if math.hypot(*map(abs, vehicle.tide.significant_mps)) > _NOTABLE_SHARE * own.settings.speed:
         peak_mps = math.hypot(*abs(vehicle.tide.mean[[PHASE, QUADRATURE]]))
         text = f"A tide that was not forecast is running, and may reach {peak_mps:.1f} m/s."

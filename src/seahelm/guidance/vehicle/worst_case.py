@@ -14,7 +14,7 @@ FOUL_CURRENT_MPS = 0.1
 """The current against the vehicle may always be this much stronger than is believed."""
 
 _WORST_SDS = 2.0
-_WORST_SHARES = 1 / 3, 2 / 3  # of the speed
+_WORST_SHARES = 1 / 3, 2 / 3  # of the stated speed: weed does not shrink the tide
 _MOST_LEGS = 40
 _SHARES_OF_TIME = np.linspace(0, 1, 41) ** 2
 
@@ -55,7 +55,7 @@ def _errors_mps(own: Ownship, homeward: complex, clock_s: Array, steep: bool) ->
     """A tide's error cannot stay foul for long, so it is capped, though not below its size now."""
     tide = own.vehicle.tide
     errors_mps = np.maximum(_WORST_SDS * tide.set_sd_mps(clock_s, homeward), FOUL_CURRENT_MPS)
-    least_mps, most_mps = (share * own.speed_mps for share in _WORST_SHARES)
+    least_mps, most_mps = (share * own.settings.speed for share in _WORST_SHARES)
     measured = tide.sets and not own.settings.holds_ground_speed
     cap_mps = min(max(errors_mps[0], least_mps), most_mps) if measured else least_mps
     errors_mps = np.minimum(errors_mps, cap_mps)
