@@ -12,6 +12,7 @@ MAX_ENDURANCE_S = 30 * 86_400.0
 ALIASES = {"battery_reserve": "reserve"}
 
 OPEN_WATER_MARGIN_M = 20.0
+_GAP_RADII = 5.0
 _USUAL = "Default: 20, or when collecting the turn radius plus 1.5, from 4.5 to 20."
 
 Pair: TypeAlias = tuple[float, float]
@@ -107,8 +108,11 @@ class VehicleSettings(Settings, frozen=True, kw_only=True):
         return self.margins()
 
     def narrowest_m(self) -> float:
-        """Routes go round a gap that leaves less than this between the margins, if they can."""
-        return 0.0
+        """Routes go round a gap that leaves less than this between the margins, if they can.
+
+        In a stream, the safety layer turns a vehicle back from a gap with no room to turn in.
+        """
+        return _GAP_RADII * self.turn_radius - 2 * min(self.margins())
 
     def _margins(self, unstated_m: float) -> Margins:
         """`unstated_m` is for land or a fence whose margin is not given."""

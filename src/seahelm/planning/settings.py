@@ -20,7 +20,6 @@ MAX_TRIPS = 20
 TIDE_S = 45_000.0
 """A little more than one tidal cycle."""
 _HARBOUR_MARGIN_M, _BEYOND_TURN_M = 4.5, 1.5  # so that the usual reach takes in the wall
-_GAP_RADII = 5.0
 
 
 class CollectSettings(VehicleSettings, frozen=True, kw_only=True):
@@ -57,10 +56,6 @@ class CollectSettings(VehicleSettings, frozen=True, kw_only=True):
         """Litter gathers in harbours, whose mouths and docks an open-water margin would close."""
         harbour_m = max(_HARBOUR_MARGIN_M, self.turn_radius + _BEYOND_TURN_M)
         return self._margins(min(harbour_m, OPEN_WATER_MARGIN_M))
-
-    def narrowest_m(self) -> float:
-        """In a stream, the safety layer turns a boat back from a gap with no room to turn in."""
-        return _GAP_RADII * self.turn_radius - 2 * min(self.margins())
 
     def frame(self) -> LocalFrame:
         return LocalFrame(*self.home)

@@ -245,3 +245,12 @@ def test_it_gets_back_to_a_first_fix_that_was_just_out_of_the_charted_water(char
     boat.order("home")
     boat.until(boat.is_home, within_s=200)
     assert boat.reply.reason == "at home, as ordered"
+
+
+@both
+def test_it_goes_home_round_a_gap_that_leaves_it_no_room_to_turn(mission):
+    moles = [box(190 + 15j, 210 + 150j), box(190 - 150j, 210 - 15j)]
+    boat = Launch(mission, chart=Chart(land=moles), turn_radius=7.0, margin=8.0)
+    driven(boat, 400).order("home")
+    boat.track_m = []
+    assert boat.until(boat.is_home).wake.distance(shapely.Point(200, 0)) > 100
