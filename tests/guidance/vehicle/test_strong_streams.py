@@ -126,6 +126,7 @@ HARD_SEEDS = {
     "fouled in a hold, on the way home": 1_000_847,
     "fouled, and still at work as a steep tide rises": 1_018_854,
     "rounding up to its berth, with slow fixes": 1_008_329,
+    "fouled twice, and swept astern towards an island": 1_110_772,
 }
 
 

@@ -16,8 +16,9 @@ from seahelm.guidance.safety._motion import Motion
 from seahelm.guidance.safety._shore import Shore
 
 _FAST_SHARE = 0.95  # of the speed
-_HORIZON_M = 600.0  # run through the water
-_BISECTIONS = 9
+_SOON_M, _HORIZON_M = 600.0, 4_800.0  # run through the water
+_MISSED_M = 1_200.0  # over the ground: a slow track may only put the shore off, and not miss it
+_BISECTIONS = 12
 _OFF_COURSE_RAD = wrap(np.radians(np.arange(0, 360, 15.0)))
 _ALONG_TURN = np.linspace(0, 1, 5)
 _EITHER_SIDE = np.array([[1j], [-1j]])
@@ -37,7 +38,9 @@ def ferry_waypoint_m(
     crabbed_rad = bearings_rad - np.arcsin(clamp((motion.drift / bearings).imag, -1, 1))
     own_m = float(shore.clearance_m(np.array(here_m), 2 * clearance_m))
     runs_m = _runs_m(motion, np.append(bearings_rad, crabbed_rad), shore, own_m / 2).reshape(2, -1)
-    if runs_m[:, 0].min() > 0.99 * _HORIZON_M:
+    # One that is going astern is getting nowhere, so it looks far while it can still get round.
+    goes_astern = (motion.drift / bearings[0]).real < -1
+    if runs_m[:, 0].min() > (0.99 * _HORIZON_M if goes_astern else _SOON_M):
         return None
     waypoints_m = here_m + motion.lead_m * bearings
     scores_m = _WEIGHTS @ runs_m - _COST_M * np.abs(_OFF_COURSE_RAD)
@@ -56,4 +59,4 @@ def _runs_m(motion: Motion, headings_rad: Array, shore: Shore, clearance_m: floa
     for step_m in _HORIZON_M / 2.0 ** np.arange(1, _BISECTIONS + 1):
         tracks_m[..., -1] = tracks_m[..., -2] + (runs_m + step_m) * made_good
         runs_m += step_m * shore.is_beyond(lines(tracks_m), clearance_m).all(axis=0)
-    return runs_m
+    return np.where(runs_m * np.abs(made_good).min(axis=0) > _MISSED_M, _HORIZON_M, runs_m)
