@@ -127,6 +127,7 @@ HARD_SEEDS = {
     "fouled, and still at work as a steep tide rises": 1_018_854,
     "rounding up to its berth, with slow fixes": 1_008_329,
     "fouled twice, and swept astern towards an island": 1_110_772,
+    "fouled, and swept down on home with land beyond": 2_007_108,
 }
 
 

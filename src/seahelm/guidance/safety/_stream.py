@@ -2,6 +2,7 @@
 
 Each steady heading gives a straight track over the ground. The best is the one nearest to the
 wanted course that misses the shore or, if none does, the one that puts off reaching it the longest.
+The wanted course itself stands for as long as some track from further along it is still clear.
 One kind of autopilot heads for its waypoint and another crabs towards it, so both are tried.
 """
 
@@ -16,8 +17,9 @@ from seahelm.guidance.safety._motion import Motion
 from seahelm.guidance.safety._shore import Shore
 
 _FAST_SHARE = 0.95  # of the speed
-_SOON_M, _HORIZON_M = 600.0, 4_800.0  # run through the water
+_CLEAR_M, _HORIZON_M = 2_400.0, 4_800.0  # run through the water
 _MISSED_M = 1_200.0  # over the ground: a slow track may only put the shore off, and not miss it
+_LEADS_IN_HAND = 1.5
 _BISECTIONS = 12
 _OFF_COURSE_RAD = wrap(np.radians(np.arange(0, 360, 15.0)))
 _ALONG_TURN = np.linspace(0, 1, 5)
@@ -36,12 +38,17 @@ def ferry_waypoint_m(
     bearings_rad = cmath.phase(course) + _OFF_COURSE_RAD
     bearings = np.exp(1j * bearings_rad)
     crabbed_rad = bearings_rad - np.arcsin(clamp((motion.drift / bearings).imag, -1, 1))
-    own_m = float(shore.clearance_m(np.array(here_m), 2 * clearance_m))
-    runs_m = _runs_m(motion, np.append(bearings_rad, crabbed_rad), shore, own_m / 2).reshape(2, -1)
-    # One that is going astern is getting nowhere, so it looks far while it can still get round.
-    goes_astern = (motion.drift / bearings[0]).real < -1
-    if runs_m[:, 0].min() > (0.99 * _HORIZON_M if goes_astern else _SOON_M):
+    headings_rad = np.append(bearings_rad, crabbed_rad)
+    kept_m = float(shore.clearance_m(np.array(here_m), 2 * clearance_m)) / 2
+    runs_m = _runs_m(motion, headings_rad, shore, kept_m).reshape(2, -1)
+    if runs_m[:, 0].min() > _CLEAR_M:
         return None
+    if runs_m[:, 0].min() > (later_m := _LEADS_IN_HAND * motion.lead_m):
+        further_m = here_m + later_m * (bearings[0] + motion.drift)
+        further = motion._replace(position_m=further_m, heading=bearings[0])
+        later_runs_m = _runs_m(further, headings_rad, shore, kept_m).reshape(2, -1)
+        if later_runs_m.min(axis=0).max() > _CLEAR_M:
+            return None
     waypoints_m = here_m + motion.lead_m * bearings
     scores_m = _WEIGHTS @ runs_m - _COST_M * np.abs(_OFF_COURSE_RAD)
     scores_m *= shore.contains(waypoints_m)
