@@ -11,6 +11,7 @@ import sys
 import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
+from itertools import compress
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
@@ -33,7 +34,8 @@ def outcome(seed):
             f"{mission.kind}, gauge {mission.gauge}, {mission.met}; {reply.state}: {reply.reason}",
             flush=True,
         )
-    return mission.kind, verdict, mission.boat.battery, mission.met, time.process_time() - began_s
+    warned, cpu_s = "stranding" in mission.warned, time.process_time() - began_s
+    return mission.kind, verdict, mission.boat.battery, mission.met, warned, cpu_s
 
 
 def main():
@@ -53,12 +55,13 @@ def main():
 
 
 def report(results):
-    kinds, verdicts, batteries, faults, cpu_s = zip(*results, strict=True)
+    kinds, verdicts, batteries, faults, warned, cpu_s = zip(*results, strict=True)
     for (kind, verdict), count in sorted(Counter(zip(kinds, verdicts, strict=True)).items()):
         print(f"{kind:8} {verdict:24} {count}")
     left = [each for each, verdict in zip(batteries, verdicts, strict=True) if verdict == "home"]
     first, *_, median = statistics.quantiles(left, n=100)[:50]
     print(f"battery on arrival: median {median:.0%}, first percentile {first:.0%}")
+    print(f"warned of stranding: {dict(Counter(compress(verdicts, warned)))}")
     print(f"faults: {dict(Counter(fault for met in faults for fault in met))}")
     print(f"{len(results)} missions in {sum(cpu_s) / 60:.1f} CPU-minutes", flush=True)
 

@@ -206,6 +206,7 @@ class HardMission:
         )
         self.track, self.reading, self.reply = [0j, 0j], charge, None
         self.met, self.closed, self.moments = [], [], []
+        self.warned = set()
 
     def sail(self):
         boat, limit_s = self.boat, 3 * self.boat.endurance_s
@@ -266,6 +267,7 @@ class HardMission:
             case Hold():
                 self.boat.waypoint = None
         self.reply = reply
+        self.warned.update(warning.code for warning in reply.warnings)
         return reply
 
     def _order(self, order, **more):
