@@ -15,7 +15,8 @@ _HEADING_SD_RAD = math.radians(1.0)
 _GAUGE_SD = 0.002
 _ARRIVED_M = 1.0
 _HORIZON_M = 1e6
-_SHORTEST_STEP_S = 0.5
+_SHORTEST_STEP_M = 0.5
+_STEP_SHARE = 1 / 3  # of the way to the waypoint
 
 
 class Performance(NamedTuple):
@@ -108,9 +109,9 @@ class SimulatedVehicle:
             to_go_m = abs(self.waypoint_m - self.position_m)
             if to_go_m < _ARRIVED_M:
                 break
-            # No step may carry it past the waypoint.
-            soonest_s = to_go_m / (speed_mps + abs(self.current_mps))
-            step_s = min(elapsed_s, max(soonest_s, _SHORTEST_STEP_S / speed_mps))
+            # A turn moves it off its bearing, so it must take a new one well before the waypoint.
+            longest_s = _STEP_SHARE * to_go_m / (speed_mps + abs(self.current_mps))
+            step_s = min(elapsed_s, max(longest_s, _SHORTEST_STEP_M / speed_mps))
             self._sail(self.waypoint_m, step_s)
             elapsed_s -= step_s
         stems_mps = speed_mps if self.battery and not self.adrift else 0.0
