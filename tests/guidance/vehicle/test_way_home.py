@@ -102,6 +102,14 @@ def test_it_does_not_go_back_past_its_home_to_a_trail_that_it_overshot():
     assert retraced(trail_m, 35 + 0j, 300.0, 2.0)[-2] == 150j
 
 
+def test_a_trail_that_has_passed_through_the_berth_is_followed_back_only_to_there():
+    """The loop that holds the berth is cut, when the last leg crosses the first."""
+    corners_m = -300, -300 - 300j, 300 - 300j, 300 + 100j, 8 + 100j, 8 - 400j
+    boat = driven(Launch("track", lasts_s=40_000.0), *corners_m)
+    boat.order("home")
+    boat.until(boat.is_home, within_s=450)
+
+
 def test_a_stated_home_is_made_for_from_the_nearest_water_that_was_crossed():
     boat = driven(Launch("track", home=place(300 + 100j)), 400)
     boat.order("home")

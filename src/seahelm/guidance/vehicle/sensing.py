@@ -69,7 +69,10 @@ def _extend_trail(own: Ownship, before: Navigation, jumped: bool) -> Ownship:
     if own.vehicle.homing.retracing:
         return own
     spacing_m = min(max(own.settings.turn_radius / 4, 4.0), 10.0)
-    trail_m = extended(own.vehicle.trail_m, own.position_m, spacing_m)
+    # Wherever it has been, the way back need only lead to where it last passed through its berth.
+    at_home = abs(own.position_m - own.home_m) < own.berth_radius_m
+    trail_m = np.array([own.home_m]) if at_home else own.vehicle.trail_m
+    trail_m = extended(trail_m, own.position_m, spacing_m)
     return own if trail_m is own.vehicle.trail_m else own.updated(trail_m=trail_m)
 
 
