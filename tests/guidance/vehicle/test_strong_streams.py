@@ -2,6 +2,7 @@
 
 import cmath
 import math
+from itertools import groupby
 
 import pytest
 import shapely
@@ -88,6 +89,20 @@ def test_one_that_is_too_slow_for_its_battery_warns_long_before_it_is_flat(missi
     assert "stranding" not in boat.warnings
     boat.power = 0.35
     assert boat.until(lambda: "stranding" in boat.warnings, within_s=400).battery > 0.6
+
+
+def test_that_warning_does_not_come_and_go_when_it_is_touch_and_go():
+    mission, warned = HardMission(3_008_223), []
+    tell = mission._tell
+
+    def noting(event):
+        reply = tell(event)
+        warned.append(any(each.code == "stranding" for each in reply.warnings))
+        return reply
+
+    mission._tell = noting
+    assert mission.sail().stranded
+    assert [given for given, _ in groupby(warned)] == [False, True]
 
 
 def test_one_that_can_make_no_headway_on_its_trail_stems_the_stream():

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from seahelm.core.messages import RunWarning
 from seahelm.estimation.current.tide import PHASE, QUADRATURE
 from seahelm.guidance.vehicle.battery import JUMP
+from seahelm.guidance.vehicle.homing import LAST_DROP
 from seahelm.guidance.vehicle.ownship import Ownship
 
 _NOTABLE_SHARE = 0.25  # of the speed, for a tide
@@ -45,7 +46,9 @@ def warnings(own: Ownship) -> Iterator[RunWarning]:
         held = vehicle.supervisor.order == "hold"
         doing = "should be on its way home" if held else "has turned home"
         yield RunWarning("turned-home", f"The vehicle {doing}: {vehicle.homing.reason}.")
-        if vehicle.homing.arrives_s - own.clock_s > battery.lasts_s(0):
+        # Once given, it stands until there is something to spare, or it would come and go.
+        warned = any(warning.code == "stranding" for warning in vehicle.reply.warnings)
+        if vehicle.homing.arrives_s - own.clock_s > battery.lasts_s(LAST_DROP if warned else 0):
             text = "The vehicle may not get home on its battery. Make ready to fetch it."
             yield RunWarning("stranding", text)
     if math.hypot(*map(abs, vehicle.tide.significant_mps)) > _NOTABLE_SHARE * own.settings.speed:
