@@ -58,7 +58,7 @@ class SafetyLayer:
         self._chart, self._frame, self._speed_mps = chart, frame, speed_mps
         self._radius_m = max(turn_radius_m, _SMALLEST_RADIUS_M)
         self._pivots, self._always_pivots = pivots, turn_radius_m < _PIVOTING_RADIUS_M
-        self._margin_m = margin_m
+        self._margin_m, self._berths_m = margin_m, tuple(berths_m)
         charted = bool(chart.fence or chart.land or chart.keep_out)
         self._water = open_water(chart, frame, zone_margin_m)
         self._without_margin = self._screen = Screen(
@@ -145,7 +145,9 @@ class SafetyLayer:
 
     def _motion(self, situation: Situation) -> Motion:
         can_pivot = self._always_pivots or (self._pivots and situation.at_rest)
-        return Motion.of(situation, self._speed_mps, self._radius_m, can_pivot)
+        motion = Motion.of(situation, self._speed_mps, self._radius_m, can_pivot)
+        offsets_m = [each_m - motion.position_m for each_m in self._berths_m if situation.homeward]
+        return motion._replace(to_berth_m=min(offsets_m, key=abs, default=0j))
 
     def _contains(self, point_m: complex) -> bool:
         return not self._screen.shore or bool(self._screen.shore.contains(point_m))

@@ -46,6 +46,7 @@ class Motion(NamedTuple):
     reaction_m: float  # the furthest that the vehicle may go before the next call
     can_pivot: bool  # here and now
     fix_sd_m: float = 0.0
+    to_berth_m: complex = 0j  # on its way home
 
     @classmethod
     def of(

@@ -2,7 +2,8 @@
 
 Each steady heading gives a straight track over the ground. The best is the one nearest to the
 wanted course that misses the shore or, if none does, the one that puts off reaching it the longest.
-The wanted course itself stands for as long as some track from further along it is still clear.
+The wanted course itself stands for as long as some track from further along it is still clear,
+or while a vehicle on its way home can fetch its berth.
 One kind of autopilot heads for its waypoint and another crabs towards it, so both are tried.
 """
 
@@ -44,6 +45,8 @@ def ferry_waypoint_m(
     if runs_m[:, 0].min() > _CLEAR_M:
         return None
     if runs_m[:, 0].min() > (later_m := _LEADS_IN_HAND * motion.lead_m):
+        if motion.to_berth_m and _can_fetch_berth(motion, shore, kept_m):
+            return None
         further_m = here_m + later_m * (bearings[0] + motion.drift)
         further = motion._replace(position_m=further_m, heading=bearings[0])
         later_runs_m = _runs_m(further, headings_rad, shore, kept_m).reshape(2, -1)
@@ -53,6 +56,14 @@ def ferry_waypoint_m(
     scores_m = _WEIGHTS @ runs_m - _COST_M * np.abs(_OFF_COURSE_RAD)
     scores_m *= shore.contains(waypoints_m)
     return complex(waypoints_m[scores_m.argmax()]) if scores_m.max() > 0 else None
+
+
+def _can_fetch_berth(motion: Motion, shore: Shore, clearance_m: float) -> bool:
+    """Whether it lies down the stream, on a clear line that the vehicle can hold."""
+    set_ = motion.drift / cmath.rect(1, cmath.phase(motion.to_berth_m))
+    line = lines(motion.position_m + np.array([0, motion.to_berth_m]))
+    holds = set_.real > 0 and abs(set_.imag) + motion.drift_error < 1
+    return holds and bool(shore.is_beyond(line, clearance_m))
 
 
 def _runs_m(motion: Motion, headings_rad: Array, shore: Shore, clearance_m: float) -> Array:
