@@ -236,3 +236,42 @@ def test_in_a_stream_such_a_hold_ends_with_enough_to_get_home_though_fouled_mean
     boat.order("hold")
     boat.sail(20).power = 0.55
     assert boat.until(boat.is_home).battery > 0
+
+
+def dragged(boat, by_mps, seconds):
+    for _ in range(seconds // boat.fix_s):
+        if boat.waypoint_m is None:
+            boat.position_m += by_mps * boat.fix_s
+        boat.step()
+    return boat
+
+
+@both
+def test_one_that_is_dragged_from_a_hold_says_how_far_until_it_is_under_way_again(mission):
+    boat = Launch(mission, lasts_s=40_000.0).sail(200)
+    boat.order("hold")
+    assert not dragged(boat.sail(10), 0.1j, 250).warnings
+    [warning] = dragged(boat, 0.1j, 250).reply.warnings
+    assert (boat.reply.state, warning.code) == ("holding", "dragging")
+    assert "carried 50 m" in warning.text
+    boat.order("resume")
+    assert not boat.sail(15).warnings
+    boat.order("hold")
+    assert not boat.sail(60).warnings
+
+
+@both
+@pytest.mark.parametrize(("by_mps", "state"), [(0.0, "holding"), (-0.15, "returning")])
+def test_in_a_strong_stream_a_hold_ends_if_it_cannot_be_kept(mission, by_mps, state):
+    boat = Launch(mission, goal_m=3_000, fix_s=10, lasts_s=40_000.0)
+    boat.current_mps = lambda _: -0.6 + 0j
+    boat.sail(1_500).order("hold")
+    assert dragged(boat, by_mps, 360).reply.state == state
+
+
+@both
+def test_one_that_is_moved_about_its_berth_is_not_dragging(mission):
+    boat = Launch(mission).sail(60)
+    boat.order("home")
+    boat.until(boat.is_home).sail(10).position_m = 50j
+    assert not any(reply.warnings for reply in boat.sail(10).replies)

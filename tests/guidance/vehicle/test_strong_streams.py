@@ -143,6 +143,9 @@ HARD_SEEDS = {
     "rounding up to its berth, with slow fixes": 1_008_329,
     "fouled twice, and swept astern towards an island": 1_110_772,
     "fouled, and swept down on home with land beyond": 2_007_108,
+    "fouled above home, in a basin that it could not keep to": 2_002_466,
+    "fouled, and back beside home on a precaution": 3_006_987,
+    "fouled in a hold, and dragged": 1_019_959,
 }
 
 

@@ -5,7 +5,8 @@ It turns as soon as any of these holds:
 - in the current as it is expected, it would arrive with only the reserve;
 - in the worst current that is plausible, it would arrive with only `LAST_DROP`;
 - the stream is about to run too hard for it to hold its course;
-- it has been held for some minutes, and would arrive with only `LAST_DROP` if it had been fouled.
+- it has been held for some minutes, and would arrive with only `LAST_DROP` if it had been fouled;
+- it is being dragged from a hold, by a stream that a fouled vehicle could not stem.
 
 The turn is for good, unless it rests on what a few more minutes will settle: whether the current
 is growing, or whether the vehicle has been slowed.
@@ -55,10 +56,12 @@ class _Spares(NamedTuple):
 def check_way_home(own: Ownship, harbour_m: complex) -> Ownship:
     """The vehicle with its spare battery worked out afresh, and turned home if it has none."""
     vehicle, homing = own.vehicle, own.vehicle.homing
-    if own.clock_s < homing.check_s or vehicle.battery.share is None:
+    is_out = own.has_left(harbour_m)
+    come_back = bool(homing.precaution) and not is_out
+    if (own.clock_s < homing.check_s and not come_back) or vehicle.battery.share is None:
         return own
     held, current = vehicle.supervisor.order == "hold", own.current()
-    is_out = own.has_left(harbour_m)
+    dragged = held and own.dragged_m > 0 and abs(current.now_mps) > _FOULED_SHARE * own.speed_mps
     steep = _trend_is_unknown(own) and is_out
     spares = _spares(own, current, harbour_m, steep)
     reason, precaution, least_s = homing.reason, None, spares.least_s
@@ -72,8 +75,10 @@ def check_way_home(own: Ownship, harbour_m: complex) -> Ownship:
             precaution = "until it knows whether the current is growing"
         elif fouled and spares.likely_s[0] >= 0:
             precaution = _MAY_BE_SLOWED
-    if reason is None and precaution is None and least_s[0] < 0:
-        reason = _reason(own, spares)
+    # One that has come back slowed would gain little by setting out again, and may be swept past.
+    must_turn = least_s[0] < 0 or dragged or (come_back and vehicle.slow_sets)
+    if reason is None and precaution is None and must_turn:
+        reason = "it cannot keep station" if dragged else _reason(own, spares)
     if fouled and not (reason or precaution or held):
         least_s = np.minimum(least_s, _spares(fouled, fouled.current(), harbour_m, steep).least_s)
         precaution = _MAY_BE_SLOWED if least_s[wait] < 0 else None
@@ -91,7 +96,7 @@ def check_way_home(own: Ownship, harbour_m: complex) -> Ownship:
         check_s=own.clock_s + wait_s,
         reason=reason,
         precaution=precaution,
-        urgent=bool((spares.least_s if in_a_stream else spares.worst_s)[0] < 0),
+        urgent=dragged or bool((spares.least_s if in_a_stream else spares.worst_s)[0] < 0),
         arrives_s=own.clock_s + spares.passage_s,
     )
     return own.updated(homing=homing)

@@ -106,6 +106,13 @@ class Ownship(NamedTuple):
         return max(BERTH_RADIUS_M, 2 * self.settings.turn_radius)
 
     @property
+    def dragged_m(self) -> float:
+        """How far it is from its station; 0 while that is no further than a hold may wander."""
+        station_m = self.vehicle.station_m
+        off_m = 0.0 if station_m is None else abs(self.position_m - station_m)
+        return off_m if off_m > 2 * self.berth_radius_m else 0.0
+
+    @property
     def too_low_to_sail(self) -> bool:
         share = self.vehicle.battery.share
         return share is not None and share < self.settings.reserve + FIT_TO_SAIL

@@ -63,7 +63,7 @@ def decide(
     homing = own.vehicle.homing
     if own.vehicle.supervisor.order == "hold":
         return state, own, _standing_by(mission, state, own)
-    if not (homing.reason or ordered_home or (homing.precaution and own.has_left(harbour_m))):
+    if not (homing.reason or ordered_home or homing.precaution):
         state, setpoint = mission.steer(state, own, event)
         if setpoint:
             return state, own.updated(homing=homing._replace(path=None, retracing=False)), setpoint

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from seahelm.core.messages import Hold
 from seahelm.estimation.current.local import forget_current, observe_current
 from seahelm.guidance.vehicle.battery import JUMP
 from seahelm.guidance.vehicle.homing import is_unsettled
@@ -40,6 +41,7 @@ def sense(own: Ownship, before: Navigation, jumped: bool) -> Ownship:
     navigation = after._replace(current=current)
     scatter = vehicle.scatter.after(reckoning.since(vehicle.reckoning))
     own = own.updated(navigation=navigation, reckoning=reckoning, scatter=scatter, stalled=stalled)
+    own = own.updated(station_m=_station_m(own, before, jumped))
     sensed = measure_set(_read_gauge(_extend_trail(own, before, jumped), before))
     drained = (vehicle.battery.share or 0.0) - (sensed.vehicle.battery.share or 0.0)
     news = sensed.vehicle.tide is not vehicle.tide and is_unsettled(sensed)
@@ -60,6 +62,14 @@ def _was_cruising(own: Ownship, before: Navigation) -> bool:
         return True
     still_ahead = (left_m * to_go_m.conjugate()).real > 0
     return still_ahead and abs(left_m) > braking_m + min(run_m, _BRAKING_M)
+
+
+def _station_m(own: Ownship, before: Navigation, jumped: bool) -> complex | None:
+    vehicle = own.vehicle
+    if vehicle.moored or not isinstance(vehicle.command, Hold):
+        return None
+    afresh = vehicle.station_m is None or _turned_up_elsewhere(own, before, jumped)
+    return own.position_m if afresh else vehicle.station_m
 
 
 def _extend_trail(own: Ownship, before: Navigation, jumped: bool) -> Ownship:

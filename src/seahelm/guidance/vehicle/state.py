@@ -47,7 +47,8 @@ class VehicleState(NamedTuple):
     """`clock_s` is that of its latest event. `command` stands, and leads to `aim_m`.
 
     It has made too little way in each of its last `slow_sets` minutes, and is `stalled` if it
-    made none when it was last driven. `reply` is its last, with its own warnings alone.
+    made none when it was last driven. `station_m` is where its present hold at sea began. `reply`
+    is its last, with its own warnings alone.
     """
 
     tide: Tide
@@ -64,6 +65,7 @@ class VehicleState(NamedTuple):
     trail_m: Points = np.empty(0, complex)
     homing: Homing = Homing()
     moored: bool = True
+    station_m: complex | None = None
     command: Command | None = None
     aim_m: complex = 0j
     reply: Reply = Reply("waiting", [], None, [])

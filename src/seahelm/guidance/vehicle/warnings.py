@@ -29,6 +29,9 @@ def warnings(own: Ownship) -> Iterator[RunWarning]:
             "The vehicle is not moving as commanded. "
             "Check for a fouled propeller, a grounding or a strong stream, and check --speed.",
         )
+    if own.dragged_m:
+        text = f"The vehicle is not keeping station, and has been carried {own.dragged_m:,.0f} m."
+        yield RunWarning("dragging", f"{text} Nothing keeps it off hazards while it holds.")
     if vehicle.navigation and abs(error_rad := vehicle.navigation.compass.error_rad) > _NOTABLE_RAD:
         text = f"The heading reads {-math.degrees(error_rad):+.0f} degrees from the way it sails."
         yield RunWarning("compass", f"{text} That is allowed for. Is it magnetic, and not true?")
