@@ -266,7 +266,7 @@ def test_in_a_strong_stream_a_hold_ends_if_it_cannot_be_kept(mission, by_mps, st
     boat = Launch(mission, goal_m=3_000, fix_s=10, lasts_s=40_000.0)
     boat.current_mps = lambda _: -0.6 + 0j
     boat.sail(1_500).order("hold")
-    assert dragged(boat, by_mps, 360).reply.state == state
+    assert dragged(boat, by_mps, 230).reply.state == state
 
 
 @both

@@ -56,12 +56,11 @@ class _Spares(NamedTuple):
 def check_way_home(own: Ownship, harbour_m: complex) -> Ownship:
     """The vehicle with its spare battery worked out afresh, and turned home if it has none."""
     vehicle, homing = own.vehicle, own.vehicle.homing
-    is_out = own.has_left(harbour_m)
+    is_out, dragged = own.has_left(harbour_m), _is_dragged_from_hold(own)
     come_back = bool(homing.precaution) and not is_out
-    if (own.clock_s < homing.check_s and not come_back) or vehicle.battery.share is None:
+    if not (own.clock_s >= homing.check_s or come_back or dragged) or vehicle.battery.share is None:
         return own
     held, current = vehicle.supervisor.order == "hold", own.current()
-    dragged = held and own.dragged_m > 0 and abs(current.now_mps) > _FOULED_SHARE * own.speed_mps
     steep = _trend_is_unknown(own) and is_out
     spares = _spares(own, current, harbour_m, steep)
     reason, precaution, least_s = homing.reason, None, spares.least_s
@@ -113,6 +112,12 @@ def _if_fouled(own: Ownship) -> Ownship | None:
         return None
     tide = own.vehicle.tide.if_fouled(own.settings.speed)
     return own.updated(tide=tide) if tide else None
+
+
+def _is_dragged_from_hold(own: Ownship) -> bool:
+    """In a weaker stream, the time that a hold keeps for weed covers it."""
+    held = own.vehicle.supervisor.order == "hold"
+    return held and own.dragged_m > 0 and abs(own.current().now_mps) > _FOULED_SHARE * own.speed_mps
 
 
 def _may_be_swept_past(own: Ownship, stream_mps: float, harbour_m: complex, wait_s: float) -> bool:
