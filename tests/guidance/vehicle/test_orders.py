@@ -253,7 +253,7 @@ def test_one_that_is_dragged_from_a_hold_says_how_far_until_it_is_under_way_agai
     assert not dragged(boat.sail(10), 0.1j, 250).warnings
     [warning] = dragged(boat, 0.1j, 250).reply.warnings
     assert (boat.reply.state, warning.code) == ("holding", "dragging")
-    assert "carried 50 m" in warning.text
+    assert "is 50 m off" in warning.text
     boat.order("resume")
     assert not boat.sail(15).warnings
     boat.order("hold")

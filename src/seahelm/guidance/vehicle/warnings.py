@@ -30,7 +30,7 @@ def warnings(own: Ownship) -> Iterator[RunWarning]:
             "Check for a fouled propeller, a grounding or a strong stream, and check --speed.",
         )
     if own.dragged_m:
-        text = f"The vehicle is not keeping station, and has been carried {own.dragged_m:,.0f} m."
+        text = f"The vehicle is not keeping station, and is {own.dragged_m:,.0f} m off it."
         yield RunWarning("dragging", f"{text} Nothing keeps it off hazards while it holds.")
     if vehicle.navigation and abs(error_rad := vehicle.navigation.compass.error_rad) > _NOTABLE_RAD:
         text = f"The heading reads {-math.degrees(error_rad):+.0f} degrees from the way it sails."
