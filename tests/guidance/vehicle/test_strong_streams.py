@@ -146,6 +146,8 @@ HARD_SEEDS = {
     "fouled above home, in a basin that it could not keep to": 2_002_466,
     "fouled, and back beside home on a precaution": 3_006_987,
     "fouled in a hold, and dragged": 1_019_959,
+    "slower than stated, down a steep tide": 4_014_929,
+    "the same, and then fouled": 3_009_454,
 }
 
 

@@ -62,7 +62,9 @@ def _errors_mps(own: Ownship, homeward: complex, clock_s: Array, steep: bool) ->
     if not steep:
         return errors_mps
     rise = np.sin(2 * math.tau / PERIOD_S * (clock_s - tide.clock_s)) / 2
-    steep_mps = _WORST_SDS * tide.quadrature_sd_mps * np.maximum(rise, 0)
+    # A stream that is strong already is the more likely to belong to a great tide.
+    sds = _WORST_SDS * (1 + abs(tide.stream_mps(tide.clock_s)) / own.settings.speed)
+    steep_mps = sds * tide.quadrature_sd_mps * np.maximum(rise, 0)
     return np.maximum(errors_mps, np.hypot(errors_mps[0], steep_mps))
 
 
