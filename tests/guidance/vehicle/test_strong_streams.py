@@ -148,6 +148,8 @@ HARD_SEEDS = {
     "fouled in a hold, and dragged": 1_019_959,
     "slower than stated, down a steep tide": 4_014_929,
     "the same, and then fouled": 3_009_454,
+    "rounded up above its berth, with no room to turn": 3_004_459,
+    "left above its berth by two restarts": 5_006_791,
 }
 
 

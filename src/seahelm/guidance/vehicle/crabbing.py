@@ -15,10 +15,11 @@ STRONG_SHARE = 0.4
 """Of the speed. In a weaker stream, a waypoint on the line keeps a vehicle near it."""
 
 _ABOVE_BERTH = 0.8  # of its radius
+_ROOM_TO_TURN = 5.0  # turn radii: half a turn sets it down by about three
 _OVERSTATED = 1.05  # ending up-stream of home costs little, and below it may be for good
 _FURTHEST_S = 3 * 3_600.0
 _PASSAGES = np.linspace(0, 3, 31) ** 2  # times, as multiples of the passage in still water
-_SAME_COURSE_RAD = math.radians(3)
+_SAME_COURSE_RAD, _STEMMING_RAD = math.radians(3), math.radians(30)
 
 
 def up_current(own: Ownship, aim_m: complex, corner_m: complex | None = None) -> complex:
@@ -44,13 +45,18 @@ def on_course(own: Ownship, course: complex, lead_m: float) -> complex:
 def _stopping_m(own: Ownship, now_mps: complex, berth_m: complex) -> complex:
     """A stream that a vehicle cannot stem sets it down as it rounds up, so it aims above.
 
-    It has no second try, so the waypoint must be one that it can turn for.
+    It has no second try, so the waypoint must be one that it can turn for. If it has rounded up
+    too soon, it stems the stream until that sets it into the berth, or it has room to turn again.
     """
     if abs(now_mps) <= STRONGEST_SHARE * own.speed_mps:
         return berth_m
     up_stream = cmath.rect(1, cmath.phase(-now_mps))
+    above_m, yaw_rad = ((own.position_m - berth_m) / up_stream).real, own.navigation.pose.yaw_rad
+    stemming = abs(cmath.phase(up_stream / cmath.rect(1, yaw_rad))) < _STEMMING_RAD
+    if stemming and 0 < above_m < _ROOM_TO_TURN * own.turn_radius_m:
+        return berth_m + (above_m + own.lead_m) * up_stream
     aim_m = berth_m + _ABOVE_BERTH * own.berth_radius_m * up_stream
-    while within_turn(own.position_m, own.navigation.pose.yaw_rad, aim_m, own.turn_radius_m):
+    while within_turn(own.position_m, yaw_rad, aim_m, own.turn_radius_m):
         aim_m += own.turn_radius_m * up_stream
     return aim_m
 
