@@ -38,10 +38,13 @@ def sense(own: Ownship, before: Navigation, jumped: bool) -> Ownship:
     reckoning = vehicle.reckoning.after(poses, elapsed_s, speed_mps, radius_m, aim_m)
     stalled = vehicle.stalled and not (vehicle.under_way or vehicle.supervisor.takeover)
     stalled |= reckoning.cruised_s > _GETTING_OFF_S and after.at_rest(_STALLED_SHARE * speed_mps)
-    navigation = after._replace(current=current)
-    scatter = vehicle.scatter.after(reckoning.since(vehicle.reckoning))
-    own = own.updated(navigation=navigation, reckoning=reckoning, scatter=scatter, stalled=stalled)
-    own = own.updated(station_m=_station_m(own, before, jumped))
+    own = own.updated(
+        navigation=after._replace(current=current),
+        reckoning=reckoning,
+        scatter=vehicle.scatter.after(reckoning.since(vehicle.reckoning)),
+        stalled=stalled,
+        station_m=_station_m(own, before, jumped),
+    )
     sensed = measure_set(_read_gauge(_extend_trail(own, before, jumped), before))
     drained = (vehicle.battery.share or 0.0) - (sensed.vehicle.battery.share or 0.0)
     news = sensed.vehicle.tide is not vehicle.tide and is_unsettled(sensed)

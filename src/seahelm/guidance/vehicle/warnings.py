@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from seahelm.core.messages import RunWarning
 from seahelm.estimation.current.tide import PHASE, QUADRATURE
 from seahelm.guidance.vehicle.battery import JUMP
-from seahelm.guidance.vehicle.homing import LAST_DROP
 from seahelm.guidance.vehicle.ownship import Ownship
+from seahelm.guidance.vehicle.spare_battery import LAST_DROP
 
 _NOTABLE_SHARE = 0.25  # of the speed, for a tide
 _NOTABLE_RAD = math.radians(8)  # for the compass: more than leeway
