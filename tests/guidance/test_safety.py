@@ -1,11 +1,13 @@
 """Single answers of the safety layer, on both sides of each limit."""
 
+import cmath
 import math
+import random
 
 import numpy as np
 import pytest
 import shapely
-from guidance.safety_sea import FRAME, Boat, layer_for, polygons, vector
+from guidance.safety_sea import FRAME, Boat, abandon, layer_for, polygons, vector
 from shapely import box
 
 from seahelm.core.chart import Chart
@@ -55,6 +57,20 @@ def test_the_first_metres_of_a_long_leg_are_screened_too():
 def test_a_waypoint_by_the_wall_passes_only_along_it(basin):
     assert passes(basin, situation(96 + 0j, NORTH), 96 + 13j)
     assert not passes(basin, situation(83 + 13j, EAST), 96 + 13j)
+
+
+def test_a_boat_that_reaches_its_waypoint_between_two_fixes_can_leave_it(basin):
+    rng, arrivals = random.Random(0), 0
+    while arrivals < 200:
+        current = cmath.rect(rng.uniform(0, 0.35), rng.uniform(0, math.tau))
+        boat = Boat(rng.uniform(65, 92), rng.uniform(0, math.tau), current=current)
+        boat.radius_scale = rng.uniform(0.9, 1.2)
+        wanted = complex(rng.uniform(86, 98), rng.uniform(-25, 25))
+        if passes(basin, situation(boat.position, boat.yaw, current, 0.2, 40), wanted):
+            arrivals += 1
+            assert abandon(boat, wanted)
+            there = situation(boat.position, boat.yaw, current, 0.2, 40)
+            assert basin.screen(there, vector(0j)) is not None
 
 
 def test_a_waypoint_outside_becomes_one_inside_on_the_nearer_side(basin):

@@ -144,9 +144,10 @@ def _best_safe_m(
     paths = predict(motion, waypoints_m)
     lacking = shortfall(motion, paths, shore, clearance_m + SLACK_M)
     is_safe = np.maximum(*lacking) < SLACK_M
-    side = np.sign(((centre_m - waypoints_m) / paths.arrival).imag)
+    arrival = paths.arrivals[0]
+    side = np.sign(((centre_m - waypoints_m) / arrival).imag)
     turns_m = 1j * side * motion.wide_radius_m * (1 - np.exp(1j * side * _NEXT_TURNS_RAD))
-    misses_m = np.maximum(np.abs(waypoints_m + paths.arrival * turns_m - goal_m), enough_m)
+    misses_m = np.maximum(np.abs(waypoints_m + arrival * turns_m - goal_m), enough_m)
     costs_m = misses_m.min(axis=0) + _NOW_WEIGHT * misses_m[0] + lacking.total_m
     costs_m -= (
         _OFFING_WEIGHT * (misses_m[0] == enough_m) * shore.clearance_m(waypoints_m, _OFFING_M)

@@ -8,7 +8,7 @@ from seahelm.core.arrays import Array, Points, Vector
 from seahelm.guidance.safety._motion import Motion
 from seahelm.guidance.safety._paths import PathSamples, PredictedPaths
 
-_EITHER_BEAM = np.array([[1j], [-1j]])
+_EITHER_BEAM = np.array([1j, -1j])[:, None, None]
 _TURN_AWAY_RAD = 1.2  # the current sets the turning room downstream by its drift over this turn
 
 
@@ -72,7 +72,7 @@ def shortfall(
     if hazard is None:
         return Shortfall(np.zeros(paths.side.shape), np.zeros(paths.side.shape))
     room_m, set_m = motion.turning_room_m, _TURN_AWAY_RAD * motion.wide_radius_m * motion.drift
-    centres_m = paths.waypoints_m + set_m + _EITHER_BEAM * room_m * paths.arrival
+    centres_m = paths.waypoints_m + set_m + _EITHER_BEAM * room_m * paths.arrivals
     on_turns_m, on_legs_m, on_circles_m = _lacking_m(
         hazard,
         (paths.turns.points_m, _needed_m(paths.turns, margin_m)),
@@ -80,7 +80,7 @@ def shortfall(
         (centres_m, np.asarray(room_m + margin_m)),
     )
     on_the_way_m = np.where(paths.predictable, paths.worst(on_turns_m, on_legs_m), np.inf)
-    return Shortfall(on_the_way_m, on_circles_m.min(axis=0))
+    return Shortfall(on_the_way_m, on_circles_m.min(axis=0).max(axis=0))
 
 
 def _needed_m(samples: PathSamples, margin_m: float) -> Array:

@@ -23,6 +23,7 @@ _SIDES = np.array([1, -1])  # port, starboard
 _SIGNED_TURNS_RAD = _SIDES[:, None] * _TURNED_RAD
 _ASTERN_RAD = math.radians(170)  # past this bearing, noise decides which way the autopilot turns
 
+_ARRIVED_M = 2.0  # an autopilot stops steering about this near to its waypoint
 _LEG_POINTS = 8
 # Each sample answers for half a spacing either way, so the first is that far along and no further.
 _LEG_LEFT = np.append(1 - (np.arange(_LEG_POINTS) + 0.5) / _LEG_POINTS, 0)
@@ -46,7 +47,7 @@ class PredictedPaths(NamedTuple):
     side: Array  # waypoint
     turn_steps: Array  # vehicle, waypoint: where the leg leaves the turn
     predictable: Array  # waypoint: neither dead astern nor inside the turning circle
-    arrival: Points  # waypoint: the direction of the last leg
+    arrivals: Points  # case, waypoint: headings that it may end on, the wide turn's first
 
     def worst(self, on_turns: Array, on_legs: Array) -> Array:
         """For each waypoint, the greatest of values given at every point of turns and legs."""
@@ -98,10 +99,18 @@ def predict(motion: Motion, waypoints_m: Points) -> PredictedPaths:
 
     legs_m = waypoints_m - turns.points_m[_VEHICLES, side, turn_steps]
     legs = _pursue(motion, waypoints_m, legs_m, turns.error_m[_VEHICLES, 0, turn_steps])
+    arrivals = _arrivals(motion, to_bow_frame[side, turn_steps[:0:-1]].conj(), legs_m[:0:-1])
+    return PredictedPaths(waypoints_m, turns, legs, side, turn_steps, predictable, arrivals)
+
+
+def _arrivals(motion: Motion, bows: Points, legs_m: Points) -> Points:
+    """Along each leg, and as far up the current as pursuit may turn it before the next call."""
     # The turn is sampled, so it overshoots, and a very short leg may then point anywhere.
-    bow = to_bow_frame[side, turn_steps[-1]].conj()
-    arrival = bow * np.exp(1j * clamp(np.angle(legs_m[-1] / bow), -_TURNED_RAD[1], _TURNED_RAD[1]))
-    return PredictedPaths(waypoints_m, turns, legs, side, turn_steps, predictable, arrival)
+    courses = bows * np.exp(1j * clamp(np.angle(legs_m / bows), -_TURNED_RAD[1], _TURNED_RAD[1]))
+    lengths_m = np.maximum(np.abs(legs_m), _ARRIVED_M)
+    closed = np.log(lengths_m / np.maximum(lengths_m - motion.reaction_m, _ARRIVED_M))
+    up_current_rad = clamp(-(motion.drift / courses).imag * closed, -math.pi / 2, math.pi / 2)
+    return np.concatenate([courses, courses * np.exp(1j * up_current_rad)])
 
 
 def _pursue(
