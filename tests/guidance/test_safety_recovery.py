@@ -85,6 +85,21 @@ def test_another_zone_is_crossed_only_if_there_is_no_other_way():
     assert way_out(ring, situation(yaw=WEST)).real < -50
 
 
+@pytest.mark.parametrize(
+    ("fence", "own"),
+    [(BASIN, [box(-20, -20, 20, 20)]), (box(-200, -90, -30, 90), [])],
+    ids=["in a zone", "outside"],
+)
+@pytest.mark.parametrize("pivots", [False, True])
+def test_a_boat_that_must_move_and_faces_a_zone_clips_it_unless_it_can_pivot(fence, own, pivots):
+    ahead, boat = box(3, -60, 90, 60), Boat(yaw=EAST, pivots=pivots)
+    layer = layer_on(boat, fence, zones=[ahead, *own])
+    voyage = sail(layer, boat, towards(-70), 25)
+    assert layer.contains(vector(boat.position))
+    assert ahead.intersects(voyage.line) != pivots
+    assert max(point.real for point in voyage.track) < 1.5 * boat.radius
+
+
 def test_a_zone_is_not_left_through_the_fence_nor_into_a_pocket():
     fence = box(-100, -50, 900, 50)
     layer = layer_on(Boat(), fence, zones=[box(200, -60, 320, 60)])

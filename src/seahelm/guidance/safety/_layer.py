@@ -206,7 +206,7 @@ class SafetyLayer:
         # The fence may be a wall, and a fix that is barely outside it no more than noise.
         if 0 < recovery.outside_m(motion.position_m) < FIX_ERROR_M and not motion.can_pivot:
             return self._screen.waypoint_m(motion, goal_m, traffic)
-        return recovery.waypoint_m(motion, traffic)
+        return recovery.waypoint_m(motion, traffic, self._pivots)
 
 
 def _is_turned_back(motion: Motion, goal_m: complex, waypoint_m: complex | None) -> bool:

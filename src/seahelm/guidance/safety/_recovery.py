@@ -73,7 +73,10 @@ class Recovery:
             return None
         return found[0], self._screen(found[1])
 
-    def waypoint_m(self, motion: Motion, traffic: KeepOut | Traffic | None) -> complex | None:
+    def waypoint_m(
+        self, motion: Motion, traffic: KeepOut | Traffic | None, pivots: bool
+    ) -> complex | None:
+        """With no room to turn, a vehicle that `pivots` holds until it is at rest."""
         if not (found := self.way(motion)):
             return None
         (here_m, *ahead_m), screen = found
@@ -88,7 +91,12 @@ class Recovery:
         goal_m = complex(leg_m + motion.lead_m * course)
         if screen.is_safe(motion, goal_m, traffic):
             return goal_m
-        return screen.alternative_m(motion, course, traffic)
+        waypoint_m = screen.alternative_m(motion, course, traffic)
+        if waypoint_m is not None or (pivots and not motion.can_pivot):
+            return waypoint_m
+        # It may not stay where it is, so it clips a zone that it faces.
+        region = self._way_back.through_zones(here_m)
+        return self._screen(region).alternative_m(motion, course, traffic) if region else None
 
 
 def _run_m(motion: Motion, offsets_m: Points) -> Array:
