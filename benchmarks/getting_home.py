@@ -1,6 +1,6 @@
 """Sail seeded missions of both kinds with orders, tides and wrong gauges, and count the losses.
 
-python benchmarks/getting_home.py [--missions N] [--first-seed N] [--workers N]
+python benchmarks/getting_home.py [--missions N] [--first-seed N] [--workers N] [--inshore]
 
 The counts so far are printed every 500 missions. The figures are in docs/results.md.
 """
@@ -11,17 +11,18 @@ import sys
 import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from itertools import compress
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
-from guidance.hard_missions import HardMission
+from guidance.hard_missions import HardMission, InshoreMission
 
 REPORT_EVERY = 500
 
 
-def outcome(seed):
-    began_s, mission = time.process_time(), HardMission(seed).sail()
+def outcome(mission_type, seed):
+    began_s, mission = time.process_time(), mission_type(seed).sail()
     verdict = "home"
     if mission.aground:
         verdict = "aground"
@@ -43,11 +44,12 @@ def main():
     parser.add_argument("--missions", type=int, default=10_000)
     parser.add_argument("--first-seed", type=int, default=100_000)
     parser.add_argument("--workers", type=int, default=2)
+    parser.add_argument("--inshore", action="store_true", help="put all the work beside a shore")
     options = parser.parse_args()
     seeds = range(options.first_seed, options.first_seed + options.missions)
-    results = []
+    sail, results = partial(outcome, InshoreMission if options.inshore else HardMission), []
     with ProcessPoolExecutor(options.workers) as pool:
-        for result in pool.map(outcome, seeds, chunksize=10):
+        for result in pool.map(sail, seeds, chunksize=10):
             results.append(result)
             if len(results) % REPORT_EVERY == 0 or len(results) == len(seeds):
                 report(results)

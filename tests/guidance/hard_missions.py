@@ -231,7 +231,8 @@ class HardMission:
         """False only if it was a fault, which guidance could not foresee, that put home too far."""
         water = self.water
         for after_fault, boat, fixes, closed in self.moments:
-            hazards = [water.land, *self.closed[:closed]]
+            here = shapely.Point(vector(boat.position))  # an area that it is in may be left
+            hazards = [water.land, *(one for one in self.closed[:closed] if not one.contains(here))]
             hazards += [water.fence.exterior.buffer(0.1, quad_segs=1)] if water.fence else []
             ways = [way_round(shapely.union_all(hazards), boat.position)]
             if self.kind == "track" and water.land.is_empty:
@@ -364,3 +365,17 @@ class HardMission:
         if self.gauge in ("right", "reboots", "reads high"):
             self.boat.battery -= self.rng.uniform(0.05, 0.2) * self.boat.battery
             self._note_moment()
+
+
+class InshoreMission(HardMission):
+    """Where there is a chart, the target and every piece lie within 25 m of land or the fence."""
+
+    def _afloat(self, reach_m):
+        water, at = self.water, super()._afloat(max(0.3 * reach_m, 200))
+        if water.land.is_empty:
+            return at
+        shore = water.land.boundary | water.fence.boundary if water.fence else water.land.boundary
+        foot = complex(*shapely.shortest_line(shore, shapely.Point(vector(at))).coords[0])
+        return foot + cmath.rect(
+            min(self.rng.uniform(2, 25), abs(at - foot)), cmath.phase(at - foot)
+        )

@@ -7,7 +7,7 @@ from itertools import groupby
 import pytest
 import shapely
 from fleet_missions import box
-from guidance.hard_missions import HardMission
+from guidance.hard_missions import HardMission, InshoreMission
 from guidance.vehicle.launch import MISSIONS, Launch
 
 from seahelm.core.chart import Chart
@@ -150,6 +150,7 @@ HARD_SEEDS = {
     "the same, and then fouled": 3_009_454,
     "rounded up above its berth, with no room to turn": 3_004_459,
     "left above its berth by two restarts": 5_006_791,
+    "turned to face a shore between two slow fixes": 6_007_423,
 }
 
 
@@ -158,3 +159,7 @@ def test_a_hard_mission_ends_afloat_and_at_home_if_it_can(seed):
     mission = HardMission(seed).sail()
     assert not mission.aground
     assert not (mission.stranded and mission.could_get_home)
+
+
+def test_one_that_is_in_a_closed_area_and_faces_another_gets_home():
+    assert not InshoreMission(7_102_783).sail().stranded
