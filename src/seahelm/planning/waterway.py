@@ -1,6 +1,6 @@
 """The water that routes may use."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from copy import copy
 from functools import cache, cached_property, lru_cache
 
@@ -33,6 +33,7 @@ class Waterway:
 
     Only an end that is inside the margin is led through it, by the shortest way out. That way may
     pass narrows to reach the open sea, and so may one from the basin in which such a home lies.
+    A start that is cut off from home may pass narrows too, if they leave half the margins.
     An end that is out of the water altogether is first led back into it.
     """
 
@@ -130,6 +131,8 @@ class Waterway:
         if not shapely.dwithin(self.water, places(to_m), self.margin_m + NUDGE_M):
             return None
         outs, ins = self.ways_out(from_m), self.ways_out(to_m)
+        if not outs.keys() & ins.keys() and contains(self.water, from_m):
+            outs = self._ways_to_home_water(from_m)
         shared = next((part for part in outs if part in ins), None)
         way_m, leads_m = None, np.inf
         if shared is not None:
@@ -188,11 +191,20 @@ class Waterway:
                 ways[open_sea] = self._way_out(point_m, open_sea)
         return {part: way_m for part, way_m in ways.items() if way_m is not None}
 
-    def _way_out(self, point_m: complex, part: int) -> Points | None:
+    def _ways_to_home_water(self, point_m: complex) -> dict[int, Points]:
+        """For a boat that the margins have shut in, as when an area is closed behind it."""
+        ways = {
+            part: self._way_out(point_m, part, _NARROWS_SHARES[:1]) for part in self.ways_out(0j)
+        }
+        return {part: way_m for part, way_m in ways.items() if way_m is not None}
+
+    def _way_out(
+        self, point_m: complex, part: int, shares: Sequence[float] = _NARROWS_SHARES
+    ) -> Points | None:
         region = self.roadmap.parts[part]
         if (hop_m := self._hop(point_m, region)) is not None:
             return hop_m
-        for narrows, hop_m in self._narrows(point_m):
+        for narrows, hop_m in self._narrows(point_m, shares):
             gate_m = nearest(region, hop_m[-1])
             if shapely.intersects(region, places(hop_m[-1])):
                 return hop_m
@@ -224,9 +236,11 @@ class Waterway:
                 return np.concatenate([out_m[:-1], way_m, in_m[-2::-1]])
         return direct_m if afloat else None
 
-    def _narrows(self, point_m: complex) -> Iterator[tuple[Roadmap, Points]]:
+    def _narrows(
+        self, point_m: complex, shares: Sequence[float] = _NARROWS_SHARES
+    ) -> Iterator[tuple[Roadmap, Points]]:
         """Roadmaps with less and less margin, each with a hop onto it."""
-        for share in _NARROWS_SHARES:
+        for share in shares:
             narrows = self._narrower(share)
             if (hop_m := self._hop(point_m, narrows.region)) is not None:
                 yield narrows, hop_m

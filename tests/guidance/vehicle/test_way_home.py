@@ -245,6 +245,19 @@ def test_behind_an_area_that_closes_the_only_channel_it_waits_and_says_so(missio
     boat.until(boat.is_home, within_s=300)
 
 
+@both
+@pytest.mark.parametrize("gap_m", [24, 38])
+def test_it_passes_a_closed_area_with_half_the_margins_if_there_is_no_other_way(mission, gap_m):
+    chart = Chart(fence=[box(-100 - 60j, 1_000 + 60j)])
+    boat = Launch(mission, chart=chart, margin=20.0).sail(300)
+    boat.order("close", id="regatta", area=box(100 - 100j, complex(160, 60 - gap_m))[0])
+    boat.order("home")
+    boat.track_m = []
+    wake = boat.until(boat.is_home, within_s=450).wake
+    assert wake.distance(shapely.box(100, -100, 160, 60 - gap_m)) > 3
+    assert wake.bounds[3] < 60 - 7
+
+
 @pytest.mark.parametrize(
     "chart", [Chart(land=[box(-100 - 200j, 2 + 200j)]), Chart(fence=[box(3 - 200j, 1_000 + 200j)])]
 )
