@@ -3,7 +3,7 @@
 import math
 
 import pytest
-from guidance.safety_sea import FRAME, Boat, sail, towards, vector
+from guidance.safety_sea import FRAME, Boat, abandon, sail, towards, vector
 from guidance.safety_trials import (
     QUAY,
     encounter,
@@ -85,19 +85,15 @@ def test_another_zone_is_crossed_only_if_there_is_no_other_way():
     assert way_out(ring, situation(yaw=WEST)).real < -50
 
 
-@pytest.mark.parametrize(
-    ("fence", "own"),
-    [(BASIN, [box(-20, -20, 20, 20)]), (box(-200, -90, -30, 90), [])],
-    ids=["in a zone", "outside"],
-)
-@pytest.mark.parametrize("pivots", [False, True])
-def test_a_boat_that_must_move_and_faces_a_zone_clips_it_unless_it_can_pivot(fence, own, pivots):
-    ahead, boat = box(3, -60, 90, 60), Boat(yaw=EAST, pivots=pivots)
-    layer = layer_on(boat, fence, zones=[ahead, *own])
-    voyage = sail(layer, boat, towards(-70), 25)
-    assert layer.contains(vector(boat.position))
-    assert ahead.intersects(voyage.line) != pivots
-    assert max(point.real for point in voyage.track) < 1.5 * boat.radius
+def test_a_boat_in_one_zone_that_faces_another_clips_it_only_if_it_must_go_home():
+    zones = [box(-20, -20, 20, 20), box(3, -60, 90, 60)]
+    layer, homeward = layer_on(Boat(), zones=zones), situation()._replace(homeward=True)
+    assert layer.screen(situation(), ANYWHERE) is None
+    assert code(layer, situation()) == "cannot-turn"
+    boat = Boat()
+    assert abandon(boat, way_out(layer, homeward)).line.bounds[2] < 1.5 * boat.radius
+    assert boat.position.real < 3
+    assert layer_on(Boat(pivots=True), zones=zones).screen(homeward, ANYWHERE) is None
 
 
 def test_a_zone_is_not_left_through_the_fence_nor_into_a_pocket():

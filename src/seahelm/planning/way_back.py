@@ -56,12 +56,9 @@ class WayBack:
                 return np.array([*dict.fromkeys([from_m, start_m, *way_m])]), passable
         return None
 
-    def through_zones(self, from_m: complex) -> BaseGeometry | None:
-        """Where to turn as a last resort, for one that is in a zone or outside the fence."""
-        fenced = bool(contains(self.fence, from_m))
-        if fenced and not shapely.intersects(self._zones, places(from_m)).any():
-            return None
-        return self._passable(fenced, ())
+    def through_zones(self, from_m: complex) -> BaseGeometry:
+        """The region that a way may cross as a last resort."""
+        return self._passable(bool(contains(self.fence, from_m)), ())
 
     def _ways_to_try(self, start_m: complex) -> Iterator[tuple[BaseGeometry, "_Exits"]]:
         fenced = bool(contains(self.fence, start_m))

@@ -36,9 +36,8 @@ class Compass(NamedTuple):
     @classmethod
     def unchecked(cls, like: Scalar) -> "Compass":
         zero = 0 * like
-        return cls(
-            column([0] * len(_PRIOR_SDS), zero) + zero, _variances(_PRIOR_SDS, zero) + zero, zero
-        )
+        mean = column([0] * len(_PRIOR_SDS), zero) + zero
+        return cls(mean, _variances(_PRIOR_SDS, zero) + zero, zero)
 
     def corrected(self, pose: Pose) -> Pose:
         return Pose(pose.position_m, pose.yaw_rad - self.error_rad)
@@ -74,6 +73,7 @@ class Compass(NamedTuple):
 
 
 def _later(states: Array, hours: Scalar) -> Array:
+    """With the current moved on by its trend, along the first axis."""
     return namespace(states).concatenate([states[:2] + hours * states[2:4], states[2:]])
 
 

@@ -99,7 +99,8 @@ class SafetyLayer:
         waypoint_m = self._waypoint_m(motion, goal_m, keep_out)
         if situation.homeward and _is_turned_back(motion, goal_m, waypoint_m):
             waypoint_m = self._through_margin_m(motion, goal_m, keep_out) or waypoint_m
-        if waypoint_m is None and situation.homeward:
+        will_pivot = self._pivots and not motion.can_pivot
+        if waypoint_m is None and situation.homeward and not will_pivot:
             waypoint_m = self._turn_through_zone_m(motion, keep_out)
         if waypoint_m is None:
             return None
@@ -184,14 +185,14 @@ class SafetyLayer:
     ) -> complex | None:
         """An area may be closed so near ahead that there is no room to turn outside it."""
         zones, here = project(self._chart.keep_out, self._frame), places(motion.position_m)
-        if (
-            zones.is_empty
-            or zones.contains(here)
-            or zones.distance(here) > 2 * motion.turning_room_m
-        ):
+        if zones.is_empty or zones.distance(here) > 2 * motion.turning_room_m:
             return None
         if self._waypoint_m(motion, motion.position_m + motion.lead_m * motion.heading, None):
             return None  # it is waiting for traffic
+        if zones.contains(here):  # one zone, and it may face another
+            if self._recovery.is_ashore(motion.position_m):
+                return None
+            return self._recovery.waypoint_m(motion, traffic, through_zones=True)
         water = open_water(Chart(self._chart.fence, self._chart.land), self._frame)
         away = motion.position_m - vertices(shortest_line(zones, here))[0]
         return Screen(water, self._radius_m).alternative_m(motion, away, traffic)
@@ -206,7 +207,7 @@ class SafetyLayer:
         # The fence may be a wall, and a fix that is barely outside it no more than noise.
         if 0 < recovery.outside_m(motion.position_m) < FIX_ERROR_M and not motion.can_pivot:
             return self._screen.waypoint_m(motion, goal_m, traffic)
-        return recovery.waypoint_m(motion, traffic, self._pivots)
+        return recovery.waypoint_m(motion, traffic)
 
 
 def _is_turned_back(motion: Motion, goal_m: complex, waypoint_m: complex | None) -> bool:

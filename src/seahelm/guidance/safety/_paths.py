@@ -17,6 +17,7 @@ from seahelm.guidance.safety._motion import WIDEST_TURN, Motion
 _RADIUS_SCALES = np.array([0.0, 0.95, WIDEST_TURN])
 _FEELS_CURRENT = np.array([0.0, 1.0, 1.0])
 _VEHICLES = np.arange(len(_RADIUS_SCALES))[:, None]
+_TURNING = [2, 1]  # the two that cannot pivot, the wider first
 
 _TURNED_RAD = np.linspace(0, 1.75 * math.pi, 29)
 _SIDES = np.array([1, -1])  # port, starboard
@@ -99,7 +100,7 @@ def predict(motion: Motion, waypoints_m: Points) -> PredictedPaths:
 
     legs_m = waypoints_m - turns.points_m[_VEHICLES, side, turn_steps]
     legs = _pursue(motion, waypoints_m, legs_m, turns.error_m[_VEHICLES, 0, turn_steps])
-    arrivals = _arrivals(motion, to_bow_frame[side, turn_steps[:0:-1]].conj(), legs_m[:0:-1])
+    arrivals = _arrivals(motion, to_bow_frame[side, turn_steps[_TURNING]].conj(), legs_m[_TURNING])
     return PredictedPaths(waypoints_m, turns, legs, side, turn_steps, predictable, arrivals)
 
 
@@ -108,8 +109,8 @@ def _arrivals(motion: Motion, bows: Points, legs_m: Points) -> Points:
     # The turn is sampled, so it overshoots, and a very short leg may then point anywhere.
     courses = bows * np.exp(1j * clamp(np.angle(legs_m / bows), -_TURNED_RAD[1], _TURNED_RAD[1]))
     lengths_m = np.maximum(np.abs(legs_m), _ARRIVED_M)
-    closed = np.log(lengths_m / np.maximum(lengths_m - motion.reaction_m, _ARRIVED_M))
-    up_current_rad = clamp(-(motion.drift / courses).imag * closed, -math.pi / 2, math.pi / 2)
+    closing = np.log(lengths_m / np.maximum(lengths_m - motion.reaction_m, _ARRIVED_M))
+    up_current_rad = clamp(-(motion.drift / courses).imag * closing, -math.pi / 2, math.pi / 2)
     return np.concatenate([courses, courses * np.exp(1j * up_current_rad)])
 
 

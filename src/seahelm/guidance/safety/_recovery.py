@@ -74,12 +74,14 @@ class Recovery:
         return found[0], self._screen(found[1])
 
     def waypoint_m(
-        self, motion: Motion, traffic: KeepOut | Traffic | None, pivots: bool
+        self, motion: Motion, traffic: KeepOut | Traffic | None, through_zones: bool = False
     ) -> complex | None:
-        """With no room to turn, a vehicle that `pivots` holds until it is at rest."""
+        """`through_zones` lets the vehicle clip one that it faces, to turn onto its way."""
         if not (found := self.way(motion)):
             return None
         (here_m, *ahead_m), screen = found
+        if through_zones:
+            screen = self._screen(self._way_back.through_zones(here_m))
         # The first corner that is not all but reached, or else the water's edge, and a little on.
         leg_m = next((at_m for at_m in ahead_m if abs(at_m - here_m) > motion.lead_m), ahead_m[-1])
         assert screen.shore
@@ -91,12 +93,7 @@ class Recovery:
         goal_m = complex(leg_m + motion.lead_m * course)
         if screen.is_safe(motion, goal_m, traffic):
             return goal_m
-        waypoint_m = screen.alternative_m(motion, course, traffic)
-        if waypoint_m is not None or (pivots and not motion.can_pivot):
-            return waypoint_m
-        # It may not stay where it is, so it clips a zone that it faces.
-        region = self._way_back.through_zones(here_m)
-        return self._screen(region).alternative_m(motion, course, traffic) if region else None
+        return screen.alternative_m(motion, course, traffic)
 
 
 def _run_m(motion: Motion, offsets_m: Points) -> Array:
